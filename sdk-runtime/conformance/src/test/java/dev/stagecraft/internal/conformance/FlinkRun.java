@@ -91,9 +91,12 @@ final class FlinkRun {
     }
 
     /** @param savepoint null to start empty */
-    @SuppressWarnings("deprecation") // As in FlinkFeed.
     void submit(int parallelism, String savepoint) throws Exception {
-        FlinkPipeline pipeline = pipeline();
+        submit(pipeline(), parallelism, savepoint);
+    }
+
+    @SuppressWarnings("deprecation") // As in FlinkFeed.
+    void submit(FlinkPipeline pipeline, int parallelism, String savepoint) throws Exception {
         StreamExecutionEnvironment environment =
                 new StreamExecutionEnvironment(Configuration.fromMap(settings)).setParallelism(parallelism);
         DataStream<Row> rows = environment
