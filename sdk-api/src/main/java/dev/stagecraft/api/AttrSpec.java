@@ -2,7 +2,7 @@ package dev.stagecraft.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

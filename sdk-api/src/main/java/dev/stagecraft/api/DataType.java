@@ -2,7 +2,7 @@ package dev.stagecraft.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.api.internal.SpecParser;
+import dev.stagecraft.api.internal.syntax.SpecParser;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package dev.stagecraft.api;
 
-import dev.stagecraft.api.internal.Attributes;
-import dev.stagecraft.api.internal.NamedValue;
+import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.api.internal.values.NamedValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.stagecraft.api;
 
-import dev.stagecraft.api.internal.Attributes;
-import dev.stagecraft.api.internal.Names;
-import dev.stagecraft.api.internal.SpecParser;
+import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.api.internal.syntax.SpecParser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.stagecraft.api;
 
-import dev.stagecraft.api.internal.Attributes;
-import dev.stagecraft.api.internal.ValueCheck;
-import dev.stagecraft.api.internal.ValuePath;
+import dev.stagecraft.api.internal.checks.ValueCheck;
+import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.api.internal.syntax.ValuePath;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -3,7 +3,7 @@ package dev.stagecraft.testkit;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Header;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.testkit.ManualClock;
 import dev.stagecraft.internal.testkit.data.Literals;

@@ -1,7 +1,7 @@
 package dev.stagecraft.testkit;
 
 import dev.stagecraft.api.Header;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.testkit.data.Output;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -1,7 +1,27 @@
 package dev.stagecraft.internal.cli;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
+import dev.stagecraft.internal.cli.commands.ConvertCommand;
+import dev.stagecraft.internal.cli.commands.DemoCommand;
+import dev.stagecraft.internal.cli.commands.GraphCommand;
+import dev.stagecraft.internal.cli.commands.InferSchemaCommand;
+import dev.stagecraft.internal.cli.commands.NewCommand;
+import dev.stagecraft.internal.cli.commands.PackageCommand;
+import dev.stagecraft.internal.cli.commands.ReferenceCommand;
+import dev.stagecraft.internal.cli.commands.ReplayCommand;
+import dev.stagecraft.internal.cli.commands.ResetCommand;
+import dev.stagecraft.internal.cli.commands.RunCommand;
+import dev.stagecraft.internal.cli.commands.SandboxCommand;
+import dev.stagecraft.internal.cli.commands.StagesCommand;
+import dev.stagecraft.internal.cli.commands.TailCommand;
+import dev.stagecraft.internal.cli.commands.TestCommand;
+import dev.stagecraft.internal.cli.commands.ValidateCommand;
+import dev.stagecraft.internal.cli.logging.Logging;
+import dev.stagecraft.internal.cli.logging.RedactedOutput;
+import dev.stagecraft.internal.cli.process.ExitStatus;
+import dev.stagecraft.internal.cli.process.Installation;
+import dev.stagecraft.internal.cli.process.Termination;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
@@ -66,7 +86,7 @@ public final class Main {
         Termination.exitAfter(() -> commandLine().execute(arguments));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         Main main = new Main();
         return new CommandLine(main)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.cli.support.Outcome;
 import dev.stagecraft.internal.cli.support.Received;
 import dev.stagecraft.internal.cli.support.Stagecraft;

@@ -3,6 +3,8 @@ package dev.stagecraft.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.stagecraft.internal.cli.process.ExitStatus;
+import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.cli.support.Outcome;
 import dev.stagecraft.internal.cli.support.SecuredKafka;
 import dev.stagecraft.internal.cli.support.SecuredKafka.Right;

@@ -2,8 +2,8 @@ package dev.stagecraft.internal.connect;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
-import dev.stagecraft.api.internal.Absent;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.values.Containers;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Json;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.connections;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import java.util.HashMap;
 import java.util.HashSet;

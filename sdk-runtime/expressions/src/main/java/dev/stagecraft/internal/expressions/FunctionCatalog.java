@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.StageFunction;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.expressions.functions.Binder;
 import dev.stagecraft.internal.expressions.functions.Call;
 import dev.stagecraft.internal.expressions.functions.FunctionTable;

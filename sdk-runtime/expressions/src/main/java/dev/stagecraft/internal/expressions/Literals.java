@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.expressions;
 
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.functions.EncodingFunctions;
 import dev.stagecraft.internal.expressions.syntax.SqlLexer;
 import dev.stagecraft.internal.expressions.syntax.Syntax;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -4,7 +4,7 @@ import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Header;
 import dev.stagecraft.api.SourcePosition;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import java.time.Instant;
 import java.util.List;
 

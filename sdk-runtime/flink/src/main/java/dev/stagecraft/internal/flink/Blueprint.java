@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.core.pipeline.Engine;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.flink.PipelineStreams;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.util.LinkedHashMap;

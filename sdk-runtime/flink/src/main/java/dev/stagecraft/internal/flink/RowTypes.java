@@ -2,7 +2,7 @@ package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;

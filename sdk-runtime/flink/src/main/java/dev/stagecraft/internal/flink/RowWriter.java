@@ -5,7 +5,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.formats.values.Json;
 import java.lang.reflect.Array;
 import java.util.LinkedHashMap;

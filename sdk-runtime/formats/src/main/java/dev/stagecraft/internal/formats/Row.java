@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.formats;
 
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import org.jspecify.annotations.Nullable;
 
 /**

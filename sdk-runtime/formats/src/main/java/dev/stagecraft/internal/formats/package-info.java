@@ -1,4 +1,4 @@
-/** Turns messages into values and back. Bad data is a BadValueException; null messages and values are the caller's. */
+/** What every format implements, to turn messages into values and back. Bad data is a BadValueException; null messages and values are the caller's. */
 @NullMarked
 package dev.stagecraft.internal.formats;
 

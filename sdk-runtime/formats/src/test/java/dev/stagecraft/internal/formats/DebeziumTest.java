@@ -8,8 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -7,7 +7,7 @@ import static org.mockito.Mockito.when;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.files.CsvLayout;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;

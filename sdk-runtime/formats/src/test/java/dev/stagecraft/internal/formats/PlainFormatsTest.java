@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import dev.stagecraft.internal.formats.codecs.ValueDecoders;
+import dev.stagecraft.internal.formats.codecs.ValueEncoders;
 import org.junit.jupiter.api.Test;
 
 class PlainFormatsTest {

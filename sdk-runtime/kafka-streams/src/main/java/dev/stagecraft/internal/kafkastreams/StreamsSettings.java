@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.connections.ClientSettings;
 import dev.stagecraft.internal.connections.ConfigProviders;
 import dev.stagecraft.internal.core.pipeline.Settings;

@@ -2,9 +2,9 @@ package dev.stagecraft.internal.processor;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Default;
-import dev.stagecraft.api.internal.Names;
-import dev.stagecraft.api.internal.OptionScalars;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.processor;
 
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.processor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.stagecraft.api.internal.PluginIndexFormat;
+import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.processor;
 
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.StageFunction;
-import dev.stagecraft.api.internal.Source;
+import dev.stagecraft.api.internal.index.Source;
 import java.lang.annotation.Annotation;
 import java.util.LinkedHashMap;
 import java.util.List;

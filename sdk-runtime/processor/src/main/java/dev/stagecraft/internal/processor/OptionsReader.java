@@ -6,7 +6,7 @@ import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.Secret;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.processor;
 
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.Trees;
-import dev.stagecraft.api.internal.PluginIndexFormat;
+import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

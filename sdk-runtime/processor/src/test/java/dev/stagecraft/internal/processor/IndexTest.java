@@ -108,7 +108,7 @@ class IndexTest {
                  *
                  * @param parts the parts
                  */
-                @dev.stagecraft.api.internal.Source(name = "file", description = "Files.")
+                @dev.stagecraft.api.internal.index.Source(name = "file", description = "Files.")
                 public record FileOptions(
                         List<@Nullable Part> parts,
                         /** Its own

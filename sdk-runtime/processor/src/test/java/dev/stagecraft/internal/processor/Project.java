@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stagecraft.api.Stage;
-import dev.stagecraft.api.internal.PluginIndexFormat;
+import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URI;

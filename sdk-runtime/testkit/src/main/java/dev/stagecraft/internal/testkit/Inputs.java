@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.Format;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.planning.Plan;

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.testkit;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.SourcePosition;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;

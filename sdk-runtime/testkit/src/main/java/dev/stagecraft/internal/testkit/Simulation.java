@@ -2,7 +2,7 @@ package dev.stagecraft.internal.testkit;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;

@@ -15,7 +15,7 @@ import dev.stagecraft.api.ListState;
 import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.StateOptions;
 import dev.stagecraft.api.ValueState;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.testkit.Harness;
 import dev.stagecraft.testkit.TestEvent;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.cli.bundle;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.core.storage.LocalStorage;
 import java.net.URI;
 import java.util.regex.Pattern;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Limit;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.checks.Limit;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.storage.Uris;

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.api.internal.Limit;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.checks.Limit;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.formats.values.Json;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.cli.bundle;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.cli.reference.Declarations;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.cli.bundle;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.cli.reference.Declarations;
 import dev.stagecraft.internal.core.plugins.OptionDeclaration;
 import dev.stagecraft.internal.core.plugins.StageDeclaration;

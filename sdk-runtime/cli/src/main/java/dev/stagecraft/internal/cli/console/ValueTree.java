@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.ArrayList;

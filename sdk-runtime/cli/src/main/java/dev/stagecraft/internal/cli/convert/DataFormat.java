@@ -25,7 +25,7 @@ public enum DataFormat {
     }
 
     /** The stated format, or else the one that the name ends in. */
-    static DataFormat of(@Nullable DataFormat stated, String name, String option) {
+    public static DataFormat of(@Nullable DataFormat stated, String name, String option) {
         if (stated != null) {
             return stated;
         }

@@ -83,7 +83,7 @@ public final class Input implements AutoCloseable {
         return recordsRead.get();
     }
 
-    DataFormat format() {
+    public DataFormat format() {
         return format;
     }
 

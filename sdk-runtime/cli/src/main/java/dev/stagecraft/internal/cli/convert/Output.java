@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.storage.LocalStorage;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.formats.files.Gzip;

@@ -23,7 +23,7 @@ public final class Samples {
         this.inference = inference;
     }
 
-    static void add(Input.Pass pass, Inference inference) {
+    public static void add(Input.Pass pass, Inference inference) {
         if (pass.columns().isEmpty()) {
             pass.forEachValue(inference::add);
             return;

@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.cli.convert;
 
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.files.Cell;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Sorts a graph's steps into layers, so that every link leads onwards, and orders each layer so that few links cross. */
-final class Layers {
+public final class Layers {
     private static final int SWEEPS = 6;
 
     /** A step, or a place where a link passes through a layer. */
@@ -28,12 +28,12 @@ final class Layers {
         }
     }
 
-    final List<List<Slot>> layers = new ArrayList<>();
+    public final List<List<Slot>> layers = new ArrayList<>();
     final Map<String, Slot> steps = new LinkedHashMap<>();
     /** Each link's slots, with both of its steps. */
-    final Map<Graph.Link, List<Slot>> routes = new LinkedHashMap<>();
+    public final Map<Graph.Link, List<Slot>> routes = new LinkedHashMap<>();
 
-    Layers(Graph graph) {
+    public Layers(Graph graph) {
         Map<String, Integer> depths = depthsOf(graph);
         graph.steps().forEach(step -> steps.put(step.id(), new Slot(requireNonNull(depths.get(step.id())), true)));
         graph.links().forEach(link -> routes.put(link, route(slotOf(link.from()), slotOf(link.to()))));
@@ -41,7 +41,7 @@ final class Layers {
         untangle();
     }
 
-    Slot slotOf(String step) {
+    public Slot slotOf(String step) {
         return requireNonNull(steps.get(step));
     }
 

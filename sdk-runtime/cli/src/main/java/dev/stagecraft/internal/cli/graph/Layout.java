@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Gives each step and link its place, in pixels. It works along the flow and across it, and turns those into x and y. */
-final class Layout {
-    static final int BOX_HEIGHT = 70;
-    static final int LONGEST_LABEL = 24;
+public final class Layout {
+    public static final int BOX_HEIGHT = 70;
+    public static final int LONGEST_LABEL = 24;
 
     private static final int MARGIN = 12;
     private static final int PASSAGE = 8;
@@ -36,7 +36,7 @@ final class Layout {
     private final double[] starts;
     private final Map<Slot, Double> centres = new HashMap<>();
 
-    Layout(Graph graph, Direction direction, int boxWidth) {
+    public Layout(Graph graph, Direction direction, int boxWidth) {
         this.layers = new Layers(graph);
         this.right = direction == Direction.RIGHT;
         this.boxAlong = right ? boxWidth : BOX_HEIGHT;
@@ -49,12 +49,12 @@ final class Layout {
         spread();
     }
 
-    static double widthOfLabel(String label) {
+    public static double widthOfLabel(String label) {
         return Math.min(label.length(), LONGEST_LABEL) * 6.2 + 14;
     }
 
     /** The drawing's width and height. */
-    Point size() {
+    public Point size() {
         double across = centres.keySet().stream()
                 .mapToDouble(slot -> centreOf(slot) + breadthOf(slot) / 2)
                 .max()
@@ -63,13 +63,13 @@ final class Layout {
     }
 
     /** The top left corner of a step's box. */
-    Point cornerOf(String step) {
+    public Point cornerOf(String step) {
         Slot slot = layers.slotOf(step);
         return point(starts[slot.layer], centreOf(slot) - boxAcross / 2);
     }
 
     /** In pairs: where the link leaves one layer, and where it enters the next. */
-    List<Point> pointsOf(Graph.Link link) {
+    public List<Point> pointsOf(Graph.Link link) {
         List<Slot> route = requireNonNull(layers.routes.get(link));
         List<Point> points = new ArrayList<>();
         for (int i = 1; i < route.size(); i++) {

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.cli.reference;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.plugins.FunctionDeclaration;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.cli.reference;
 
 import dev.stagecraft.api.Default;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.plugins.OptionDeclaration;
 import dev.stagecraft.internal.core.yaml.Node;

@@ -57,7 +57,7 @@ public final class Sdk {
         return new Sdk(artifacts, release);
     }
 
-    String version() {
+    public String version() {
         return version;
     }
 

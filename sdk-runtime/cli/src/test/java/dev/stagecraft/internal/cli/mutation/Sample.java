@@ -2,8 +2,8 @@ package dev.stagecraft.internal.cli.mutation;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Absent;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.values.Json;

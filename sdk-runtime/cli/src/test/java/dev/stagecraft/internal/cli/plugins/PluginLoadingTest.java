@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
-import dev.stagecraft.api.internal.PluginIndexFormat;
+import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.planning.PipelineLoader;

@@ -4,7 +4,7 @@ import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventBuilder;
 import dev.stagecraft.api.EventFactory;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

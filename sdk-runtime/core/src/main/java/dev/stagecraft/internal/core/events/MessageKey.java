@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.events;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import org.jspecify.annotations.Nullable;
 

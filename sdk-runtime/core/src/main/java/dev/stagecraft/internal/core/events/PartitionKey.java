@@ -5,7 +5,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.internal.ArrayStruct;
+import dev.stagecraft.api.internal.values.ArrayStruct;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.events;
 
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import java.util.function.UnaryOperator;
 
 /**

@@ -7,7 +7,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.planning.Memory;

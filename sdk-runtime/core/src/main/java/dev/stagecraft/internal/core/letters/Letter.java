@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Header;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.stagecraft.internal.core.pipeline;
 
 import dev.stagecraft.api.Resources;
-import dev.stagecraft.api.internal.Names;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.surroundings.DatabaseConnection;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Surroundings;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.pipeline;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.surroundings.DatabaseConnection;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import java.util.Map;

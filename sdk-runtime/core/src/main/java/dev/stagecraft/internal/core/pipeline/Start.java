@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.time.Instant;
 

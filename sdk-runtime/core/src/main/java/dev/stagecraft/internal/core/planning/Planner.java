@@ -3,7 +3,7 @@ package dev.stagecraft.internal.core.planning;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.pipeline.ConnectionReader;
 import dev.stagecraft.internal.core.pipeline.Connections;
 import dev.stagecraft.internal.core.pipeline.Engine;

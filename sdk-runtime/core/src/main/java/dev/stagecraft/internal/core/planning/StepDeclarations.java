@@ -10,7 +10,7 @@ import dev.stagecraft.api.PublisherBuilder;
 import dev.stagecraft.api.StateOptions;
 import dev.stagecraft.api.TableBuilder;
 import dev.stagecraft.api.TimeDomain;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.core.events.Feed;
 import dev.stagecraft.internal.core.events.KeyRule;
 import dev.stagecraft.internal.core.events.PartitionKey;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.plugins;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.expressions.FunctionCatalog;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.core.plugins;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.PluginIndexFormat;
+import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;

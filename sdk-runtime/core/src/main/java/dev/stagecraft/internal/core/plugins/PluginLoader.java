@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.plugins;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.PluginIndexFormat;
+import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import dev.stagecraft.internal.core.storage.LocalStorage;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;

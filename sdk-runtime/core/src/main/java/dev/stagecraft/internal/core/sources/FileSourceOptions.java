@@ -5,7 +5,7 @@ import dev.stagecraft.api.DecimalMark;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.internal.Source;
+import dev.stagecraft.api.internal.index.Source;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.values.TimeScale;

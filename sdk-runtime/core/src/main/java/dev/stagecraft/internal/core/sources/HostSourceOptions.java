@@ -4,7 +4,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.internal.Source;
+import dev.stagecraft.api.internal.index.Source;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Format;
-import dev.stagecraft.api.internal.Absent;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;

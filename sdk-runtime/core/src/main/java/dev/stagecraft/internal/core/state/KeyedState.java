@@ -6,7 +6,7 @@ import dev.stagecraft.api.ListState;
 import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.ValueState;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.stored.Packer;
 import java.time.Clock;
 import java.util.Map;

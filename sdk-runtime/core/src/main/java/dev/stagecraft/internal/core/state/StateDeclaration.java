@@ -6,7 +6,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.StateOptions;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
 import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import dev.stagecraft.api.OutputFolder;
 import dev.stagecraft.api.RowFormat;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.files.RecordAppender;
 import dev.stagecraft.internal.formats.files.RecordEncoder;
 import java.io.FilterOutputStream;

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.core.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import java.net.URI;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;

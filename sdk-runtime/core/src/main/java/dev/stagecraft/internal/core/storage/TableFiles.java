@@ -6,7 +6,7 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.TextStyle;
-import dev.stagecraft.api.internal.ArrayStruct;
+import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;

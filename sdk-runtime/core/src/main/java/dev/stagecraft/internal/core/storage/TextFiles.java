@@ -3,7 +3,7 @@ package dev.stagecraft.internal.core.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import java.io.IOException;
 import java.io.InputStream;

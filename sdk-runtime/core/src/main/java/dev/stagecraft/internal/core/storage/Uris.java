@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import java.io.IOException;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.stored;
 
 import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.avro.AvroOutput;
 import dev.stagecraft.internal.formats.values.Containers;
 import java.math.BigDecimal;

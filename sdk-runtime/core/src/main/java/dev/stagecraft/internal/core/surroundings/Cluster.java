@@ -2,8 +2,8 @@ package dev.stagecraft.internal.core.surroundings;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.api.internal.Names;
-import dev.stagecraft.internal.formats.registry.SchemaRegistry;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.formats.avro.SchemaRegistry;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

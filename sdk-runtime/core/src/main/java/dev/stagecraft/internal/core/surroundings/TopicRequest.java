@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.surroundings;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

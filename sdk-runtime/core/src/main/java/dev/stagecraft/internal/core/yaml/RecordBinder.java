@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.plugins.LinkageProblems;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;

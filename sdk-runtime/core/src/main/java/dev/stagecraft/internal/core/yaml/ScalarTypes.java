@@ -5,7 +5,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.Secret;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;

@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.core.yaml;
 
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import java.util.HashMap;
 import java.util.Map;

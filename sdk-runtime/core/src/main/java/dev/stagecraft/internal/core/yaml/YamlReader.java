@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.yaml;
 
-import dev.stagecraft.api.internal.Limit;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.checks.Limit;
+import dev.stagecraft.api.internal.names.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.core.secrets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

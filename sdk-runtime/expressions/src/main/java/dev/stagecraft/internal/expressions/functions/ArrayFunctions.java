@@ -7,7 +7,7 @@ import static dev.stagecraft.internal.expressions.functions.Parameter.TEXT;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Comparisons;
 import dev.stagecraft.internal.expressions.terms.Constructors;

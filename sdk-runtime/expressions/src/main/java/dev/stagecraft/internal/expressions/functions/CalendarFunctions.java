@@ -7,7 +7,7 @@ import static dev.stagecraft.internal.expressions.functions.TimeArguments.withou
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Problems;
 import dev.stagecraft.internal.expressions.terms.Term;

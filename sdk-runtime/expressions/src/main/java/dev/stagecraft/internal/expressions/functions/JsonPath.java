@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.expressions.functions;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -8,7 +8,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Header;
-import dev.stagecraft.api.internal.ArrayStruct;
+import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.expressions.terms.Constructors;
 import dev.stagecraft.internal.expressions.terms.Term;
 import java.util.Collections;

@@ -8,7 +8,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Arithmetic;
 import dev.stagecraft.internal.expressions.terms.ArithmeticOperator;
 import dev.stagecraft.internal.expressions.terms.Term;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.expressions.functions;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Term;
 import java.time.Instant;

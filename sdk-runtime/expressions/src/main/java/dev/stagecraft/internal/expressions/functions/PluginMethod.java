@@ -7,7 +7,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
 import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Constructors;
 import dev.stagecraft.internal.expressions.terms.Evaluator;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.PatternSyntaxException;
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Limits;
 import java.util.ArrayDeque;
 import java.util.Deque;

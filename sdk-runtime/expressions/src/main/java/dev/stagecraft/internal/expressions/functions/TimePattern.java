@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Limits;
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.expressions.syntax;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Problems;
 import java.util.Map;
 import org.antlr.v4.runtime.DefaultErrorStrategy;

@@ -4,7 +4,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.expressions.terms;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.stream.IntStream;
 
 /** A pattern of {@code LIKE}. Matching takes at most the text's length times the pattern's. */

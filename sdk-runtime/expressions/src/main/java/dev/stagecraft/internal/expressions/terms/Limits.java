@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.expressions.terms;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.Json;
 import java.io.Writer;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.Event;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.formats.avro;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.Texts;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

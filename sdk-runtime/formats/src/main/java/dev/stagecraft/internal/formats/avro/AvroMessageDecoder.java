@@ -2,8 +2,6 @@ package dev.stagecraft.internal.formats.avro;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.internal.formats.ValueDecoder;
-import dev.stagecraft.internal.formats.registry.OnceCache;
-import dev.stagecraft.internal.formats.registry.SchemaRegistry;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.FieldPath;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.formats.avro;
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;

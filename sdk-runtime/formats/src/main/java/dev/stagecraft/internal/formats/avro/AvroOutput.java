@@ -87,7 +87,7 @@ public final class AvroOutput {
         writeBytes(Texts.wellFormed(text).getBytes(UTF_8));
     }
 
-    void writeString(char[] text, int offset, int length) {
+    public void writeString(char[] text, int offset, int length) {
         int start = position;
         int at = beginAscii(length);
         byte[] bytes = buffer;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.formats.avro;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,17 +1,17 @@
 package dev.stagecraft.internal.formats.avro;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The state of writing one message: its bytes, how deep it is, and the trials by which unions choose a branch. */
-final class Encoding {
+public final class Encoding {
     /** How a trial went: what writing the value would change, or why it cannot be written. */
     record Outcome(long cost, @Nullable BadValueException failure) {}
 
-    final AvroOutput output = new AvroOutput();
+    public final AvroOutput output = new AvroOutput();
 
     // Without these two, unions inside unions would take exponential time.
     private final IdentityHashMap<DatumWriter, IdentityHashMap<Object, Outcome>> outcomes = new IdentityHashMap<>();
@@ -52,11 +52,11 @@ final class Encoding {
     }
 
     /** Whether what is written now will be taken back. */
-    boolean isTrial() {
+    public boolean isTrial() {
         return trial;
     }
 
-    void charge(long change) {
+    public void charge(long change) {
         cost += change;
     }
 
@@ -70,7 +70,7 @@ final class Encoding {
         return outcomes.isEmpty() ? Json.parse(text) : parsedTexts.computeIfAbsent(text, Json::parse);
     }
 
-    Outcome attempt(DatumWriter writer, @Nullable Object value) {
+    public Outcome attempt(DatumWriter writer, @Nullable Object value) {
         IdentityHashMap<Object, Outcome> known = outcomes.computeIfAbsent(writer, unused -> new IdentityHashMap<>());
         Outcome outcome = known.get(value);
         if (outcome == null) {

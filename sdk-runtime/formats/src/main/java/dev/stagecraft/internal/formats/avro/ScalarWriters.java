@@ -6,7 +6,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.WhenAbsent;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
 import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Numbers;

@@ -5,7 +5,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.FieldMatcher;
 import dev.stagecraft.internal.formats.values.FieldPath;

@@ -4,7 +4,7 @@ import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

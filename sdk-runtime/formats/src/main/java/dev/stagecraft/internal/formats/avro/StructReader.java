@@ -4,7 +4,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.internal.ArrayStruct;
+import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.FieldPath;
 import dev.stagecraft.internal.formats.values.StructPlan;

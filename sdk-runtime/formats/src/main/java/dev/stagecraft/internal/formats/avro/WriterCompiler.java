@@ -3,7 +3,7 @@ package dev.stagecraft.internal.formats.avro;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.WhenAbsent;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.values.Containers;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.FieldPath;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.formats.changes;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.FieldMatcher;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Notation;

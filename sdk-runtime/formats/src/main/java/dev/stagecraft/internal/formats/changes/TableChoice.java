@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.formats.changes;
 
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.formats.files;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.RowDecoder;
 import java.io.IOException;
 import java.io.InputStream;

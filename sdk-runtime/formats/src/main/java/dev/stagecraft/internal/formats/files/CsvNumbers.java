@@ -3,7 +3,7 @@ package dev.stagecraft.internal.formats.files;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.values.Notation;
 import java.util.regex.Pattern;
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.WhenAbsent;
-import dev.stagecraft.api.internal.Absent;
+import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.values.Containers;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Texts;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.formats.files;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import dev.stagecraft.internal.formats.values.Notation;
 import java.util.ArrayList;

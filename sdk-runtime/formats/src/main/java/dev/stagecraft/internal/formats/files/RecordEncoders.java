@@ -4,7 +4,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.WhenAbsent;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.AvroWriter;
 import dev.stagecraft.internal.formats.avro.DatumEncoder;

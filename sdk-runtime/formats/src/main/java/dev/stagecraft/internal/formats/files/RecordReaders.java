@@ -1,10 +1,10 @@
 package dev.stagecraft.internal.formats.files;
 
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.RowDecoders;
-import dev.stagecraft.internal.formats.ValueDecoders;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.ContainerFile;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import java.io.IOException;
 import java.io.InputStream;

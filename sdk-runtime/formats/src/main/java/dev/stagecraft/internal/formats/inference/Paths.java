@@ -2,7 +2,7 @@ package dev.stagecraft.internal.formats.inference;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.Names;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.formats.values.FieldPath;
 import java.util.List;
 import java.util.Set;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.ArrayStruct;
+import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.FieldPath;

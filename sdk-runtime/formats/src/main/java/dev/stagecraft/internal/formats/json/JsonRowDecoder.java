@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.values.ConversionRules;

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.formats.values;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 
 /** Holds Jackson's parser to our limits, also inside the fields that are skipped. A string is bounded by its record. */
 final class JsonConstraints extends StreamReadConstraints {

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.formats.values;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.DateOrder;
 import dev.stagecraft.api.DecimalMark;
-import dev.stagecraft.api.internal.Limit;
+import dev.stagecraft.api.internal.checks.Limit;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;

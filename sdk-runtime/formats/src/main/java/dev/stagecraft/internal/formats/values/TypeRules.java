@@ -5,7 +5,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import java.util.EnumSet;
 import java.util.Set;
 

@@ -2,8 +2,8 @@ package dev.stagecraft.internal.formats.values;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.internal.Names;
-import dev.stagecraft.api.internal.Values;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.api.internal.values.Values;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.internal.formats.ValueDecoders;
+import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.util.Set;
 import org.apache.avro.Schema;

@@ -9,7 +9,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.internal.ValueCheck;
+import dev.stagecraft.api.internal.checks.ValueCheck;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Map;

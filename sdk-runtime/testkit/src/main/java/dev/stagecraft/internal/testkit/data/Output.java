@@ -4,7 +4,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.Header;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.testkit.standins.MemoryTopic;
 import java.time.Instant;

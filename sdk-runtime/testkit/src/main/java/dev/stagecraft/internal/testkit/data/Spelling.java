@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Header;
 import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.internal.Attributes;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

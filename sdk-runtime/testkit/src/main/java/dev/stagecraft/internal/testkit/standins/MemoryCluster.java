@@ -5,7 +5,7 @@ import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import dev.stagecraft.internal.core.surroundings.TopicRequest;
-import dev.stagecraft.internal.formats.registry.SchemaRegistry;
+import dev.stagecraft.internal.formats.avro.SchemaRegistry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.stagecraft.internal.testkit.standins;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.internal.formats.registry.RegisteredSchema;
-import dev.stagecraft.internal.formats.registry.SchemaRegistry;
+import dev.stagecraft.internal.formats.avro.RegisteredSchema;
+import dev.stagecraft.internal.formats.avro.SchemaRegistry;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;

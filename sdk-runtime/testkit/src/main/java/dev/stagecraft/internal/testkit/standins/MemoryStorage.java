@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.testkit.standins;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.storage.Drafts;
 import dev.stagecraft.internal.core.storage.LocalStorage;
 import dev.stagecraft.internal.core.storage.Storage;

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.testkit.standins;
 
 import dev.stagecraft.api.Format;
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

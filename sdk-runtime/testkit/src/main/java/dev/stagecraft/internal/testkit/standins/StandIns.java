@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.testkit.standins;
 
-import dev.stagecraft.api.internal.OptionScalars;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.DatabaseConnection;

@@ -1,0 +1,22 @@
+package dev.stagecraft.internal.cli.commands;
+
+import dev.stagecraft.internal.cli.process.Workspace;
+import dev.stagecraft.internal.core.planning.Plan;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** How a command is told which pipeline to plan. */
+final class PipelineArguments {
+    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file or bundle, local or on HDFS.")
+    private String pipeline = "";
+
+    @Mixin
+    private VariableArguments variables = new VariableArguments();
+
+    @Mixin
+    private PluginArguments plugins = new PluginArguments();
+
+    Plan plan(Workspace workspace) {
+        return workspace.plan(pipeline, variables.values(), plugins.locations());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.stagecraft.internal.cli.commands;
+
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.Format;
+import dev.stagecraft.internal.cli.display.MessageText;
+import dev.stagecraft.internal.cli.process.Termination;
+import dev.stagecraft.internal.cli.process.Workspace;
+import dev.stagecraft.internal.connections.KafkaCluster;
+import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.storage.TextFiles;
+import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.surroundings.Surroundings;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "tail", description = "Prints a topic's committed messages from its beginning, decoded, as JSON Lines.")
+public final class TailCommand implements Runnable {
+    @Parameters(paramLabel = "TOPIC", description = "The topic to print.")
+    private String topic = "";
+
+    @Option(
+            names = "--properties",
+            paramLabel = "URI",
+            description = "Kafka's and the registry's properties; by default $$CONFIG_URI/kafka.properties.")
+    private @Nullable String propertiesFile;
+
+    @Option(
+            names = "--bootstrap-server",
+            paramLabel = "HOST:PORT",
+            description = "The brokers, in place of the properties' own.")
+    private @Nullable String brokers;
+
+    @Option(names = "--registry", paramLabel = "URL", description = "The registry, in place of the properties' own.")
+    private @Nullable String registry;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "The values' format: json, avro, text, int, long or bytes. By default, what each looks like.")
+    private @Nullable Format format;
+
+    @Option(names = "--key-format", paramLabel = "FORMAT", description = "The keys' format, likewise.")
+    private @Nullable Format keyFormat;
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Wait for more messages at the end.")
+    private boolean follow;
+
+    @Option(
+            names = {"-n", "--max-messages"},
+            paramLabel = "N",
+            description = "Stop after this many messages.")
+    private long limit = Long.MAX_VALUE;
+
+    @Override
+    public void run() {
+        try (Workspace workspace = new Workspace()) {
+            KafkaCluster cluster = workspace.surroundings().cluster(connection(workspace.surroundings()));
+            cluster.require(topic, "");
+            AtomicLong left = new AtomicLong(limit);
+            Termination.onSignal(() -> left.set(0));
+            MessageText text = new MessageText(cluster, keyFormat, format);
+            try (TopicReader reader = new TopicReader(cluster.connection())) {
+                reader.read(topic, follow, () -> left.get() > 0 && !System.out.checkError(), received -> {
+                    System.out.println(text.lineOf(received));
+                    left.decrementAndGet();
+                });
+            }
+        }
+    }
+
+    private KafkaConnection connection(Surroundings surroundings) {
+        String configUri = System.getenv("CONFIG_URI");
+        String file = propertiesFile == null && brokers == null && configUri != null
+                ? configUri + "/kafka.properties"
+                : propertiesFile;
+        Map<String, String> properties = new HashMap<>();
+        if (file != null) {
+            URI uri = Workspace.locate(file);
+            properties.putAll(TextFiles.properties(
+                    uri, TextFiles.decode(uri, surroundings.storage().read(uri))));
+        }
+        if (brokers != null) {
+            properties.put(KafkaConnection.BOOTSTRAP_SERVERS, brokers);
+        }
+        if (registry != null) {
+            properties.put(KafkaConnection.REGISTRY_URL, registry);
+        }
+        if (!properties.containsKey(KafkaConnection.BOOTSTRAP_SERVERS)) {
+            throw new ConfigurationException(
+                    "say where Kafka is, with --bootstrap-server, or --properties and a file that has bootstrap.servers");
+        }
+        return new KafkaConnection("kafka", surroundings.completeKafkaSettings(properties));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.stagecraft.internal.cli.process;
+
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
+import dev.stagecraft.internal.cli.bundle.Bundle;
+import dev.stagecraft.internal.connections.LiveSurroundings;
+import dev.stagecraft.internal.core.planning.PipelineLoader;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.plugins.PluginLoader;
+import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.yaml.Variables;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What one command holds open: its plugins, and its connections to the outside. */
+public final class Workspace implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
+
+    private final List<TemporaryFolder> folders = new ArrayList<>();
+    private final LiveSurroundings surroundings = new LiveSurroundings(System.getenv());
+    private final PipelineLoader loader = new PipelineLoader(surroundings);
+
+    /** A path or a URI from the command line. */
+    public static URI locate(String argument) {
+        return Path.of("").toAbsolutePath().toUri().resolve(OptionScalars.toUri(argument));
+    }
+
+    public static List<URI> locate(List<String> arguments) {
+        return arguments.stream().map(Workspace::locate).toList();
+    }
+
+    public LiveSurroundings surroundings() {
+        return surroundings;
+    }
+
+    /** Those of every plugin that this command has loaded. */
+    public List<PluginLoader.Jar> jars() {
+        return loader.jars();
+    }
+
+    /** The built-in stages, and those of the given plugins. */
+    public PluginCatalog catalog(List<String> plugins) {
+        return catalogAt(locate(plugins));
+    }
+
+    public PluginCatalog catalogAt(List<URI> plugins) {
+        return loader.catalogOf(
+                Stream.concat(Stream.of(Installation.builtInStages().toUri()), plugins.stream())
+                        .toList());
+    }
+
+    /** @param pipeline a pipeline file or a bundle */
+    public Plan plan(String pipeline, Map<String, String> variables, List<String> plugins) {
+        URI file = locate(pipeline);
+        Variables values = new Variables(variables, System.getenv());
+        if (!Bundle.isNamed(file)) {
+            return loader.plan(loader.read(file, pipeline, values), catalog(plugins));
+        }
+        Bundle bundle = Bundle.open(file, surroundings.storage(), newFolder());
+        LOG.info("The bundle {} has the SHA-256 {}", Uris.show(file), bundle.sha256());
+        String name = Uris.fileName(file) + "!" + Uris.fileName(bundle.pipeline());
+        return loader.planWithOnly(
+                loader.read(bundle.pipeline(), name, values),
+                catalogAt(Stream.concat(bundle.plugins().stream(), locate(plugins).stream())
+                        .toList()));
+    }
+
+    private Path newFolder() {
+        try {
+            TemporaryFolder folder = TemporaryFolder.create("stagecraft-bundle");
+            folders.add(folder);
+            return folder.path();
+        } catch (IOException e) {
+            throw new ConfigurationException("cannot make a temporary folder to unpack the bundle in: " + e, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        loader.close();
+        surroundings.close();
+        folders.forEach(TemporaryFolder::close);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.stagecraft.internal.cli.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.TransientException;
+import dev.stagecraft.internal.cli.logging.ProgressLine;
+import dev.stagecraft.internal.cli.monitoring.RunStatus;
+import dev.stagecraft.internal.cli.process.Termination;
+import dev.stagecraft.internal.cli.process.Workspace;
+import dev.stagecraft.internal.connections.LiveSurroundings;
+import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.running.HangWatch;
+import dev.stagecraft.internal.core.running.InProcessHost;
+import dev.stagecraft.internal.core.running.LocalMemory;
+import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.running.RunPhase;
+import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs a plan on the host that its sources call for, and logs what each step did. */
+public final class PipelineRun {
+    private PipelineRun() {}
+
+    /**
+     * What an operator says of one run.
+     *
+     * @param skipped the addresses of records to leave out
+     * @param discardable the steps whose stored data may be dropped if it does not fit
+     */
+    public record Choices(Path stateDir, boolean drain, Set<String> skipped, Set<String> discardable) {}
+
+    public static void run(Plan plan, Workspace workspace, Choices choices, Monitoring monitoring) {
+        if (plan.services().engine() != null) {
+            throw new ConfigurationException(
+                    "a pipeline with the source host runs inside Flink or Kafka Connect; here it can be validated and tested");
+        }
+        RunLog.start(plan, workspace.jars());
+        PipelineRuntime runtime = monitoring.runtimeFor(plan);
+        runtime.skip(choices.skipped());
+        Termination.onSignal(runtime::requestStop);
+        boolean readsFiles = plan.services().inputConnection() == null;
+        boolean hasEnd = readsFiles || choices.drain();
+        RunStatus status = monitoring.status();
+        boolean finished;
+        HangWatch watch = new HangWatch(runtime);
+        ProgressLine progress = new ProgressLine(hasEnd, () -> recordsRead(runtime), () -> remarkOn(status));
+        try (watch;
+                progress) {
+            finished = readsFiles
+                    ? readFiles(runtime, status)
+                    : readTopics(runtime, workspace.surroundings(), choices, status);
+        } catch (RuntimeException | Error e) {
+            status.fail(requireNonNullElse(e.getMessage(), e.toString()));
+            if (runtime.metrics().values().stream()
+                    .anyMatch(step -> step.counts().in() > 0)) {
+                RunLog.summarise(runtime.metrics());
+            }
+            throw e;
+        }
+        status.end(finished ? RunPhase.FINISHED : RunPhase.STOPPED);
+        RunLog.summarise(runtime.metrics());
+        if (hasEnd && !finished) {
+            // Success would tell a script that all of the input is done.
+            throw new TransientException("stopped before the end of the input");
+        }
+    }
+
+    private static boolean readFiles(PipelineRuntime runtime, RunStatus status) {
+        int chains = runtime.plan().origins().size();
+        status.begin(runtime, () -> runtime.openChains() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
+        LocalMemory memory = new LocalMemory();
+        for (TopicSource table : runtime.plan().tables().values()) {
+            try (TopicReader reader = new TopicReader(table.connection())) {
+                reader.read(
+                        table.topic(),
+                        false,
+                        () -> !runtime.isStopping(),
+                        row -> memory.update(runtime, table, row.message(), row.partition(), row.offset()));
+            }
+        }
+        InProcessHost.run(runtime, memory);
+        return !runtime.isStopping();
+    }
+
+    private static boolean readTopics(
+            PipelineRuntime runtime, LiveSurroundings surroundings, Choices choices, RunStatus status) {
+        KafkaStreamsHost host = new KafkaStreamsHost(runtime, surroundings, choices.stateDir(), choices.discardable());
+        status.begin(runtime, host::phase, host::lag);
+        if (choices.drain()) {
+            return host.drain();
+        }
+        host.run();
+        return false;
+    }
+
+    private static long recordsRead(PipelineRuntime runtime) {
+        return runtime.plan().sources().stream()
+                .mapToLong(source -> requireNonNull(runtime.metrics().get(source.id()))
+                        .counts()
+                        .in())
+                .sum();
+    }
+
+    private static String remarkOn(RunStatus status) {
+        RunPhase phase = status.phase();
+        if (phase != RunPhase.RUNNING) {
+            return phase.name().toLowerCase(Locale.ROOT);
+        }
+        return status.lag().values().stream()
+                .reduce(Long::sum)
+                .map(lag -> String.format(Locale.ROOT, "%,d behind", lag))
+                .orElse("");
+    }
+}
