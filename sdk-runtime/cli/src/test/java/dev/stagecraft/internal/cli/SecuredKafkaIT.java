@@ -13,7 +13,7 @@ import dev.stagecraft.internal.cli.support.Topics;
 import dev.stagecraft.internal.cli.support.Unique;
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
 import dev.stagecraft.internal.kafkastreams.Replay;
 import dev.stagecraft.internal.kafkastreams.Reset;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.stagecraft.internal.cli.support.LocalPipeline;
 import dev.stagecraft.internal.cli.support.PluginJar;
-import dev.stagecraft.internal.core.running.InProcessHost;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.StepMetrics;
+import dev.stagecraft.internal.core.local.InProcessHost;
+import dev.stagecraft.internal.core.local.LocalState;
+import dev.stagecraft.internal.core.metrics.StepMetrics;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,7 +104,7 @@ class StepCountsTest {
             runtime.metrics().get("once").publishTo(published::put);
             assertThat(published).doesNotContainKey(StepMetrics.OWN + "duplicates");
 
-            InProcessHost.run(runtime, new LocalMemory());
+            InProcessHost.run(runtime, new LocalState());
         }
 
         assertThat(published.get("events.in").getAsLong()).isEqualTo(4);

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.local.InProcessHost;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.InProcessHost;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.RunObserver;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunObserver;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.formats.values.Json;
@@ -63,18 +63,18 @@ final class OnFiles implements Host {
         return new Outcome(outputs, Fixtures.lettersOf(job));
     }
 
-    private static LocalMemory tablesOf(PipelineRuntime runtime) {
-        LocalMemory memory = new LocalMemory();
+    private static LocalState tablesOf(PipelineRuntime runtime) {
+        LocalState state = new LocalState();
         for (TopicSource table : runtime.plan().tables().values()) {
             try (TopicReader reader = new TopicReader(table.connection())) {
                 reader.read(
                         table.topic(),
                         false,
                         () -> true,
-                        row -> memory.update(runtime, table, row.message(), row.partition(), row.offset()));
+                        row -> state.update(runtime, table, row.message(), row.partition(), row.offset()));
             }
         }
-        return memory;
+        return state;
     }
 
     /** Only a change format has deletes in a file. */

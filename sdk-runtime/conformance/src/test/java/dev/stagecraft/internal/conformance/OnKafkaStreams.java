@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.conformance;
 
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
 import java.nio.file.Path;

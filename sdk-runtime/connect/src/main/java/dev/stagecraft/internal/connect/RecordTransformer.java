@@ -65,7 +65,7 @@ public final class RecordTransformer implements AutoCloseable {
             throw new ConfigurationException(
                     "a pipeline in Kafka Connect has one source, since a transform has one input");
         }
-        Plan plan = pipeline.plan(ConnectEngine.BEFORE_RECORDS);
+        Plan plan = pipeline.plan(ConnectProfile.BEFORE_RECORDS);
         declared = plan.sources().isEmpty() ? null : new TransformChain(plan);
     }
 
@@ -96,7 +96,7 @@ public final class RecordTransformer implements AutoCloseable {
                     "the record's value has no schema of a struct, so the source needs the option \"spec\", such as: id:long, ...others");
         }
         Plan plan = requireNonNull(pipeline)
-                .plan(new ConnectEngine(
+                .plan(new ConnectProfile(
                         ConnectSchemas.typeOf(schemas.value()).getFields(),
                         schemas.key() == null ? DataType.STRING : ConnectSchemas.typeOf(schemas.key())));
         for (PlannedStep step : plan.steps()) {

@@ -12,23 +12,19 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.core.chain.Chain;
 import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.StageOutput;
-import dev.stagecraft.internal.core.letters.Letter;
-import dev.stagecraft.internal.core.pipeline.Engine;
+import dev.stagecraft.internal.core.host.Exits;
+import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.planning.PlannedStep;
-import dev.stagecraft.internal.core.running.Chain;
-import dev.stagecraft.internal.core.running.EmbeddedHost;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
-import dev.stagecraft.internal.core.sources.TopicTable;
-import dev.stagecraft.internal.core.state.EngineMemory;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.time.Clock;
@@ -62,7 +58,7 @@ final class TransformChain implements AutoCloseable {
         this.keys = Converters.to(source.shape().keyType());
         this.valueSchemas = schemasOf(DataType.struct(output.spec()).withNullable(false));
         this.keySchemas = schemasOf(output.keyType().withNullable(true));
-        this.chain = new PipelineRuntime(plan, Clock.systemUTC(), null).openChain(source.id(), new Host());
+        this.chain = Chain.open(new PipelineRuntime(plan, Clock.systemUTC(), null), source.id(), new TransformHost());
     }
 
     /** Converters remember schemas by identity, so each is made once. */
@@ -159,40 +155,17 @@ final class TransformChain implements AutoCloseable {
         }
     }
 
-    /** Planning has refused every step that would need more of it. */
-    private final class Host implements EmbeddedHost {
-        @Override
-        public Runnable leave(Edge exit, RuntimeEvent event) {
-            return exit.equals(result) ? requireNonNull(inHand).prepare(event) : () -> {};
-        }
-
+    /** It takes the pipeline's result, and lacks every other part. */
+    private final class TransformHost implements Host {
         @Override
         public int partition() {
             return 0;
         }
 
         @Override
-        public void deadLetter(String name, Letter letter) {
-            throw unplanned(Engine.Feature.DEAD_LETTERS);
-        }
-
-        @Override
-        public EngineMemory memoryOf(PlannedStep step) {
-            throw unplanned(Engine.Feature.STATE);
-        }
-
-        @Override
-        public void shuffle(PlannedStep step, byte[] key, byte[] event) {
-            throw unplanned(Engine.Feature.STATE);
-        }
-
-        @Override
-        public TopicTable.Rows rowsOf(String table) {
-            throw unplanned(Engine.Feature.TABLES);
-        }
-
-        private IllegalStateException unplanned(Engine.Feature feature) {
-            return new IllegalStateException("Kafka Connect has no " + feature);
+        public Optional<Exits> exits() {
+            return Optional.of((exit, event) ->
+                    exit.equals(result) ? requireNonNull(inHand).prepare(event) : () -> {});
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.api.TimeDomain;
-import dev.stagecraft.internal.core.state.Alarm;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashSet;

@@ -7,8 +7,8 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.TransientException;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.connections.LiveSurroundings;
-import dev.stagecraft.internal.core.pipeline.Engine;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.planning.EmbeddedPipeline;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -41,7 +41,7 @@ public record Blueprint(
      * One chain, which is one operator.
      *
      * @param feeders none for the chain of a source
-     * @param key the terms and types that it is shuffled by
+     * @param key the expressions and types that it is shuffled by
      * @param exits specs by name
      */
     record Link(String origin, List<String> steps, Set<String> feeders, String key, Map<String, String> exits)
@@ -51,7 +51,7 @@ public record Blueprint(
         try (LiveSurroundings surroundings = new LiveSurroundings(System.getenv())) {
             EmbeddedPipeline.Text text = EmbeddedPipeline.Text.read(file, variables, surroundings.storage());
             try (EmbeddedPipeline pipeline = new EmbeddedPipeline(text, surroundings)) {
-                return of(text, pipeline.plan(Engine.ANY));
+                return of(text, pipeline.plan(HostProfile.EMBEDDED));
             }
         } catch (ProblemsException e) {
             throw e.isOutage()
@@ -86,8 +86,8 @@ public record Blueprint(
                 origin,
                 steps.stream().map(PlannedStep::id).toList(),
                 new TreeSet<>(shuffled.map(PlannedStep::feeders).orElse(Set.of())),
-                shuffled.map(step -> step.memory().key())
-                        .map(key -> key.terms() + " " + key.spec())
+                shuffled.map(step -> step.state().key())
+                        .map(key -> key.texts() + " " + key.spec())
                         .orElse(""),
                 exits);
     }

@@ -2,12 +2,13 @@ package dev.stagecraft.internal.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.internal.core.chain.Chain;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.planning.PlannedStep;
-import dev.stagecraft.internal.core.running.Chain;
-import dev.stagecraft.internal.core.running.HangWatch;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.state.EngineMemory;
+import dev.stagecraft.internal.core.runtime.HangWatch;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.state.MemoryStore;
+import dev.stagecraft.internal.core.state.SortedStepStore;
+import dev.stagecraft.internal.core.state.StepStore;
 import dev.stagecraft.internal.core.surroundings.SharedObjects;
 import java.util.HashSet;
 import java.util.Optional;
@@ -46,7 +47,10 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
     /** Called before the chain opens. */
     abstract void prepare(Plan plan) throws Exception;
 
-    abstract EngineMemory memoryOf(PlannedStep step);
+    /** For a batch step, whose waiting events are run before each snapshot, and so need no state of Flink's. */
+    StepStore openStore(String step, Set<String> states) {
+        return new SortedStepStore(new MemoryStore());
+    }
 
     abstract void take(StreamRecord<T> element);
 
@@ -70,7 +74,7 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
         publishMetrics(runtime);
         prepare(runtime.plan());
         watch = new HangWatch(runtime);
-        chain = runtime.openChain(origin, new OperatorHost(shared.value(), output, subtask(), this::memoryOf));
+        chain = Chain.open(runtime, origin, new OperatorHost(shared.value(), output, subtask(), this::openStore));
     }
 
     /** Also those of the shuffled steps that it feeds, since an event whose key fails is counted here. */

@@ -6,7 +6,7 @@ import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.failures.RunFailedException;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicTable;
 import java.time.Duration;

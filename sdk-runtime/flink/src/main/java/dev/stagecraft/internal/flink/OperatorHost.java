@@ -2,15 +2,17 @@ package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.host.Exits;
+import dev.stagecraft.internal.core.host.Host;
+import dev.stagecraft.internal.core.host.LetterSink;
+import dev.stagecraft.internal.core.host.Shuffle;
+import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.planning.Edge;
-import dev.stagecraft.internal.core.planning.PlannedStep;
-import dev.stagecraft.internal.core.running.EmbeddedHost;
-import dev.stagecraft.internal.core.sources.TopicTable;
-import dev.stagecraft.internal.core.state.EngineMemory;
+import dev.stagecraft.internal.core.state.StateBackend;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -19,31 +21,56 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /** Sends all that leaves a chain to its operator's outputs. */
-final class OperatorHost implements EmbeddedHost {
+final class OperatorHost implements Host {
     /** @param tag null for the main output */
     private record Way(RowWriter writer, @Nullable OutputTag<Row> tag) {}
 
     private final SharedPipeline pipeline;
     private final Output<StreamRecord<Row>> output;
     private final int subtask;
-    private final Function<PlannedStep, EngineMemory> memories;
+    private final StateBackend state;
     private final Map<Edge, Way> exits = new HashMap<>();
     private final Map<String, OutputTag<Tuple2<String, byte[]>>> shuffles = new HashMap<>();
     private final Map<String, OutputTag<Row>> letters = new HashMap<>();
 
-    OperatorHost(
-            SharedPipeline pipeline,
-            Output<StreamRecord<Row>> output,
-            int subtask,
-            Function<PlannedStep, EngineMemory> memories) {
+    OperatorHost(SharedPipeline pipeline, Output<StreamRecord<Row>> output, int subtask, StateBackend state) {
         this.pipeline = pipeline;
         this.output = output;
         this.subtask = subtask;
-        this.memories = memories;
+        this.state = state;
     }
 
     @Override
-    public Runnable leave(Edge exit, RuntimeEvent event) {
+    public int partition() {
+        return subtask;
+    }
+
+    @Override
+    public Optional<StateBackend> state() {
+        return Optional.of(state);
+    }
+
+    @Override
+    public Optional<Shuffle> shuffle() {
+        return Optional.of(this::send);
+    }
+
+    @Override
+    public Optional<Exits> exits() {
+        return Optional.of(this::prepare);
+    }
+
+    @Override
+    public Optional<LetterSink> deadLetters() {
+        return Optional.of(this::sendLetter);
+    }
+
+    @Override
+    public Optional<Tables> tables() {
+        return Optional.of(pipeline::rowsOf);
+    }
+
+    private Runnable prepare(Edge exit, RuntimeEvent event) {
         Way way = exits.computeIfAbsent(exit, edge -> wayOf(edge, event.getSpec()));
         StreamRecord<Row> record =
                 new StreamRecord<>(way.writer().write(event), event.envelope().timeMillis());
@@ -56,32 +83,14 @@ final class OperatorHost implements EmbeddedHost {
         return new Way(new RowWriter(spec), isResult ? null : Tags.exit(exit.toString(), spec));
     }
 
-    @Override
-    public void deadLetter(String name, Letter letter) {
+    private void sendLetter(String name, Letter letter) {
         output.collect(
                 letters.computeIfAbsent(name, Tags::letters),
                 new StreamRecord<>(Tags.rowOf(letter), letter.position().timestamp()));
     }
 
-    @Override
-    public void shuffle(PlannedStep step, byte[] key, byte[] event) {
+    private void send(String step, byte[] key, byte[] event) {
         output.collect(
-                shuffles.computeIfAbsent(step.id(), Tags::shuffle),
-                new StreamRecord<>(Tuple2.of(ByteText.of(key), event)));
-    }
-
-    @Override
-    public EngineMemory memoryOf(PlannedStep step) {
-        return memories.apply(step);
-    }
-
-    @Override
-    public int partition() {
-        return subtask;
-    }
-
-    @Override
-    public TopicTable.Rows rowsOf(String table) {
-        return pipeline.rowsOf(table);
+                shuffles.computeIfAbsent(step, Tags::shuffle), new StreamRecord<>(Tuple2.of(ByteText.of(key), event)));
     }
 }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.connections.LiveSurroundings;
-import dev.stagecraft.internal.core.pipeline.Engine;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.planning.EmbeddedPipeline;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.surroundings.SharedObjects;
 import java.time.Clock;
@@ -32,7 +32,7 @@ final class SharedPipeline implements AutoCloseable {
             closers.push(surroundings::close);
             EmbeddedPipeline pipeline = new EmbeddedPipeline(blueprint.text(), surroundings);
             closers.push(pipeline::close);
-            Plan plan = pipeline.plan(Engine.ANY);
+            Plan plan = pipeline.plan(HostProfile.EMBEDDED);
             requireSame(blueprint, Blueprint.of(blueprint.text(), plan));
             this.runtime = new PipelineRuntime(plan, Clock.systemUTC(), null);
             plan.tables().forEach((topic, source) -> {

@@ -1,8 +1,8 @@
 package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.planning.PlannedStep;
-import dev.stagecraft.internal.core.state.EngineMemory;
+import dev.stagecraft.internal.core.state.StepStore;
+import java.util.Set;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -19,6 +19,8 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
 
     private transient StepSnapshot snapshot;
     private transient Alarms alarms;
+    private transient FlinkStepStore store;
+    private transient boolean isKeyed;
 
     ShuffledOperator(Blueprint blueprint, String step) {
         super(blueprint, step);
@@ -32,6 +34,7 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     @Override
     void prepare(Plan plan) {
         snapshot.takeOver(plan);
+        isKeyed = plan.stepsIn(origin).get(0).state().key() != null;
         alarms = new Alarms(getInternalTimerService("timers", StringSerializer.INSTANCE, this), this);
     }
 
@@ -42,8 +45,17 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     }
 
     @Override
-    EngineMemory memoryOf(PlannedStep step) {
-        return new KeyedMemory(step, getKeyedStateStore(), this, alarms);
+    StepStore openStore(String step, Set<String> states) {
+        if (!isKeyed || !step.equals(origin)) {
+            return super.openStore(step, states);
+        }
+        store = new FlinkStepStore(states, getKeyedStateStore(), this, alarms, snapshot::eventTime);
+        return store;
+    }
+
+    private void ring(Alarm alarm, byte[] key) {
+        store.ring(alarm, key);
+        chain().tick(Long.MIN_VALUE);
     }
 
     @Override
@@ -54,7 +66,7 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     @Override
     void advanceTo(Watermark watermark) throws Exception {
         if (watermark.getTimestamp() == Long.MAX_VALUE) {
-            if (!alarms.ringAll(chain()::ring)) {
+            if (!alarms.ringAll(this::ring)) {
                 LOG.warn("Step \"{}\" set timers beyond the end of the input, and those do not fire", origin);
             }
             return;
@@ -66,7 +78,7 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
 
     @Override
     public void onEventTime(InternalTimer<String, String> timer) {
-        chain().ring(Alarms.alarmOf(timer.getNamespace()), ByteText.toBytes(timer.getKey()));
+        ring(Alarms.alarmOf(timer.getNamespace()), ByteText.toBytes(timer.getKey()));
     }
 
     @Override

@@ -10,10 +10,8 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
-import dev.stagecraft.internal.core.state.EngineMemory;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.List;
@@ -52,12 +50,7 @@ final class SourceOperator extends ChainOperator<Row> {
     private static boolean leadsToEventTimers(Plan plan, String chain) {
         return plan.shufflesAfter(chain).stream()
                 .anyMatch(step ->
-                        step.memory().timers().contains(TimeDomain.EVENT_TIME) || leadsToEventTimers(plan, step.id()));
-    }
-
-    @Override
-    EngineMemory memoryOf(PlannedStep step) {
-        throw new IllegalStateException("step \"" + step.id() + "\" keeps state, and was planned without a shuffle");
+                        step.state().timers().contains(TimeDomain.EVENT_TIME) || leadsToEventTimers(plan, step.id()));
     }
 
     @Override

@@ -2,10 +2,10 @@ package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.connections.KafkaMessages;
+import dev.stagecraft.internal.core.chain.Chain;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.letters.Letter;
-import dev.stagecraft.internal.core.running.Chain;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
@@ -40,7 +40,7 @@ final class ChainTask {
         this.work = deployment.gate().ofThisThread();
         this.source = deployment.sourceOf(origin).orElse(null);
         this.replayTopic = deployment.replayTopics().get(origin);
-        this.chain = deployment.runtime().openChain(origin, new TaskHost(deployment, origin, context, work));
+        this.chain = Chain.open(deployment.runtime(), origin, new TaskHost(deployment, origin, context, work));
     }
 
     static ChainTask open(Deployment deployment, String origin, ProcessorContext<byte[], Message> context) {

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
 
+import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.failures.RunFailedException;
-import dev.stagecraft.internal.core.running.HostError;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ record Deployment(
                         sourceOf(origin).map(TopicSource::topic).orElse(""),
                         replayTopics.containsKey(origin),
                         plan().stepsIn(origin).stream()
-                                .filter(step -> step.memory().needsStore())
+                                .filter(step -> step.state().needsStore())
                                 .map(PlannedStep::id)
                                 .toList()))
                 .toList()

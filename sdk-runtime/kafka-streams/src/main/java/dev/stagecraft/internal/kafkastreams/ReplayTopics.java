@@ -1,9 +1,9 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.core.errors.DeadLetters;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
-import dev.stagecraft.internal.core.running.DeadLetters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

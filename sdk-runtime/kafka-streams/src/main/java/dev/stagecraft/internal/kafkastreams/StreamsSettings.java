@@ -94,7 +94,7 @@ final class StreamsSettings {
         Settings own = group.settings();
         boolean exactlyOnce = own.guarantee() == Settings.Guarantee.EXACTLY_ONCE;
         boolean takesBatches =
-                group.plan().steps().stream().anyMatch(step -> step.memory().batching() != null);
+                group.plan().steps().stream().anyMatch(step -> step.state().batching() != null);
         Properties settings = new Properties();
         // A dead copy holds its partitions for this long, and Kafka's default is 45 s.
         settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "10000");

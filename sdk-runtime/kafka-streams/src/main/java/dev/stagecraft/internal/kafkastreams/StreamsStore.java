@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.kafkastreams;
 
-import dev.stagecraft.internal.core.running.HostError;
+import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.state.ByteStore;
 import java.util.ArrayList;
 import java.util.Arrays;

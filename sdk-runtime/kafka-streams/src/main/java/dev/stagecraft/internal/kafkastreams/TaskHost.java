@@ -1,23 +1,26 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.internal.connections.KafkaMessages;
+import dev.stagecraft.internal.core.host.Channels;
+import dev.stagecraft.internal.core.host.Host;
+import dev.stagecraft.internal.core.host.Shuffle;
+import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.planning.OwnTopics;
-import dev.stagecraft.internal.core.planning.PlannedStep;
-import dev.stagecraft.internal.core.running.ChainHost;
-import dev.stagecraft.internal.core.sources.TopicTable;
-import dev.stagecraft.internal.core.state.ByteStore;
+import dev.stagecraft.internal.core.state.SortedStepStore;
+import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 
 /** A task of Kafka Streams as the host of one chain. All that it writes is in the task's transaction. */
-final class TaskHost implements ChainHost {
+final class TaskHost implements Host, Shuffle {
     private final Deployment deployment;
     private final ProcessorContext<byte[], Message> context;
     private final CommitGate.ThreadWork work;
@@ -43,34 +46,52 @@ final class TaskHost implements ChainHost {
     }
 
     @Override
-    public int partitionsOf(String origin) {
-        return deployment.partitionsOf(origin);
+    public Optional<StateBackend> state() {
+        PipelineGroup group = deployment.group();
+        return Optional.of((step, states) -> new SortedStepStore(new StreamsStore(
+                context.getStateStore(OwnTopics.store(step)),
+                SizeCheck.of(group.cluster(), group.topics().changelog(step)))));
     }
 
     @Override
-    public Sender sender() {
-        return message -> {
+    public Optional<Shuffle> shuffle() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Optional<Sender> sender() {
+        return Optional.of(message -> {
             if (!work.holdIfFlushing(message)) {
                 forward(message, outputSink);
             }
-        };
+        });
     }
 
     @Override
-    public ByteStore storeOf(PlannedStep step) {
-        PipelineGroup group = deployment.group();
-        return new StreamsStore(
-                context.getStateStore(OwnTopics.store(step.id())),
-                SizeCheck.of(group.cluster(), group.topics().changelog(step.id())));
+    public Optional<Tables> tables() {
+        return Optional.of(topic -> {
+            KeyValueStore<Bytes, byte[]> store = context.getStateStore(OwnTopics.tableStore(topic));
+            return key -> StreamsStore.read(store, key);
+        });
     }
 
     @Override
-    public void checkShuffled(PlannedStep step, byte[] key, byte[] event) {
+    public Optional<Channels> channels() {
+        return Optional.of(deployment::partitionsOf);
+    }
+
+    @Override
+    public boolean hasTimeLeft() {
+        return work.hasTime();
+    }
+
+    @Override
+    public void checkSize(String step, byte[] key, byte[] event) {
         shuffleOf(step).check(key, event);
     }
 
     @Override
-    public void shuffle(PlannedStep step, byte[] key, byte[] event) {
+    public void send(String step, byte[] key, byte[] event) {
         forward(
                 new Message(
                         shuffleOf(step).topic(),
@@ -81,21 +102,10 @@ final class TaskHost implements ChainHost {
                 shuffleSink);
     }
 
-    @Override
-    public TopicTable.Rows rowsOf(String table) {
-        KeyValueStore<Bytes, byte[]> store = context.getStateStore(OwnTopics.tableStore(table));
-        return key -> StreamsStore.read(store, key);
-    }
-
-    @Override
-    public boolean hasTime() {
-        return work.hasTime();
-    }
-
-    private SizeCheck shuffleOf(PlannedStep step) {
+    private SizeCheck shuffleOf(String step) {
         PipelineGroup group = deployment.group();
         return shuffles.computeIfAbsent(
-                step.id(), id -> SizeCheck.of(group.cluster(), group.topics().shuffle(id)));
+                step, id -> SizeCheck.of(group.cluster(), group.topics().shuffle(id)));
     }
 
     private void forward(Message message, String sink) {

@@ -92,7 +92,7 @@ final class Topologies {
 
     private void addChain(String origin, KStream<byte[], byte[]> input) {
         String[] stores = deployment.plan().stepsIn(origin).stream()
-                .filter(step -> step.memory().needsStore())
+                .filter(step -> step.state().needsStore())
                 .map(step -> OwnTopics.store(step.id()))
                 .toArray(String[]::new);
         Arrays.stream(stores).forEach(name -> builder.addStateStore(store(name).withCachingEnabled()));

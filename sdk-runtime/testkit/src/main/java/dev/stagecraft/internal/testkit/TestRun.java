@@ -2,12 +2,12 @@ package dev.stagecraft.internal.testkit;
 
 import dev.stagecraft.api.Event;
 import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.local.LocalChains;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.LocalChains;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.RunObserver;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunObserver;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.sources.TopicSource;
@@ -23,7 +23,7 @@ final class TestRun implements AutoCloseable {
 
     private final ManualClock clock;
     private final PipelineRuntime runtime;
-    private final LocalMemory memory = new LocalMemory();
+    private final LocalState state = new LocalState();
     private LocalChains chains;
     private long tableMessages;
 
@@ -41,7 +41,7 @@ final class TestRun implements AutoCloseable {
                 recording.rejected(record.position(), step, failure.message());
             }
         });
-        this.chains = new LocalChains(runtime, memory);
+        this.chains = new LocalChains(runtime, state);
     }
 
     void process(PlannedSource source, SourceRecord record) {
@@ -49,7 +49,7 @@ final class TestRun implements AutoCloseable {
     }
 
     void updateTable(TopicSource table, Message message) {
-        memory.update(runtime, table, message, 0, tableMessages++);
+        state.update(runtime, table, message, 0, tableMessages++);
     }
 
     /**
@@ -78,7 +78,7 @@ final class TestRun implements AutoCloseable {
     void restart() {
         chains.flush();
         chains.close();
-        chains = new LocalChains(runtime, memory);
+        chains = new LocalChains(runtime, state);
     }
 
     void finish() {

@@ -11,20 +11,19 @@ import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
+import dev.stagecraft.internal.core.chain.Chain;
+import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.StageClass;
-import dev.stagecraft.internal.core.running.Chain;
-import dev.stagecraft.internal.core.running.ChainHost;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
-import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.state.ByteStore;
 import dev.stagecraft.internal.core.state.MemoryStore;
+import dev.stagecraft.internal.core.state.SortedStepStore;
+import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.surroundings.Message;
-import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.testkit.standins.StandIns;
 import java.net.URI;
@@ -33,6 +32,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,7 +96,7 @@ class StoreUseTest {
                 PipelineUnderTest.define(root, base, false),
                 PluginCatalog.of(List.of()).with(StageClass.of(Hoard.class)));
         source = plan.sourceOf("in").orElseThrow();
-        chain = new PipelineRuntime(plan, clock, null).openChain("in", host);
+        chain = Chain.open(new PipelineRuntime(plan, clock, null), "in", host);
     }
 
     @AfterEach
@@ -141,7 +141,7 @@ class StoreUseTest {
         chain.tick(clock.millis());
     }
 
-    private static final class CountingHost implements ChainHost, ByteStore {
+    private static final class CountingHost implements Host, ByteStore {
         private final MemoryStore store = new MemoryStore();
         private int touched;
 
@@ -169,41 +169,13 @@ class StoreUseTest {
         }
 
         @Override
-        public ByteStore storeOf(PlannedStep step) {
-            return this;
+        public Optional<StateBackend> state() {
+            return Optional.of((step, states) -> new SortedStepStore(this));
         }
 
         @Override
         public int partition() {
             return 0;
-        }
-
-        @Override
-        public int partitionsOf(String origin) {
-            return 1;
-        }
-
-        @Override
-        public Sender sender() {
-            return null;
-        }
-
-        @Override
-        public void checkShuffled(PlannedStep step, byte[] key, byte[] event) {}
-
-        @Override
-        public void shuffle(PlannedStep step, byte[] key, byte[] event) {
-            throw new AssertionError("the pipeline has no shuffle");
-        }
-
-        @Override
-        public TopicTable.Rows rowsOf(String table) {
-            throw new AssertionError("the pipeline has no table");
-        }
-
-        @Override
-        public boolean hasTime() {
-            return true;
         }
     }
 }

@@ -9,15 +9,15 @@ import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.local.LocalChains;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
-import dev.stagecraft.internal.core.running.LocalChains;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.RunObserver;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunObserver;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.surroundings.Message;
@@ -106,7 +106,7 @@ public class FiveStages extends Samples {
             records.add(new Given(List.of(new RuntimeEvent(source.shape().spec(), values, AvroEvents.ENVELOPE))));
         }
         check(plan);
-        chain = new LocalChains(new PipelineRuntime(plan, Clock.systemUTC(), null), new LocalMemory());
+        chain = new LocalChains(new PipelineRuntime(plan, Clock.systemUTC(), null), new LocalState());
     }
 
     @Benchmark
@@ -141,7 +141,7 @@ public class FiveStages extends Samples {
             @Override
             public void rejected(SourceRecord record, String step, Failure failure) {}
         };
-        chain = new LocalChains(new PipelineRuntime(plan, Clock.systemUTC(), observer), new LocalMemory());
+        chain = new LocalChains(new PipelineRuntime(plan, Clock.systemUTC(), observer), new LocalState());
         requireAgreement(
                 () -> {
                     stages();

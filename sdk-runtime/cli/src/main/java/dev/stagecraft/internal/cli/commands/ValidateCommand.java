@@ -52,12 +52,12 @@ public final class ValidateCommand implements Runnable {
     }
 
     private static void printMemory(PlannedStep step) {
-        PartitionKey key = step.memory().key();
+        PartitionKey key = step.state().key();
         if (key != null) {
             System.out.println("  works by: "
-                    + (key.terms().isEmpty()
+                    + (key.texts().isEmpty()
                             ? "one key for all events"
-                            : Redaction.apply(String.join(", ", key.terms())))
+                            : Redaction.apply(String.join(", ", key.texts())))
                     + (step.isShuffled() ? ", after a shuffle" : ", with no shuffle"));
         } else if (step.isShuffled()) {
             System.out.println("  works after a shuffle");

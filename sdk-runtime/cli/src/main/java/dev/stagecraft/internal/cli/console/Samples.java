@@ -7,7 +7,7 @@ import dev.stagecraft.api.Header;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.planning.Edge;
-import dev.stagecraft.internal.core.running.RunObserver;
+import dev.stagecraft.internal.core.runtime.RunObserver;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import java.time.Instant;
 import java.util.ArrayDeque;

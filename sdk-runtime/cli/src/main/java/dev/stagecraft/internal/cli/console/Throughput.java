@@ -3,8 +3,8 @@ package dev.stagecraft.internal.cli.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.cli.graph.Graph;
-import dev.stagecraft.internal.core.running.StepCounts;
-import dev.stagecraft.internal.core.running.StepMetrics;
+import dev.stagecraft.internal.core.metrics.StepCounts;
+import dev.stagecraft.internal.core.metrics.StepMetrics;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

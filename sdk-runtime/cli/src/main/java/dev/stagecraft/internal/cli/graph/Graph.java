@@ -64,10 +64,10 @@ public record Graph(String name, List<Step> steps, List<Link> links) {
     }
 
     private static String keyOf(PlannedStep step) {
-        PartitionKey key = step.memory().key();
-        return key == null || key.terms().isEmpty()
+        PartitionKey key = step.state().key();
+        return key == null || key.texts().isEmpty()
                 ? ""
-                : "by " + String.join(", ", key.terms()).replaceAll("`(\\w+)`", "$1");
+                : "by " + String.join(", ", key.texts()).replaceAll("`(\\w+)`", "$1");
     }
 
     private static List<Link> linksTo(PlannedStep step, Map<Edge, String> writers) {

@@ -1,9 +1,9 @@
 package dev.stagecraft.internal.cli.monitoring;
 
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.RunPhase;
-import dev.stagecraft.internal.core.running.StepCounts;
-import dev.stagecraft.internal.core.running.StepMetrics;
+import dev.stagecraft.internal.core.metrics.StepCounts;
+import dev.stagecraft.internal.core.metrics.StepMetrics;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunPhase;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -5,7 +5,7 @@ import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.stagecraft.internal.core.running.RunPhase;
+import dev.stagecraft.internal.core.runtime.RunPhase;
 import java.util.Locale;
 
 /** Answers Prometheus and a supervisor. Nothing here comes from an event, so not even a failure's message. */

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.cli.monitoring;
 
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.RunPhase;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunPhase;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;

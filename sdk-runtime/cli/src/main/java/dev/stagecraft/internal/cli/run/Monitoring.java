@@ -7,7 +7,7 @@ import dev.stagecraft.internal.cli.monitoring.Probes;
 import dev.stagecraft.internal.cli.monitoring.RunStatus;
 import dev.stagecraft.internal.cli.monitoring.WebServer;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

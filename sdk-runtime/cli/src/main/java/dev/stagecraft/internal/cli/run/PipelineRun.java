@@ -11,12 +11,12 @@ import dev.stagecraft.internal.cli.process.Termination;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.local.InProcessHost;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.running.HangWatch;
-import dev.stagecraft.internal.core.running.InProcessHost;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
-import dev.stagecraft.internal.core.running.RunPhase;
+import dev.stagecraft.internal.core.runtime.HangWatch;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunPhase;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public final class PipelineRun {
     public record Choices(Path stateDir, boolean drain, Set<String> skipped, Set<String> discardable) {}
 
     public static void run(Plan plan, Workspace workspace, Choices choices, Monitoring monitoring) {
-        if (plan.services().engine() != null) {
+        if (plan.services().host().feedsRecords()) {
             throw new ConfigurationException(
                     "a pipeline with the source host runs inside Flink or Kafka Connect; here it can be validated and tested");
         }
@@ -75,17 +75,17 @@ public final class PipelineRun {
     private static boolean readFiles(PipelineRuntime runtime, RunStatus status) {
         int chains = runtime.plan().origins().size();
         status.begin(runtime, () -> runtime.openChains() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
-        LocalMemory memory = new LocalMemory();
+        LocalState state = new LocalState();
         for (TopicSource table : runtime.plan().tables().values()) {
             try (TopicReader reader = new TopicReader(table.connection())) {
                 reader.read(
                         table.topic(),
                         false,
                         () -> !runtime.isStopping(),
-                        row -> memory.update(runtime, table, row.message(), row.partition(), row.offset()));
+                        row -> state.update(runtime, table, row.message(), row.partition(), row.offset()));
             }
         }
-        InProcessHost.run(runtime, memory);
+        InProcessHost.run(runtime, state);
         return !runtime.isStopping();
     }
 

@@ -1,10 +1,10 @@
 package dev.stagecraft.internal.cli.run;
 
 import dev.stagecraft.internal.cli.process.Installation;
+import dev.stagecraft.internal.core.metrics.StepCounts;
+import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
-import dev.stagecraft.internal.core.running.StepCounts;
-import dev.stagecraft.internal.core.running.StepMetrics;
 import dev.stagecraft.internal.core.storage.Checksums;
 import dev.stagecraft.internal.core.storage.Uris;
 import java.io.IOException;

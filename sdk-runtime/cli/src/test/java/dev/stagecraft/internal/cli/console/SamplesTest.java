@@ -3,10 +3,10 @@ package dev.stagecraft.internal.cli.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stagecraft.internal.cli.support.LocalPipeline;
+import dev.stagecraft.internal.core.local.InProcessHost;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Edge;
-import dev.stagecraft.internal.core.running.InProcessHost;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.formats.values.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ class SamplesTest {
                   - {id: in, source: file, with: {path: in.jsonl, spec: "ratio:double, any:json"}}
                   - {stage: filter, with: {where: 'false'}}
                 """)) {
-            InProcessHost.run(new PipelineRuntime(pipeline.plan(), Clock.systemUTC(), samples), new LocalMemory());
+            InProcessHost.run(new PipelineRuntime(pipeline.plan(), Clock.systemUTC(), samples), new LocalState());
         }
     }
 

@@ -20,6 +20,7 @@ import dev.stagecraft.internal.core.letters.LetterBody;
 import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.stored.StoredEvents;
+import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.codecs.RowDecoders;
@@ -50,9 +51,10 @@ class StoredMutationTest {
     @Test
     void state() throws Exception {
         stored.check(
-                Packer.versioned().value(event).toBytes(),
+                Packer.versioned(StoredForm.EVENT).value(event).toBytes(),
                 ROUNDS,
-                damaged -> Json.write(Unpacker.versioned(damaged).value(DataType.struct(SPEC))));
+                damaged ->
+                        Json.write(Unpacker.versioned(StoredForm.EVENT, damaged).value(DataType.struct(SPEC))));
     }
 
     @Test

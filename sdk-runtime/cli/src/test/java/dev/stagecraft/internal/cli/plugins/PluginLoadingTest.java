@@ -11,13 +11,13 @@ import dev.stagecraft.api.Event;
 import dev.stagecraft.api.internal.index.PluginIndexFormat;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.local.InProcessHost;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.Plugin;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
-import dev.stagecraft.internal.core.running.InProcessHost;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.core.yaml.Variables;
 import java.io.IOException;
@@ -257,6 +257,6 @@ class PluginLoadingTest {
                   - %s
                 """.formatted(step));
         Plan plan = loader.plan(loader.read(file.toUri(), "pipeline.yaml", Variables.NONE), catalog(jar));
-        InProcessHost.run(new PipelineRuntime(plan, Clock.systemUTC(), null), new LocalMemory());
+        InProcessHost.run(new PipelineRuntime(plan, Clock.systemUTC(), null), new LocalState());
     }
 }

@@ -1,13 +1,13 @@
 package dev.stagecraft.internal.cli.support;
 
 import dev.stagecraft.internal.connections.LiveSurroundings;
+import dev.stagecraft.internal.core.local.InProcessHost;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
-import dev.stagecraft.internal.core.running.InProcessHost;
-import dev.stagecraft.internal.core.running.LocalMemory;
-import dev.stagecraft.internal.core.running.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.yaml.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ public final class LocalPipeline implements AutoCloseable {
     /** Runs it to its end, unobserved. */
     public PipelineRuntime run() {
         PipelineRuntime runtime = new PipelineRuntime(plan, Clock.systemUTC(), null);
-        InProcessHost.run(runtime, new LocalMemory());
+        InProcessHost.run(runtime, new LocalState());
         return runtime;
     }
 

@@ -13,7 +13,7 @@ import java.util.Map;
 @Stage(name = "look-around", outputSpec = "*, jackson:string, seesHost:boolean, ownContext:boolean")
 public final class LookAround implements EventProcessor {
     private static final List<String> OF_HOSTS = List.of(
-            "dev/stagecraft/internal/core/running/Chain.class",
+            "dev/stagecraft/internal/core/chain/Chain.class",
             "org/apache/avro/Schema.class",
             "org/apache/flink/types/Row.class",
             "org/apache/kafka/common/TopicPartition.class");

@@ -7,10 +7,11 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one attribute from another event, without the stage's help. */
@@ -22,8 +23,8 @@ public sealed interface Feed {
     /** The names of the attributes that it reads. */
     List<String> attributes();
 
-    /** What its value is, in {@link Terms}; empty where a conversion may lose something. */
-    Optional<String> term(UnaryOperator<String> ofAttribute);
+    /** What its value is made from; empty where a conversion may lose something. */
+    Optional<KeyExpression> keyExpression(Function<String, KeyExpression> ofAttribute);
 
     /** Reads an expression, converting its value where the attribute is of a wider type. */
     static Feed of(Expression expression, EventSpec input, AttrSpec target) {
@@ -48,7 +49,7 @@ public sealed interface Feed {
         }
 
         @Override
-        public Optional<String> term(UnaryOperator<String> ofAttribute) {
+        public Optional<KeyExpression> keyExpression(Function<String, KeyExpression> ofAttribute) {
             return Optional.of(ofAttribute.apply(name));
         }
     }
@@ -75,8 +76,8 @@ public sealed interface Feed {
         }
 
         @Override
-        public Optional<String> term(UnaryOperator<String> ofAttribute) {
-            return converter == null ? Optional.of(Terms.of(expression, ofAttribute)) : Optional.empty();
+        public Optional<KeyExpression> keyExpression(Function<String, KeyExpression> ofAttribute) {
+            return converter == null ? Optional.of(KeyExpression.of(expression, ofAttribute)) : Optional.empty();
         }
     }
 }

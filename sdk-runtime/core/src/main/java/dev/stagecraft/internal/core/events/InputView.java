@@ -6,6 +6,7 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,20 +51,20 @@ public final class InputView {
                         .toList();
     }
 
-    /** What an expression over the stage's input is, in {@link Terms} of the upstream events. */
-    public String termOf(Expression expression) {
-        return Terms.of(expression, this::termOfAttribute);
+    /** What an expression over the stage's input is made from, in the upstream events. */
+    public KeyExpression keyExpressionOf(Expression expression) {
+        return KeyExpression.of(expression, this::keyExpressionOf);
     }
 
-    String termOfAttribute(String name) {
+    KeyExpression keyExpressionOf(String attribute) {
         if (feeds == null) {
-            return Terms.attribute(name);
+            return new KeyExpression.Attribute(attribute);
         }
         // An expression of the step's map must not pass for one with the same text over the stage's input.
-        return feeds.get(spec.indexOf(name))
-                .term(Terms::attribute)
-                .filter(term -> !term.startsWith("("))
-                .orElse("map " + name);
+        return feeds.get(spec.indexOf(attribute))
+                .keyExpression(KeyExpression.Attribute::new)
+                .filter(found -> !(found instanceof KeyExpression.Computed))
+                .orElse(new KeyExpression.Mapped(attribute));
     }
 
     /** The upstream attributes, where those that the stage reads and writes in another letter case have its spelling. */

@@ -3,6 +3,7 @@ package dev.stagecraft.internal.core.events;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import java.util.List;
 
 /** Computes an event's key. */
@@ -16,8 +17,8 @@ public final class KeyRule implements OutputKey {
     }
 
     @Override
-    public List<String> terms(InputView view) {
-        return List.of(view.termOf(expression));
+    public List<KeyExpression> expressions(InputView view) {
+        return List.of(view.keyExpressionOf(expression));
     }
 
     @Override

@@ -57,8 +57,8 @@ public final class OutputBuilder implements EventBuilder {
             Object checked = key == null ? null : ValueCheck.check(output.keyType(), key);
             Envelope keyed = envelope.withKey(MessageKey.of(checked));
             return with(
-                    output.pins().key() && !envelope.key().holds(checked)
-                            ? keyed.withMovedBy(output.pins().step())
+                    output.partitionColumns().key() && !envelope.key().holds(checked)
+                            ? keyed.withMovedBy(output.partitionColumns().step())
                             : keyed);
         } catch (BadValueException e) {
             throw e.inField("_key");
@@ -99,8 +99,8 @@ public final class OutputBuilder implements EventBuilder {
 
     private EventBuilder store(int index, @Nullable Object value) {
         requireUnbuilt();
-        if (output.pins().attributes().contains(index) && !Values.equal(values[index], value)) {
-            envelope = envelope.withMovedBy(output.pins().step());
+        if (output.partitionColumns().attributes().contains(index) && !Values.equal(values[index], value)) {
+            envelope = envelope.withMovedBy(output.partitionColumns().step());
         }
         carriedAreWhole &= value != null;
         values[index] = value;

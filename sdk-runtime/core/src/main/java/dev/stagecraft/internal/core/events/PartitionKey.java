@@ -6,6 +6,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.internal.values.ArrayStruct;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What a step's state belongs to, and its events are shuffled by. */
 public final class PartitionKey implements OutputKey {
     private final List<Expression> parts;
-    private final List<String> terms;
+    private final List<KeyExpression> expressions;
     private final EventSpec spec;
     private final boolean[] required;
 
@@ -22,27 +23,32 @@ public final class PartitionKey implements OutputKey {
      * Lays a key out.
      *
      * @param names one for each part, all different
-     * @param messageKeyTerms the terms that stand for the key of a source's message
+     * @param messageKeys the expressions that equal the key of a source's message
      */
-    public PartitionKey(List<Expression> parts, List<String> names, InputView view, Set<String> messageKeyTerms) {
+    public PartitionKey(List<Expression> parts, List<String> names, InputView view, Set<KeyExpression> messageKeys) {
         this.parts = List.copyOf(parts);
-        this.terms = parts.stream().map(view::termOf).toList();
+        this.expressions = parts.stream().map(view::keyExpressionOf).toList();
         this.spec = EventSpec.of(IntStream.range(0, parts.size())
                 .mapToObj(i -> AttrSpec.of(names.get(i), parts.get(i).getType().withNullable(true)))
                 .toList());
         this.required = new boolean[parts.size()];
         for (int i = 0; i < required.length; i++) {
-            required[i] = messageKeyTerms.contains(terms.get(i));
+            required[i] = messageKeys.contains(expressions.get(i));
         }
     }
 
-    public List<String> terms() {
-        return terms;
+    public List<KeyExpression> expressions() {
+        return expressions;
     }
 
     @Override
-    public List<String> terms(InputView view) {
-        return terms;
+    public List<KeyExpression> expressions(InputView view) {
+        return expressions;
+    }
+
+    /** The parts as text, as a layout stores them. */
+    public List<String> texts() {
+        return expressions.stream().map(KeyExpression::toString).toList();
     }
 
     /** The names and types of the parts. */

@@ -26,7 +26,7 @@ public final class RuntimeEvent implements Event {
         this(spec, values, envelope, null, null);
     }
 
-    RuntimeEvent(
+    public RuntimeEvent(
             EventSpec spec,
             @Nullable Object[] values,
             Envelope envelope,
@@ -59,7 +59,7 @@ public final class RuntimeEvent implements Event {
 
     /** The value, or {@link Absent#VALUE}. */
     @Nullable
-    Object stored(int index) {
+    public Object stored(int index) {
         return values[index];
     }
 
@@ -73,7 +73,7 @@ public final class RuntimeEvent implements Event {
     }
 
     /** The whole event, of which this one may be the part that a stage sees. */
-    RuntimeEvent upstream(InputView view) {
+    public RuntimeEvent upstream(InputView view) {
         return viewed != null && wasMadeBy(view) ? viewed : this;
     }
 

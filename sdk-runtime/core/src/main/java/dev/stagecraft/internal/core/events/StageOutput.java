@@ -5,106 +5,55 @@ import static java.util.stream.Collectors.toSet;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.internal.checks.ValueCheck;
-import dev.stagecraft.api.internal.names.Attributes;
-import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One output of a step. Each attribute is <em>carried</em> from upstream, <em>computed</em> by the host from the stage's
- * input, or <em>written</em> by the stage.
- */
+/** One output of a step. It makes that output's events from their {@link OutputAttributes} and {@link OutputKeys}. */
 public final class StageOutput {
-    private static final int NONE = -1;
-
     private final InputView view;
-    private final EventSpec spec;
-    private final DataType keyType;
-    private final @Nullable OutputKey keyRule;
-    private final List<String> keyTerms;
-    private final Pins pins;
-    private final int[] carriedFrom;
-    private final @Nullable Feed[] computed;
-    private final int[] written;
-    private final int[] namesakeInInput;
-    private final int[] required;
-    private final int[] requiredAndNew;
-    private final int[] notInPlace;
+    private final OutputAttributes attributes;
+    private final OutputKeys keys;
+    private final PartitionColumns partitionColumns;
     private final boolean inheritsKeys;
     private final boolean changesNothing;
-
-    /**
-     * How an output is keyed.
-     *
-     * @param inputType null where an output never starts with the input's key
-     * @param rule null where events keep their key, or the stage sets it
-     * @param setByStage whether the stage declared that it sets keys
-     */
-    public record Keys(
-            DataType type,
-            @Nullable DataType inputType,
-            @Nullable OutputKey rule,
-            boolean setByStage) {}
 
     /**
      * Lays an output out.
      *
      * @param declared may hold {@code *}
      * @param feeds by attribute, over the events that the stage sees
-     * @param locating the terms that say which partition the stage's input is in
+     * @param partitionedBy the expressions that equal a part of the input's partition key
      */
     public StageOutput(
-            String step, InputView view, EventSpec declared, Map<String, Feed> feeds, Keys keys, Set<String> locating) {
-        boolean carriesAll = declared.carriesUpstream() && declared.getNoAttrs() == 0;
-        OutputKey rule = keys.rule();
+            String step,
+            InputView view,
+            EventSpec declared,
+            Map<String, Feed> feeds,
+            OutputKeys keys,
+            Set<KeyExpression> partitionedBy) {
         this.view = view;
-        this.spec = carriesAll ? view.upstream() : declared.expand(view.upstreamAsIn(declared));
-        this.keyType = keys.type();
-        this.keyRule = rule;
-        this.inheritsKeys = rule == null
-                && keys.inputType() != null
-                && keyType.withNullable(true).equals(keys.inputType().withNullable(true));
-        this.keyTerms = keys.setByStage() ? List.of() : rule == null ? List.of(Terms.KEY) : rule.terms(view);
-        this.changesNothing = carriesAll && inheritsKeys;
-        List<String> names = Attributes.names(spec);
-        this.carriedFrom = names.stream()
-                .mapToInt(name -> declared.indexOf(name) < 0 ? view.upstream().indexOf(name) : NONE)
-                .toArray();
-        this.computed = names.stream().map(feeds::get).toArray(Feed[]::new);
-        this.namesakeInInput = names.stream().mapToInt(view.spec()::indexOf).toArray();
-        this.written = IntStream.range(0, names.size())
-                .filter(i -> carriedFrom[i] == NONE && computed[i] == null)
-                .toArray();
-        this.required = IntStream.range(0, names.size())
-                .filter(i -> !spec.getAttr(i).getType().isNullable())
-                .toArray();
-        this.requiredAndNew = IntStream.of(required)
-                .filter(i -> carriedFrom[i] == NONE || computed[i] != null)
-                .toArray();
-        this.notInPlace = IntStream.range(0, names.size())
-                .filter(i -> carriedFrom[i] != i || computed[i] != null)
-                .toArray();
-        this.pins = new Pins(
+        this.attributes = new OutputAttributes(view, declared, feeds);
+        this.keys = keys;
+        this.inheritsKeys = keys.areInherited();
+        this.changesNothing = OutputAttributes.carriesAll(declared) && inheritsKeys;
+        this.partitionColumns = new PartitionColumns(
                 step,
-                IntStream.range(0, names.size())
-                        .filter(i -> termOf(i).filter(locating::contains).isPresent())
-                        .boxed()
-                        .collect(toSet()),
-                keyTerms.stream().anyMatch(locating::contains));
+                attributes.equalTo(partitionedBy).boxed().collect(toSet()),
+                !Collections.disjoint(keys.expressions(view), partitionedBy));
     }
 
     public EventSpec spec() {
-        return spec;
+        return attributes.spec();
     }
 
     public DataType keyType() {
-        return keyType;
+        return keys.type();
     }
 
     /** Whether an event keeps its key unless the stage sets another. */
@@ -114,45 +63,34 @@ public final class StageOutput {
 
     /** The upstream attributes that the host fills one from; empty where the stage writes it. */
     public Optional<List<String>> upstreamOf(int index) {
-        if (carriedFrom[index] != NONE) {
-            return Optional.of(List.of(spec.getAttr(index).getName()));
-        }
-        return Optional.ofNullable(computed[index]).map(feed -> view.upstreamOf(feed.attributes()));
+        return attributes.upstreamOf(index);
     }
 
-    /** The terms of this output's events from which one of the given upstream terms can be told. */
-    public Set<String> termsFor(Set<String> upstreamTerms) {
-        Set<String> terms = new HashSet<>();
-        for (int i = 0; i < spec.getNoAttrs(); i++) {
-            if (termOf(i).filter(upstreamTerms::contains).isPresent()) {
-                terms.add(Terms.attribute(spec.getAttr(i).getName()));
-            }
+    /** This output's attributes, and perhaps its key, that hold the value of one of these expressions over the input. */
+    public Set<KeyExpression> equalsOf(Set<KeyExpression> input) {
+        Set<KeyExpression> output = new HashSet<>();
+        attributes
+                .equalTo(input)
+                .forEach(i ->
+                        output.add(new KeyExpression.Attribute(spec().getAttr(i).getName())));
+        if (!Collections.disjoint(keys.expressions(view), input)) {
+            output.add(KeyExpression.EVENT_KEY);
         }
-        if (keyTerms.stream().anyMatch(upstreamTerms::contains)) {
-            terms.add(Terms.KEY);
-        }
-        return terms;
+        return output;
     }
 
     /**
-     * Starts an event from a timer, with whatever its partition key tells.
+     * Starts an event from a timer, with the values that its partition key gives.
      *
      * @param inHand stands for the timer, and has no attributes set
      */
     public OutputBuilder newEvent(RuntimeEvent inHand, PartitionKey key, @Nullable Object[] parts) {
-        @Nullable Object[] values = new Object[spec.getNoAttrs()];
-        for (int i = 0; i < values.length; i++) {
-            int part = termOf(i).map(key.terms()::indexOf).orElse(NONE);
-            values[i] = part == NONE ? null : parts[part];
-        }
-        int keyPart = keyTerms.size() == 1 ? key.terms().indexOf(keyTerms.get(0)) : NONE;
-        Object keyValue =
-                keyRule instanceof PartitionKey ? key.valueOf(parts) : keyPart == NONE ? null : parts[keyPart];
-        return new OutputBuilder(this, inHand, values, inHand.envelope().withKey(MessageKey.of(keyValue)), false);
+        Envelope envelope = inHand.envelope().withKey(keys.keyOfTimer(view, key, parts));
+        return new OutputBuilder(this, inHand, attributes.startFrom(key, parts), envelope, false);
     }
 
     public OutputBuilder newEvent(RuntimeEvent inHand) {
-        return new OutputBuilder(this, inHand, prefill(inHand), envelopeFor(inHand), !inHand.isDelete());
+        return new OutputBuilder(this, inHand, attributes.startFrom(inHand), envelopeFor(inHand), !inHand.isDelete());
     }
 
     /** What a delete becomes that the stage does not see. */
@@ -161,11 +99,9 @@ public final class StageOutput {
             return delete;
         }
         RuntimeEvent seen = view.show(delete);
-        @Nullable Object[] values = prefill(seen);
-        for (int index : written) {
-            values[index] = Absent.VALUE;
-        }
-        return new RuntimeEvent(spec, values, envelopeFor(seen), this, null);
+        @Nullable Object[] values = attributes.startFrom(seen);
+        attributes.markWrittenAbsent(values);
+        return new RuntimeEvent(spec(), values, envelopeFor(seen), this, null);
     }
 
     /** What an event becomes that the stage passes on: one that it built, or one of its inputs. */
@@ -175,64 +111,31 @@ public final class StageOutput {
             return event;
         }
         if (!event.getSpec().equals(view.spec())) {
-            throw new IllegalArgumentException(
-                    "the event (" + event.getSpec() + ") is neither an input nor built for this output (" + spec + ")");
+            throw new IllegalArgumentException("the event (" + event.getSpec()
+                    + ") is neither an input nor built for this output (" + spec() + ")");
         }
         if (changesNothing) {
             return event.upstream(view);
         }
         OutputBuilder builder = newEvent(event);
-        for (int index : written) {
-            if (namesakeInInput[index] != NONE) {
-                builder.set(index, event.get(namesakeInInput[index]));
-            }
-        }
+        attributes.copyWritten(event, builder);
         return builder.build();
     }
 
-    Pins pins() {
-        return pins;
-    }
-
-    private Optional<String> termOf(int index) {
-        return carriedFrom[index] != NONE
-                ? Optional.of(Terms.attribute(spec.getAttr(index).getName()))
-                : Optional.ofNullable(computed[index]).flatMap(feed -> feed.term(view::termOfAttribute));
+    PartitionColumns partitionColumns() {
+        return partitionColumns;
     }
 
     /** @param carriedAreWhole whether the attributes that came from upstream are known to keep their {@code not null} */
     RuntimeEvent finish(RuntimeEvent inHand, @Nullable Object[] values, Envelope envelope, boolean carriedAreWhole) {
-        for (int index : written) {
-            // A stage that rewrites a column reads an absent one as null, and must not turn it into a real null.
-            if (values[index] == null && namesakeInInput[index] != NONE && inHand.isAbsent(namesakeInInput[index])) {
-                values[index] = Absent.VALUE;
-            }
-        }
+        attributes.keepAbsent(inHand, values);
         if (!envelope.delete()) {
-            for (int index : carriedAreWhole ? requiredAndNew : required) {
-                if (values[index] == null) {
-                    ValueCheck.check(spec.getAttr(index), null);
-                }
-            }
+            attributes.checkNotNull(values, carriedAreWhole);
         }
-        return new RuntimeEvent(spec, values, envelope, this, null);
-    }
-
-    private @Nullable Object[] prefill(RuntimeEvent inHand) {
-        RuntimeEvent upstream = inHand.upstream(view);
-        @Nullable Object[] values = upstream.copyOfValues(carriedFrom.length);
-        for (int i : notInPlace) {
-            Feed feed = computed[i];
-            values[i] =
-                    feed != null ? feed.read(inHand) : carriedFrom[i] == NONE ? null : upstream.stored(carriedFrom[i]);
-        }
-        return values;
+        return new RuntimeEvent(spec(), values, envelope, this, null);
     }
 
     private Envelope envelopeFor(RuntimeEvent inHand) {
-        if (inheritsKeys) {
-            return inHand.envelope();
-        }
-        return inHand.envelope().withKey(keyRule == null ? MessageKey.NONE : keyRule.keyOf(inHand));
+        return inheritsKeys ? inHand.envelope() : inHand.envelope().withKey(keys.keyOf(inHand));
     }
 }

@@ -41,10 +41,10 @@ public record Layout(
                         source instanceof TopicSource read ? read.topics().toString() : "files"));
         plan.shuffles()
                 .forEach(step -> inputs.put(
-                        step.id(), "the shuffle of step \"" + step.id() + "\" by " + StepLayout.keyTermsOf(step)));
+                        step.id(), "the shuffle of step \"" + step.id() + "\" by " + StepLayout.keyTextsOf(step)));
         Map<String, StepLayout> steps = new TreeMap<>();
         for (PlannedStep step : plan.steps()) {
-            if (step.isShuffled() || step.memory().needsStore()) {
+            if (step.isShuffled() || step.state().needsStore()) {
                 String origin = step.origins().iterator().next();
                 steps.put(
                         step.id(),
@@ -89,7 +89,7 @@ public record Layout(
                                 plan.steps().stream()
                                         .filter(step -> step.id().equals(stored.getKey()))
                                         .findFirst()
-                                        .map(step -> step.memory().states())
+                                        .map(step -> step.state().states())
                                         .orElse(Map.of())))
                 .toList();
     }

@@ -7,8 +7,8 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.Shape;
-import dev.stagecraft.internal.core.planning.Memory;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.StateDeclarations;
 import dev.stagecraft.internal.core.state.StateDeclaration;
 import dev.stagecraft.internal.core.stored.Evolution;
 import java.util.List;
@@ -88,34 +88,34 @@ public record StepLayout(
         }
     }
 
-    static StepLayout of(PlannedStep step, String input, int partitions) {
-        Memory memory = step.memory();
-        PartitionKey key = memory.key();
+    public static StepLayout of(PlannedStep step, String input, int partitions) {
+        StateDeclarations state = step.state();
+        PartitionKey key = state.key();
         Shape upstream = step.input().upstream();
         Events events =
                 new Events(upstream.spec().toString(), upstream.keyType().toString());
         Map<String, State> states = new TreeMap<>();
-        memory.states().forEach((name, declared) -> states.put(name, State.of(declared)));
+        state.states().forEach((name, declared) -> states.put(name, State.of(declared)));
         return new StepLayout(
                 input,
                 partitions,
-                keyTermsOf(step),
+                keyTextsOf(step),
                 key == null
                         ? List.of()
                         : key.spec().getAttrs().stream()
                                 .map(part -> part.getType().toString())
                                 .toList(),
                 step.isShuffled() ? events : null,
-                memory.batching() != null ? events : null,
+                state.batching() != null ? events : null,
                 states,
-                memory.timers().stream()
+                state.timers().stream()
                         .map(domain -> OptionScalars.choiceOf(domain.name()))
                         .toList());
     }
 
-    static List<String> keyTermsOf(PlannedStep step) {
-        PartitionKey key = step.memory().key();
-        return key == null ? List.of() : key.terms();
+    static List<String> keyTextsOf(PlannedStep step) {
+        PartitionKey key = step.state().key();
+        return key == null ? List.of() : key.texts();
     }
 
     public boolean hasStore() {
@@ -123,7 +123,7 @@ public record StepLayout(
     }
 
     /** @param now null if the plan has no such step, or it stores nothing any more */
-    Stream<Conflict> conflictsWith(String id, @Nullable StepLayout now, Map<String, StateDeclaration> declared) {
+    public Stream<Conflict> conflictsWith(String id, @Nullable StepLayout now, Map<String, StateDeclaration> declared) {
         Optional<String> moved = now == null
                 ? Optional.of("the pipeline has no such step now, or it keeps nothing")
                 : obstacleToPlace(now);

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * What the steps of one pipeline share, in planning and at work.
  *
  * @param inputConnection the Kafka connection that the sources read, if they read topics
- * @param engine the one that feeds the pipeline, if its source is {@code host}
  */
 public record PipelineServices(
         Surroundings surroundings,
@@ -27,16 +26,14 @@ public record PipelineServices(
         ExpressionCompiler compiler,
         Settings settings,
         @Nullable KafkaConnection inputConnection,
-        @Nullable Engine engine) {
+        HostProfile host) {
     public PipelineServices reading(KafkaConnection connection) {
-        return new PipelineServices(surroundings, connections, resources, compiler, settings, connection, engine);
+        return new PipelineServices(surroundings, connections, resources, compiler, settings, connection, host);
     }
 
-    /** @throws ConfigurationException if the pipeline is inside an engine that cannot give this */
-    public void require(Engine.Feature feature) {
-        if (engine != null) {
-            engine.require(feature);
-        }
+    /** @throws ConfigurationException if the pipeline is for a host that cannot give this */
+    public void require(HostProfile.Feature feature) {
+        host.require(feature);
     }
 
     /** Compiles an expression; a problem comes with the attributes that were there to choose from. */

@@ -42,7 +42,7 @@ final class DeletePlanner {
         String id = input.definition().id();
         if (!settled && declared.publishes()) {
             askToChoose(id, "its input has deletes, and going around the stage they would never be published");
-        } else if (!settled && declared.memory().isKeyed()) {
+        } else if (!settled && declared.state().isKeyed()) {
             askToChoose(id, "its input has deletes, and going around the stage they would leave its state as it was");
         } else if (!settled && declared.makesKeysOfAnotherType()) {
             askToChoose(id, "its input has deletes, and going around the stage they would have no key");

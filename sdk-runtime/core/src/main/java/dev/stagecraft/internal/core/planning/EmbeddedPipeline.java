@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.core.planning;
 
 import dev.stagecraft.api.internal.syntax.OptionScalars;
-import dev.stagecraft.internal.core.pipeline.Engine;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
@@ -70,8 +70,8 @@ public final class EmbeddedPipeline implements AutoCloseable {
     }
 
     /** @throws ProblemsException with every problem that can be found */
-    public Plan plan(Engine engine) {
-        return Planner.plan(definition, catalog, surroundings, engine);
+    public Plan plan(HostProfile host) {
+        return Planner.plan(definition, catalog, surroundings, host);
     }
 
     @Override

@@ -42,7 +42,7 @@ public record OwnTopics(String pipeline) {
     }
 
     /** Every name that steps with these ids could give. */
-    Stream<String> all(Stream<String> ids) {
+    public Stream<String> all(Stream<String> ids) {
         return Stream.concat(
                 Stream.of(layout(), replayed()), ids.flatMap(id -> Stream.of(changelog(id), shuffle(id), replay(id))));
     }

@@ -2,12 +2,14 @@ package dev.stagecraft.internal.core.planning;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginFiles;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
 import dev.stagecraft.internal.core.secrets.Redaction;
+import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.surroundings.Surroundings;
 import dev.stagecraft.internal.core.yaml.Node;
@@ -79,7 +81,9 @@ public final class PipelineLoader implements AutoCloseable {
 
     /** Like {@link #plan}, where the catalog has the pipeline's plugins already, from other places than it names. */
     public Plan planWithOnly(PipelineDefinition pipeline, PluginCatalog catalog) {
-        return Planner.plan(pipeline, catalog, surroundings, null);
+        boolean hosted = pipeline.steps().stream()
+                .anyMatch(step -> step.isSource() && step.type().equals(HostSource.TYPE));
+        return Planner.plan(pipeline, catalog, surroundings, hosted ? HostProfile.EMBEDDED : HostProfile.STANDALONE);
     }
 
     @Override

@@ -7,7 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.stagecraft.api.BatchEventProcessor;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.internal.core.events.PartitionKey;
-import dev.stagecraft.internal.core.events.Terms;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
+import dev.stagecraft.internal.core.partitioning.Partitioning;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.pipeline.ShuffleChoice;
@@ -27,18 +28,18 @@ final class PlacementPlanner {
     private final StepInput input;
     private final StepDefinition step;
     private final StepDeclarations declared;
-    private final MemoryDeclarations memory;
+    private final StateCollector state;
     private final Settings settings;
-    private final boolean insideEngine;
+    private final boolean alwaysShuffled;
     private final Problems problems;
 
     PlacementPlanner(StepInput input, StepDeclarations declared, PipelineServices services, Problems problems) {
         this.input = input;
         this.step = input.definition();
         this.declared = declared;
-        this.memory = declared.memory();
+        this.state = declared.state();
         this.settings = services.settings();
-        this.insideEngine = services.engine() != null;
+        this.alwaysShuffled = services.host().keepsStateOnlyAfterShuffle();
         this.problems = problems;
     }
 
@@ -50,36 +51,33 @@ final class PlacementPlanner {
     PlannedStep place(Inputs inputs, Edge main, Map<Edge, Flow> flows) {
         Flow upstream = inputs.flow();
         Batching batching = batching();
-        List<Expression> parts = memory.isKeyed()
-                ? requireNonNullElseGet(memory.parts(), () -> List.of(declared.compile(Terms.KEY)))
+        List<Expression> parts = state.isKeyed()
+                ? requireNonNullElseGet(
+                        state.parts(), () -> List.of(declared.compile(KeyExpression.EVENT_KEY.toString())))
                 : null;
-        List<String> terms = parts == null
+        List<KeyExpression> keyedBy = parts == null
                 ? List.of()
-                : parts.stream().map(input.view()::termOf).toList();
-        boolean shuffled = shuffles(upstream, parts == null ? null : terms, batching != null);
+                : parts.stream().map(input.view()::keyExpressionOf).toList();
+        boolean shuffled = shuffles(upstream, parts == null ? null : keyedBy, batching != null);
         Flow arrived = shuffled || (parts != null && step.shuffle() == ShuffleChoice.NEVER)
                 ? new Flow(
                         upstream.shape(),
                         shuffled ? Set.of(step.id()) : upstream.origins(),
-                        parts == null
-                                ? Flow.UNKNOWN
-                                : terms.stream().map(Set::of).toList(),
-                        false)
+                        parts == null ? Partitioning.unknown(false) : Partitioning.by(keyedBy))
                 : upstream;
-        Set<String> messageKeyTerms = new HashSet<>(Set.of(Terms.KEY));
-        if (arrived.asRead()) {
-            messageKeyTerms.addAll(arrived.locatingTerms());
+        Set<KeyExpression> messageKeys = new HashSet<>(Set.of(KeyExpression.EVENT_KEY));
+        if (arrived.partitioning().bySourceKey()) {
+            messageKeys.addAll(arrived.partitioning().expressions());
         }
-        PartitionKey key =
-                parts == null ? null : new PartitionKey(parts, namesOf(parts), input.view(), messageKeyTerms);
-        Memory kept = new Memory(key, memory.states(), memory.timers(), batching);
+        PartitionKey key = parts == null ? null : new PartitionKey(parts, namesOf(parts), input.view(), messageKeys);
+        StateDeclarations kept = new StateDeclarations(key, state.states(), state.timers(), batching);
         check(kept, shuffled);
 
         PlannedStep planned = new PlannedStep(
                 input,
                 inputs.inlets(),
                 main,
-                declared.outputs(key, arrived.locatingTerms()),
+                declared.outputs(key, arrived.partitioning().expressions()),
                 DeletePlanner.handlingOf(input, declared),
                 DeletePlanner.isSettled(input, declared),
                 arrived.origins(),
@@ -93,39 +91,36 @@ final class PlacementPlanner {
                         new Flow(
                                 DeletePlanner.shapeAfter(planned, name, output, declared.makesDeletes()),
                                 arrived.origins(),
-                                arrived.locators().stream()
-                                        .map(known -> output.termsFor(keptByTimers(known, terms)))
-                                        .toList(),
-                                arrived.asRead())));
+                                arrived.partitioning().after(part -> output.equalsOf(keptByTimers(part, keyedBy))))));
         return planned;
     }
 
     /** The outputs of a timer know nothing but its partition key. */
-    private Set<String> keptByTimers(Set<String> known, List<String> keyTerms) {
-        return memory.timers().isEmpty()
+    private Set<KeyExpression> keptByTimers(Set<KeyExpression> known, List<KeyExpression> key) {
+        return state.timers().isEmpty()
                 ? known
-                : known.stream().filter(keyTerms::contains).collect(toSet());
+                : known.stream().filter(key::contains).collect(toSet());
     }
 
     private @Nullable Batching batching() {
         boolean takesBatches =
                 BatchEventProcessor.class.isAssignableFrom(input.stage().type());
-        if (takesBatches && (memory.isKeyed() || declared.publishes())) {
+        if (takesBatches && (state.isKeyed() || declared.publishes())) {
             problems.add(
                     step.typeLocation(),
                     "a BatchEventProcessor cannot have a partition key, state, timers or publishers");
-        } else if (!takesBatches && memory.batching() != null) {
+        } else if (!takesBatches && state.batching() != null) {
             problems.add(step.typeLocation(), "the stage declares batches, so it must be a BatchEventProcessor");
         }
-        return takesBatches ? requireNonNullElse(memory.batching(), Batching.DEFAULT) : null;
+        return takesBatches ? requireNonNullElse(state.batching(), Batching.DEFAULT) : null;
     }
 
-    /** @param terms null for a step that has no partition key */
-    private boolean shuffles(Flow upstream, @Nullable List<String> terms, boolean takesBatches) {
+    /** @param keyedBy null for a step that has no partition key */
+    private boolean shuffles(Flow upstream, @Nullable List<KeyExpression> keyedBy, boolean takesBatches) {
         // One store cannot serve two chains.
-        boolean severalChains = upstream.origins().size() > 1 && (terms != null || takesBatches);
+        boolean severalChains = upstream.origins().size() > 1 && (keyedBy != null || takesBatches);
         Location choice = step.node().locate("shuffle");
-        if (step.shuffle() != ShuffleChoice.AUTO && terms == null) {
+        if (step.shuffle() != ShuffleChoice.AUTO && keyedBy == null) {
             problems.add(choice, "shuffle: only a step that keeps state by key can be shuffled");
         } else if (step.shuffle() == ShuffleChoice.NEVER && severalChains) {
             problems.add(
@@ -133,18 +128,17 @@ final class PlacementPlanner {
                     "shuffle: the step's events come from " + String.join(" and ", upstream.origins())
                             + ", so only a shuffle brings them together");
         }
-        // An engine gives keyed state only to the operator after its own shuffle.
         return severalChains
-                || (terms != null && insideEngine)
-                || (terms != null
+                || (keyedBy != null && alwaysShuffled)
+                || (keyedBy != null
                         && switch (step.shuffle()) {
-                            case AUTO -> !upstream.isTogetherBy(terms);
+                            case AUTO -> !upstream.isTogetherBy(keyedBy);
                             case ALWAYS -> true;
                             case NEVER -> false;
                         });
     }
 
-    private void check(Memory kept, boolean shuffled) {
+    private void check(StateDeclarations kept, boolean shuffled) {
         if ((kept.needsStore() || shuffled) && !step.hasOwnId()) {
             problems.add(
                     step.typeLocation(),

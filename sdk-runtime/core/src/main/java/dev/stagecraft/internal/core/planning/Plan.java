@@ -56,10 +56,11 @@ public record Plan(
         return steps.stream().filter(step -> step.feeders().contains(origin)).toList();
     }
 
-    /** Whether another step reads any of this one's outputs, or an engine takes them as the pipeline's result. */
+    /** Whether another step reads any of this one's outputs, or the host takes them as the pipeline's result. */
     public boolean isRead(PlannedStep step) {
         return exitsOf(step).size() < step.outputs().size()
-                || (services.engine() != null && step.id().equals(lastStep().id()));
+                || (services.host().takesOutputs()
+                        && step.id().equals(lastStep().id()));
     }
 
     /** The outputs of a step that no other step reads. */

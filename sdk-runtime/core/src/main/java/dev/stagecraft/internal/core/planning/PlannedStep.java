@@ -29,7 +29,7 @@ public record PlannedStep(
         boolean deletesSettled,
         Set<String> origins,
         Set<String> feeders,
-        Memory memory,
+        StateDeclarations state,
         Map<String, TopicSource> tables,
         Set<String> writtenTopics) {
     /** An edge that the step reads, and what turns its events into those of the step's input. */

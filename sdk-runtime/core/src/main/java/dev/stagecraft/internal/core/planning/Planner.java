@@ -6,13 +6,12 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.pipeline.ConnectionReader;
 import dev.stagecraft.internal.core.pipeline.Connections;
-import dev.stagecraft.internal.core.pipeline.Engine;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
-import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.storage.ResourceCache;
@@ -50,18 +49,14 @@ public final class Planner {
     /**
      * Plans a pipeline.
      *
-     * @param engine the one that it is inside, if any
      * @throws ProblemsException with every problem that can be found
      */
-    static Plan plan(
-            PipelineDefinition pipeline, PluginCatalog catalog, Surroundings surroundings, @Nullable Engine engine) {
-        boolean hosted = pipeline.steps().stream()
-                .anyMatch(step -> step.isSource() && step.type().equals(HostSource.TYPE));
-        return new Planner(pipeline, catalog).plan(surroundings, engine == null && hosted ? Engine.ANY : engine);
+    static Plan plan(PipelineDefinition pipeline, PluginCatalog catalog, Surroundings surroundings, HostProfile host) {
+        return new Planner(pipeline, catalog).plan(surroundings, host);
     }
 
-    private Plan plan(Surroundings surroundings, @Nullable Engine engine) {
-        SourcePlanner sourcePlanner = new SourcePlanner(pipeline.base(), servicesOf(surroundings, engine));
+    private Plan plan(Surroundings surroundings, HostProfile host) {
+        SourcePlanner sourcePlanner = new SourcePlanner(pipeline.base(), servicesOf(surroundings, host));
         List<PlannedSource> sources = new ArrayList<>();
         for (StepDefinition step : pipeline.steps()) {
             if (step.isSource()) {
@@ -84,7 +79,7 @@ public final class Planner {
                 .distinct()
                 .forEach(policy -> check(policy, sources, services));
         checkTables(steps, sources);
-        if (engine != null && pipeline.steps().stream().allMatch(StepDefinition::isSource)) {
+        if (host.takesOutputs() && pipeline.steps().stream().allMatch(StepDefinition::isSource)) {
             problems.add(pipeline.node().locate("steps"), "steps: expected a stage after the source");
         }
         new TopicOverlaps(pipeline, sources, services, problems).check(steps);
@@ -92,7 +87,7 @@ public final class Planner {
         return new Plan(pipeline, List.copyOf(sources), List.copyOf(steps), services);
     }
 
-    private PipelineServices servicesOf(Surroundings surroundings, @Nullable Engine engine) {
+    private PipelineServices servicesOf(Surroundings surroundings, HostProfile host) {
         ResourceCache resources = new ResourceCache(surroundings.storage(), pipeline.base());
         Connections connections = new ConnectionReader(
                         pipeline.base(), resources.seenBy(Planner.class.getClassLoader()), surroundings)
@@ -104,7 +99,7 @@ public final class Planner {
                 new ExpressionCompiler(catalog.functions()),
                 pipeline.settings(),
                 null,
-                engine);
+                host);
     }
 
     private <T> Optional<T> attempt(StepDefinition step, Function<Problems, @Nullable T> planning) {
@@ -171,9 +166,9 @@ public final class Planner {
             return;
         }
         Problems own = problems.about("dead letters to", letters.topic());
-        if (services.engine() != null) {
+        if (services.host().takesOutputs()) {
             own.attempt(letters.location(), () -> {
-                services.require(Engine.Feature.DEAD_LETTERS);
+                services.require(HostProfile.Feature.DEAD_LETTERS);
                 if (letters.connection() != null) {
                     throw new ConfigurationException(
                             "with the source host they go to the engine, and so take no connection");

@@ -1,7 +1,6 @@
 package dev.stagecraft.internal.core.planning;
 
 import dev.stagecraft.api.internal.names.Names;
-import dev.stagecraft.internal.core.pipeline.Engine;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.FileSource;
@@ -44,9 +43,8 @@ final class SourcePlanner {
     /** The source, or null where its problems leave its spec unknown. */
     @Nullable
     PlannedSource plan(StepDefinition step, Problems problems) {
-        Engine engine = services.engine();
-        if (engine != null) {
-            return hosted(step, engine, problems);
+        if (services.host().feedsRecords()) {
+            return hosted(step, problems);
         }
         if (!step.type().equals(KAFKA) && !step.type().equals(FILE)) {
             problems.add(
@@ -72,7 +70,7 @@ final class SourcePlanner {
         return options == null ? null : topic(step, options, problems);
     }
 
-    private @Nullable HostSource hosted(StepDefinition step, Engine engine, Problems problems) {
+    private @Nullable HostSource hosted(StepDefinition step, Problems problems) {
         if (!step.type().equals(HostSource.TYPE)) {
             problems.add(
                     step.typeLocation(),
@@ -81,7 +79,7 @@ final class SourcePlanner {
         }
         HostSourceOptions options =
                 new RecordBinder(new ScalarTypes(base), problems, "option").bind(step.with(), HostSourceOptions.class);
-        return options == null ? null : HostSource.plan(step, options, engine);
+        return options == null ? null : HostSource.plan(step, options, services.host());
     }
 
     private @Nullable TopicSource topic(StepDefinition step, KafkaSourceOptions options, Problems problems) {

@@ -13,10 +13,11 @@ import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.core.events.Feed;
 import dev.stagecraft.internal.core.events.KeyRule;
+import dev.stagecraft.internal.core.events.OutputKeys;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.StageOutput;
-import dev.stagecraft.internal.core.events.Terms;
-import dev.stagecraft.internal.core.pipeline.Engine;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.publishing.PublisherCheck;
 import dev.stagecraft.internal.core.sources.TopicSource;
@@ -44,7 +45,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private final Map<String, Expression> computed = new LinkedHashMap<>();
     private final List<Expression> keysNeeded = new ArrayList<>();
     private final Map<String, TopicSource> tables = new LinkedHashMap<>();
-    private final MemoryDeclarations memory = new MemoryDeclarations();
+    private final StateCollector state = new StateCollector();
     private final Map<String, DataType> ownKeyTypes = new HashMap<>();
     private final Set<String> writtenTopics = new HashSet<>();
     private DataType keyType;
@@ -114,15 +115,15 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     @Override
     public void partitionBy(List<Expression> parts) {
-        services.require(Engine.Feature.STATE);
-        memory.partitionBy(parts, false);
+        services.require(HostProfile.Feature.STATE);
+        state.partitionBy(parts, false);
         keysNeeded.addAll(parts);
     }
 
     @Override
     public void groupBy(List<Expression> parts) {
-        services.require(Engine.Feature.STATE);
-        memory.partitionBy(parts, true);
+        services.require(HostProfile.Feature.STATE);
+        state.partitionBy(parts, true);
         keysNeeded.addAll(parts);
     }
 
@@ -141,25 +142,25 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
         return keep(new StateDeclaration(name, StateDeclaration.Kind.MAP, valueType, keyType));
     }
 
-    private StateOptions keep(StateDeclaration state) {
-        services.require(Engine.Feature.STATE);
-        return memory.add(state);
+    private StateOptions keep(StateDeclaration declaration) {
+        services.require(HostProfile.Feature.STATE);
+        return state.add(declaration);
     }
 
     @Override
     public void timers(TimeDomain domain) {
-        services.require(Engine.Feature.TIMERS);
-        memory.addTimers(domain);
+        services.require(HostProfile.Feature.TIMERS);
+        state.addTimers(domain);
     }
 
     @Override
     public void batches(int maxEvents, Duration maxWait) {
-        memory.batches(new Batching(maxEvents, maxWait));
+        state.batches(new Batching(maxEvents, maxWait));
     }
 
     @Override
     public TableBuilder table(String topic) {
-        services.require(Engine.Feature.TABLES);
+        services.require(HostProfile.Feature.TABLES);
         return new TableDeclaration(topic, input.definition(), services, problems, table -> tables.put(topic, table));
     }
 
@@ -180,7 +181,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     @Override
     public PublisherBuilder publisher(String topic) {
-        services.require(Engine.Feature.PUBLISHERS);
+        services.require(HostProfile.Feature.PUBLISHERS);
         return new PublisherCheck(
                 topic, this, input.definition(), input.upstream(), services, problems, (sentTo, connection, key) -> {
                     publishes = true;
@@ -194,8 +195,8 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                 });
     }
 
-    MemoryDeclarations memory() {
-        return memory;
+    StateCollector state() {
+        return state;
     }
 
     Map<String, TopicSource> tables() {
@@ -246,28 +247,28 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                 .toList();
     }
 
-    /** @param locating the terms that say which partition the stage's input is in */
-    Map<String, StageOutput> outputs(@Nullable PartitionKey partitionKey, Set<String> locating) {
-        StageOutput.Keys keys = new StageOutput.Keys(keyType, inputKeyType(), keyRule, setsKeys);
-        boolean grouped = memory.groups() || (!memory.timers().isEmpty() && keyRule == null && !setsKeys);
-        StageOutput.Keys mainKeys =
-                grouped && partitionKey != null && !partitionKey.terms().equals(List.of(Terms.KEY))
-                        ? new StageOutput.Keys(partitionKey.type(), inputKeyType(), partitionKey, false)
+    /** @param partitionedBy the expressions that equal a part of the input's partition key */
+    Map<String, StageOutput> outputs(@Nullable PartitionKey partitionKey, Set<KeyExpression> partitionedBy) {
+        OutputKeys keys = new OutputKeys(keyType, inputKeyType(), keyRule, setsKeys);
+        boolean grouped = state.groups() || (!state.timers().isEmpty() && keyRule == null && !setsKeys);
+        OutputKeys mainKeys =
+                grouped && partitionKey != null && !partitionKey.expressions().equals(List.of(KeyExpression.EVENT_KEY))
+                        ? new OutputKeys(partitionKey.type(), inputKeyType(), partitionKey, false)
                         : keys;
         Map<String, StageOutput> outputs = new LinkedHashMap<>();
         specs.forEach((name, spec) -> outputs.put(
                 name,
                 name.equals(Edge.MAIN)
-                        ? new StageOutput(stepId(), input.view(), spec, feeds(spec), mainKeys, locating)
+                        ? new StageOutput(stepId(), input.view(), spec, feeds(spec), mainKeys, partitionedBy)
                         : new StageOutput(
                                 stepId(),
                                 input.view(),
                                 spec,
                                 Map.of(),
                                 ownKeyTypes.containsKey(name)
-                                        ? new StageOutput.Keys(ownKeyTypes.get(name), null, null, true)
+                                        ? new OutputKeys(ownKeyTypes.get(name), null, null, true)
                                         : keys,
-                                locating)));
+                                partitionedBy)));
         return outputs;
     }
 

@@ -11,7 +11,7 @@ import dev.stagecraft.internal.core.events.InputView;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.pipeline.Connections;
-import dev.stagecraft.internal.core.pipeline.Engine;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.plugins.StageClass;
@@ -115,18 +115,16 @@ final class StepPlanner {
 
     /** Those that its class shows. The others are required as the stage declares them. */
     private void requireFeaturesOf(Class<? extends EventProcessor> type) {
-        if (services.engine() == null) {
-            return;
-        }
+
         problems.attempt(step.typeLocation(), () -> {
             if (BatchEventProcessor.class.isAssignableFrom(type)) {
-                services.require(Engine.Feature.BATCHES);
+                services.require(HostProfile.Feature.BATCHES);
             }
             if (Stream.of(type.getMethods())
                     .anyMatch(method -> method.getName().equals("flush")
                             && method.getParameterCount() == 0
                             && method.getDeclaringClass() != EventProcessor.class)) {
-                services.require(Engine.Feature.FLUSH);
+                services.require(HostProfile.Feature.FLUSH);
             }
             return type;
         });

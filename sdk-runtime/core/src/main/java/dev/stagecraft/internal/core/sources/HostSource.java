@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.core.events.Shape;
-import dev.stagecraft.internal.core.pipeline.Engine;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.util.Map;
@@ -21,12 +21,12 @@ public record HostSource(StepDefinition definition, Shape shape, boolean declare
     public static final String TYPE = "host";
 
     /** Null until the engine knows the spec. */
-    public static @Nullable HostSource plan(StepDefinition step, HostSourceOptions options, Engine engine) {
-        EventSpec spec = options.spec() == null ? engine.specOfRecords() : SourceSpecs.declared(options.spec());
+    public static @Nullable HostSource plan(StepDefinition step, HostSourceOptions options, HostProfile host) {
+        EventSpec spec = options.spec() == null ? host.specOfRecords() : SourceSpecs.declared(options.spec());
         if (spec == null) {
             return null;
         }
-        DataType keyType = requireNonNullElse(options.keyType(), engine.typeOfKeys());
+        DataType keyType = requireNonNullElse(options.keyType(), host.typeOfKeys());
         return new HostSource(
                 step,
                 new Shape(spec, keyType.withNullable(true), false, options.changeData(), Map.of()),

@@ -115,15 +115,15 @@ public record KafkaSourceOptions(
                 null);
     }
 
-    ChangeOptions changes() {
+    public ChangeOptions changes() {
         return ChangeOptions.of(table, primaryKey, metadata, timeUnits);
     }
 
-    boolean isChangeData() {
+    public boolean isChangeData() {
         return format == MessageFormat.GOLDENGATE_JSON || format == MessageFormat.DEBEZIUM_JSON;
     }
 
-    boolean dropsTombstones() {
+    public boolean dropsTombstones() {
         return tombstones == null ? isChangeData() : tombstones == Tombstones.DROP;
     }
 }

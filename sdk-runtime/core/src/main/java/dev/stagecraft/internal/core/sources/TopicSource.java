@@ -53,14 +53,14 @@ public record TopicSource(
     }
 
     /** The message's value, with its schema's id in front where a header holds that. */
-    byte @Nullable [] valueOf(Message message) {
+    public byte @Nullable [] valueOf(Message message) {
         byte[] value = message.value();
         return value == null || format != KafkaSourceOptions.MessageFormat.AVRO
                 ? value
                 : SchemaHeaders.prefixed(value, message.headers(), SchemaHeaders.VALUE);
     }
 
-    List<Row> rowsOf(byte @Nullable [] value) {
+    public List<Row> rowsOf(byte @Nullable [] value) {
         if (value == null) {
             Object[] unknown = new Object[shape.spec().getNoAttrs()];
             Arrays.fill(unknown, Absent.VALUE);

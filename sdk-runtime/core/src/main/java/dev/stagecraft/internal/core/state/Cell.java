@@ -1,9 +1,11 @@
 package dev.stagecraft.internal.core.state;
 
 import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -16,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Cell {
     private static final long NO_SWEEP = 0;
 
-    private final ByteStore store;
-    private final Schedule sweeps;
-    private final byte[] headKey;
+    private final PendingWrites store;
+    private final TimerQueue sweeps;
+    private final StateAddress address;
     private final boolean hasItems;
     private final @Nullable Duration expiry;
     private final long now;
@@ -27,31 +29,22 @@ final class Cell {
     private @Nullable Unpacker content;
 
     /** Reads the head, and clears the cell if it has expired. */
-    Cell(ByteStore store, Schedule sweeps, byte[] headKey, StateDeclaration declaration, long now) {
+    Cell(PendingWrites store, TimerQueue sweeps, StateAddress address, StateDeclaration declaration, long now) {
         this.store = store;
         this.sweeps = sweeps;
-        this.headKey = headKey;
+        this.address = address;
         this.hasItems = declaration.kind() != StateDeclaration.Kind.VALUE;
         this.expiry = declaration.expiry();
         this.now = now;
-        byte[] head = store.get(headKey);
+        byte[] head = store.get(address);
         if (head != null) {
-            content = Unpacker.versioned(head);
+            content = Unpacker.versioned(StoredForm.STATE_HEAD, head);
             writtenAt = content.number();
             sweepAt = content.number();
             if (expiry != null && now - writtenAt >= expiry.toMillis()) {
                 clear();
             }
         }
-    }
-
-    static byte[] headKeyOf(String state, byte[] partitionKey) {
-        return Region.HEADS.key().text(state).raw(partitionKey).toBytes();
-    }
-
-    /** The state that a head or an item belongs to. */
-    static String stateOf(byte[] key) {
-        return new Unpacker(key, 1).text();
     }
 
     /** The rest of the head, to be read once; null for an empty cell. */
@@ -64,25 +57,30 @@ final class Cell {
     void write(UnaryOperator<Packer> rest) {
         if (expiry != null && sweepAt == NO_SWEEP) {
             sweepAt = now + expiry.toMillis();
-            sweeps.set(sweepAt, headKey);
+            store.addTimer(sweeps, sweep());
         }
         store.put(
-                headKey,
-                rest.apply(Packer.versioned().number(now).number(sweepAt)).toBytes());
+                address,
+                rest.apply(Packer.versioned(StoredForm.STATE_HEAD).number(now).number(sweepAt))
+                        .toBytes());
     }
 
     /** For a sweep that found the cell in use. */
     void sweepAgain() {
-        byte[] head = store.get(headKey);
+        byte[] head = store.get(address);
         if (head != null) {
-            int restStart = Packer.versioned().number(writtenAt).number(sweepAt).toBytes().length;
+            int restStart = Packer.versioned(StoredForm.STATE_HEAD)
+                    .number(writtenAt)
+                    .number(sweepAt)
+                    .toBytes()
+                    .length;
             sweepAt = expiry == null ? NO_SWEEP : writtenAt + expiry.toMillis();
             if (sweepAt != NO_SWEEP) {
-                sweeps.set(sweepAt, headKey);
+                store.addTimer(sweeps, sweep());
             }
             store.put(
-                    headKey,
-                    Packer.versioned()
+                    address,
+                    Packer.versioned(StoredForm.STATE_HEAD)
                             .number(writtenAt)
                             .number(sweepAt)
                             .raw(Arrays.copyOfRange(head, restStart, head.length))
@@ -103,29 +101,29 @@ final class Cell {
         }
     }
 
-    Packer itemKey() {
-        byte[] prefix = headKey.clone();
-        prefix[0] = Region.ITEMS.number();
-        return new Packer().raw(prefix);
+    byte @Nullable [] item(byte[] key) {
+        return store.get(address.withItem(key));
     }
 
-    /** Where an item's own key starts. */
-    int itemKeyStart() {
-        return headKey.length;
+    /** @param value null to delete */
+    void putItem(byte[] key, byte @Nullable [] value) {
+        store.put(address.withItem(key), value);
     }
 
-    List<Map.Entry<byte[], byte[]>> items() {
-        return content == null || !hasItems
-                ? List.of()
-                : store.startingWith(itemKey().toBytes(), Integer.MAX_VALUE);
+    Collection<Map.Entry<byte[], byte[]>> items() {
+        return content == null || !hasItems ? List.of() : store.itemsOf(address);
+    }
+
+    private TimerQueue.Entry sweep() {
+        return new TimerQueue.Entry(sweepAt, address.key(), address.state());
     }
 
     void clear() {
         if (content != null) {
-            items().forEach(item -> store.put(item.getKey(), null));
-            store.put(headKey, null);
+            items().forEach(item -> putItem(item.getKey(), null));
+            store.put(address, null);
             if (sweepAt != NO_SWEEP) {
-                sweeps.cancel(sweepAt, headKey);
+                store.removeTimer(sweeps, sweep());
             }
         }
         content = null;

@@ -2,6 +2,7 @@ package dev.stagecraft.internal.core.state;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,14 +46,14 @@ public final class EventClock {
         expected.forEach(name -> laneOf(name).heardAt = now);
         byte[] stored = store.get(Region.EVENT_CLOCK.prefix());
         if (stored != null) {
-            Unpacker in = Unpacker.versioned(stored);
+            Unpacker in = Unpacker.versioned(StoredForm.EVENT_TIME, stored);
             time = in.number();
             latestEvent = in.number();
         }
     }
 
     /** In nanoseconds. */
-    long time() {
+    public long time() {
         return time;
     }
 
@@ -85,7 +86,7 @@ public final class EventClock {
      *
      * @param caughtUpTo a wall-clock time such that all earlier input has been processed
      */
-    void noteQuiet(long caughtUpTo) {
+    public void noteQuiet(long caughtUpTo) {
         lanes.values().forEach(lane -> lane.quiet |= caughtUpTo >= lane.heardAt + quietAfterMillis);
         OptionalLong slowest = slowestLane();
         if (slowest.isPresent()) {
@@ -117,7 +118,10 @@ public final class EventClock {
             latestEvent = newLatestEvent;
             store.put(
                     Region.EVENT_CLOCK.prefix(),
-                    Packer.versioned().number(time).number(latestEvent).toBytes());
+                    Packer.versioned(StoredForm.EVENT_TIME)
+                            .number(time)
+                            .number(latestEvent)
+                            .toBytes());
         }
     }
 }

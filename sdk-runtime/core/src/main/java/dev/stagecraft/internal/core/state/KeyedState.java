@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ListState;
 import dev.stagecraft.api.MapState;
-import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.ValueState;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
-import dev.stagecraft.internal.core.stored.Packer;
 import java.time.Clock;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,32 +16,14 @@ public final class KeyedState {
     private final PendingWrites store;
     private final Map<String, StateDeclaration> declarations;
     private final Clock clock;
-    private final Schedule sweeps;
+    private final TimerQueue sweeps;
     private byte @Nullable [] key;
 
-    /** @param engine null where the store keeps the sweeps too */
-    public KeyedState(
-            PendingWrites store,
-            Map<String, StateDeclaration> declarations,
-            Clock clock,
-            @Nullable EngineMemory engine) {
+    public KeyedState(PendingWrites store, Map<String, StateDeclaration> declarations, Clock clock) {
         this.store = store;
         this.declarations = declarations;
         this.clock = clock;
-        this.sweeps = engine == null
-                ? new TimerQueue(store, Region.SWEEPS)
-                : new EngineSchedule(store, engine, KeyedState::alarmOf, () -> Long.MIN_VALUE);
-    }
-
-    private static Alarm alarmOf(Schedule.Due sweep) {
-        return new Alarm(
-                TimeDomain.WALL_CLOCK, TimeUnit.MILLISECONDS.toNanos(sweep.time()), Cell.stateOf(sweep.subject()));
-    }
-
-    /** Makes a sweep due that an engine has kept. */
-    public void ring(Alarm sweep, byte[] partitionKey) {
-        ((EngineSchedule) sweeps)
-                .ring(TimeUnit.NANOSECONDS.toMillis(sweep.time()), Cell.headKeyOf(sweep.state(), partitionKey));
+        this.sweeps = store.store().timers(TimerQueue.Kind.SWEEP);
     }
 
     public void select(byte @Nullable [] partitionKey) {
@@ -58,12 +37,12 @@ public final class KeyedState {
 
     public <T> ListState<T> list(String name, Class<T> type) {
         StateDeclaration declaration = declared(name, StateDeclaration.Kind.LIST);
-        return new StoredList<>(declaration, cellsOf(declaration), store, type);
+        return new StoredList<>(declaration, cellsOf(declaration), type);
     }
 
     public <K, V> MapState<K, V> map(String name, Class<K> keyType, Class<V> valueType) {
         StateDeclaration declaration = declared(name, StateDeclaration.Kind.MAP);
-        return new StoredMap<>(declaration, cellsOf(declaration), store, keyType, valueType);
+        return new StoredMap<>(declaration, cellsOf(declaration), keyType, valueType);
     }
 
     /** When {@link #sweep} may next have work, in milliseconds; {@link Long#MAX_VALUE} for never. */
@@ -73,18 +52,19 @@ public final class KeyedState {
 
     /** Frees the room of one cell that may have expired, and says whether there was one. Only between records. */
     public boolean sweep() {
-        Schedule.Due due = sweeps.firstDueBy(clock.millis());
+        TimerQueue.Entry due = sweeps.firstDueBy(clock.millis());
         if (due == null) {
             return false;
         }
-        sweeps.cancel(due.time(), due.subject());
-        StateDeclaration declaration = requireNonNull(declarations.get(Cell.stateOf(due.subject())));
-        new Cell(store, sweeps, due.subject(), declaration, clock.millis()).sweepAgain();
+        sweeps.remove(due);
+        StateDeclaration declaration = requireNonNull(declarations.get(due.state()));
+        new Cell(store, sweeps, new StateAddress(due.state(), due.key(), null), declaration, clock.millis())
+                .sweepAgain();
         store.commit();
         return true;
     }
 
-    byte[] key() {
+    public byte[] key() {
         if (key == null) {
             throw new IllegalStateException(
                     "no key is in hand: state and timers work only during processEvent, onRecordEnd and onTimer");
@@ -93,9 +73,9 @@ public final class KeyedState {
     }
 
     private Supplier<Cell> cellsOf(StateDeclaration declaration) {
-        byte[] prefix = Region.HEADS.key().text(declaration.name()).toBytes();
+
         return () ->
-                new Cell(store, sweeps, new Packer().raw(prefix).raw(key()).toBytes(), declaration, clock.millis());
+                new Cell(store, sweeps, new StateAddress(declaration.name(), key(), null), declaration, clock.millis());
     }
 
     private StateDeclaration declared(String name, StateDeclaration.Kind kind) {

@@ -17,45 +17,36 @@ public final class KeyedTimers implements Timers {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Due(TimeDomain domain, long time, byte[] key) {}
 
+    private final PendingWrites store;
     private final KeyedState state;
     private final EventClock eventClock;
     private final Clock wallClock;
-    private final Map<TimeDomain, Schedule> queues = new EnumMap<>(TimeDomain.class);
+    private final Map<TimeDomain, TimerQueue> queues = new EnumMap<>(TimeDomain.class);
     private final Map<TimeDomain, Long> lastAtTheEnd = new EnumMap<>(TimeDomain.class);
 
-    /** @param engine null where the store keeps the timers too */
     public KeyedTimers(
-            PendingWrites store,
-            KeyedState state,
-            Set<TimeDomain> domains,
-            EventClock eventClock,
-            Clock wallClock,
-            @Nullable EngineMemory engine) {
+            PendingWrites store, KeyedState state, Set<TimeDomain> domains, EventClock eventClock, Clock wallClock) {
+        this.store = store;
         this.state = state;
         this.eventClock = eventClock;
         this.wallClock = wallClock;
         domains.forEach(domain -> queues.put(
                 domain,
-                engine == null
-                        ? new TimerQueue(
-                                store, domain == TimeDomain.EVENT_TIME ? Region.EVENT_TIMERS : Region.WALL_TIMERS)
-                        : new EngineSchedule(
-                                store, engine, due -> new Alarm(domain, due.time(), ""), () -> now(domain))));
-    }
-
-    /** Makes a timer due that an engine has kept. */
-    public void ring(Alarm timer, byte[] partitionKey) {
-        ((EngineSchedule) queueOf(timer.domain())).ring(timer.time(), partitionKey);
+                store.store()
+                        .timers(
+                                domain == TimeDomain.EVENT_TIME
+                                        ? TimerQueue.Kind.EVENT_TIME
+                                        : TimerQueue.Kind.WALL_CLOCK)));
     }
 
     @Override
     public void set(TimeDomain domain, Instant time) {
-        queueOf(domain).set(Envelope.nanosOf(time), state.key());
+        store.addTimer(queueOf(domain), new TimerQueue.Entry(Envelope.nanosOf(time), state.key(), ""));
     }
 
     @Override
     public void cancel(TimeDomain domain, Instant time) {
-        queueOf(domain).cancel(Envelope.nanosOf(time), state.key());
+        store.removeTimer(queueOf(domain), new TimerQueue.Entry(Envelope.nanosOf(time), state.key(), ""));
     }
 
     @Override
@@ -64,18 +55,18 @@ public final class KeyedTimers implements Timers {
         return Instant.EPOCH.plusNanos(eventClock.time());
     }
 
-    /** Takes the next timer that is due out of the store's view: one of event time first. Only between records. */
+    /** Removes and gives the next timer that is due, those of event time first. Only between records. */
     public @Nullable Due takeDue() {
-        for (Map.Entry<TimeDomain, Schedule> queue : queues.entrySet()) {
+        for (Map.Entry<TimeDomain, TimerQueue> queue : queues.entrySet()) {
             TimeDomain domain = queue.getKey();
-            Schedule.Due due = queue.getValue()
+            TimerQueue.Entry due = queue.getValue()
                     .firstDueBy(Math.max(now(domain), lastAtTheEnd.getOrDefault(domain, Long.MIN_VALUE)));
             if (due != null) {
-                queue.getValue().cancel(due.time(), due.subject());
+                queue.getValue().remove(due);
                 if (domain == TimeDomain.EVENT_TIME) {
                     eventClock.reach(due.time());
                 }
-                return new Due(domain, due.time(), due.subject());
+                return new Due(domain, due.time(), due.key());
             }
         }
         return null;
@@ -114,7 +105,7 @@ public final class KeyedTimers implements Timers {
     }
 
     private long earliest(TimeDomain domain) {
-        Schedule queue = queues.get(domain);
+        TimerQueue queue = queues.get(domain);
         return queue == null ? Long.MAX_VALUE : queue.earliest();
     }
 
@@ -122,8 +113,8 @@ public final class KeyedTimers implements Timers {
         return domain == TimeDomain.EVENT_TIME ? eventClock.time() : Envelope.nanosOf(wallClock.instant());
     }
 
-    private Schedule queueOf(TimeDomain domain) {
-        Schedule queue = queues.get(domain);
+    private TimerQueue queueOf(TimeDomain domain) {
+        TimerQueue queue = queues.get(domain);
         if (queue == null) {
             throw new IllegalStateException("the stage must declare plan.timers(TimeDomain." + domain + ")");
         }

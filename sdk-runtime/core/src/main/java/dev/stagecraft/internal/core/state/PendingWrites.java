@@ -1,7 +1,10 @@
 package dev.stagecraft.internal.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -9,34 +12,60 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A store as the record in hand sees it. Its writes reach the host's store only if it passes. */
-public final class PendingWrites implements ByteStore {
-    private final ByteStore store;
-    private final NavigableMap<byte[], Optional<byte[]>> writes = new TreeMap<>(Arrays::compareUnsigned);
+/** A step's store as the record in hand sees it. Its writes reach the host's store only if it passes. */
+public final class PendingWrites {
+    private static final byte[] NOTHING = new byte[0];
 
-    private final List<Runnable> effects = new ArrayList<>();
+    private final StepStore store;
+    private final NavigableMap<StateAddress, Optional<byte[]>> writes = new TreeMap<>(StateAddress.ORDER);
+    private final List<Runnable> timerChanges = new ArrayList<>();
     private int changes;
 
-    public PendingWrites(ByteStore store) {
+    public PendingWrites(StepStore store) {
         this.store = store;
     }
 
-    @Override
-    public byte @Nullable [] get(byte[] key) {
-        Optional<byte[]> written = writes.get(key);
-        return written == null ? store.get(key) : written.orElse(null);
+    StepStore store() {
+        return store;
     }
 
-    @Override
-    public void put(byte[] key, byte @Nullable [] value) {
-        store.checkSize(key, value == null ? new byte[0] : value);
-        writes.put(key, Optional.ofNullable(value));
+    public byte @Nullable [] get(StateAddress address) {
+        Optional<byte[]> written = writes.get(address);
+        return written == null ? store.get(address) : written.orElse(null);
+    }
+
+    /** @param value null to delete */
+    public void put(StateAddress address, byte @Nullable [] value) {
+        store.checkSize(address, value == null ? NOTHING : value);
+        writes.put(address, Optional.ofNullable(value));
         changes++;
     }
 
-    /** For a change that is kept outside the store. */
-    void whenCommitted(Runnable effect) {
-        effects.add(effect);
+    /** The items of a list or a map, by their own keys, in unsigned order. */
+    Collection<Map.Entry<byte[], byte[]>> itemsOf(StateAddress head) {
+        List<Map.Entry<byte[], byte[]>> stored = store.itemsOf(head);
+        List<Map.Entry<StateAddress, Optional<byte[]>>> written = writes.tailMap(head, false).entrySet().stream()
+                .takeWhile(write -> write.getKey().isInCellOf(head))
+                .toList();
+        if (written.isEmpty()) {
+            return stored;
+        }
+        Map<byte[], byte[]> merged = new TreeMap<>(Arrays::compareUnsigned);
+        stored.forEach(item -> merged.put(item.getKey(), item.getValue()));
+        written.forEach(write -> merged.compute(
+                requireNonNull(write.getKey().item()),
+                (item, old) -> write.getValue().orElse(null)));
+        return merged.entrySet();
+    }
+
+    void addTimer(TimerQueue queue, TimerQueue.Entry timer) {
+        queue.checkSize(timer);
+        timerChanges.add(() -> queue.add(timer));
+        changes++;
+    }
+
+    void removeTimer(TimerQueue queue, TimerQueue.Entry timer) {
+        timerChanges.add(() -> queue.remove(timer));
         changes++;
     }
 
@@ -45,27 +74,14 @@ public final class PendingWrites implements ByteStore {
         return changes;
     }
 
-    @Override
-    public List<Map.Entry<byte[], byte[]>> range(byte[] from, byte[] to, int limit) {
-        Map<byte[], Optional<byte[]>> written = writes.subMap(from, to);
-        if (written.isEmpty()) {
-            return store.range(from, to, limit);
-        }
-        MemoryStore merged = new MemoryStore();
-        store.range(from, to, (int) Math.min(Integer.MAX_VALUE, (long) limit + written.size()))
-                .forEach(entry -> merged.put(entry.getKey(), entry.getValue()));
-        written.forEach((key, value) -> merged.put(key, value.orElse(null)));
-        return merged.range(from, to, limit);
-    }
-
     public void commit() {
-        writes.forEach((key, value) -> store.put(key, value.orElse(null)));
-        effects.forEach(Runnable::run);
+        writes.forEach((address, value) -> store.put(address, value.orElse(null)));
+        timerChanges.forEach(Runnable::run);
         discard();
     }
 
     public void discard() {
         writes.clear();
-        effects.clear();
+        timerChanges.clear();
     }
 }

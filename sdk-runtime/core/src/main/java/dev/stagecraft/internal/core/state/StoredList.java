@@ -2,20 +2,22 @@ package dev.stagecraft.internal.core.state;
 
 import dev.stagecraft.api.ListState;
 import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** A list whose elements are the items of its cell, by position. */
-record StoredList<T>(StateDeclaration declaration, Supplier<Cell> cells, ByteStore store, Class<T> type)
-        implements ListState<T> {
+record StoredList<T>(StateDeclaration declaration, Supplier<Cell> cells, Class<T> type) implements ListState<T> {
     @Override
     public void add(T element) {
         Cell cell = cells.get();
         long size = cell.size();
-        store.put(
-                cell.itemKey().sortable(size).toBytes(),
-                declaration.write(Packer.versioned(), element).toBytes());
+        cell.putItem(
+                new Packer().sortable(size).toBytes(),
+                declaration
+                        .write(Packer.versioned(StoredForm.STATE_ITEM), element)
+                        .toBytes());
         cell.resize(size + 1);
     }
 
@@ -27,7 +29,7 @@ record StoredList<T>(StateDeclaration declaration, Supplier<Cell> cells, ByteSto
     @Override
     public List<T> elements() {
         return cells.get().items().stream()
-                .map(item -> type.cast(declaration.read(Unpacker.versioned(item.getValue()))))
+                .map(item -> type.cast(declaration.read(Unpacker.versioned(StoredForm.STATE_ITEM, item.getValue()))))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.MapState;
 import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import java.util.List;
 import java.util.Map;
@@ -12,31 +13,34 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A map whose entries are the items of its cell, by key. */
-record StoredMap<K, V>(
-        StateDeclaration declaration, Supplier<Cell> cells, ByteStore store, Class<K> keyType, Class<V> valueType)
+record StoredMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells, Class<K> keyType, Class<V> valueType)
         implements MapState<K, V> {
     @Override
     public @Nullable V get(K key) {
-        byte[] stored = store.get(itemKey(cells.get(), key));
+        byte[] stored = cells.get().item(itemKey(key));
         return stored == null ? null : valueOf(stored);
     }
 
     @Override
     public void put(K key, V value) {
         Cell cell = cells.get();
-        byte[] itemKey = itemKey(cell, key);
-        boolean added = store.get(itemKey) == null;
-        store.put(itemKey, declaration.write(Packer.versioned(), value).toBytes());
+        byte[] itemKey = itemKey(key);
+        boolean added = cell.item(itemKey) == null;
+        cell.putItem(
+                itemKey,
+                declaration
+                        .write(Packer.versioned(StoredForm.STATE_ITEM), value)
+                        .toBytes());
         cell.resize(cell.size() + (added ? 1 : 0));
     }
 
     @Override
     public boolean remove(K key) {
         Cell cell = cells.get();
-        byte[] itemKey = itemKey(cell, key);
-        boolean held = store.get(itemKey) != null;
+        byte[] itemKey = itemKey(key);
+        boolean held = cell.item(itemKey) != null;
         if (held) {
-            store.put(itemKey, null);
+            cell.putItem(itemKey, null);
             cell.resize(cell.size() - 1);
         }
         return held;
@@ -49,11 +53,9 @@ record StoredMap<K, V>(
 
     @Override
     public List<Map.Entry<K, V>> entries() {
-        Cell cell = cells.get();
-        return cell.items().stream()
+        return cells.get().items().stream()
                 .map(item -> Map.entry(
-                        keyType.cast(requireNonNull(
-                                new Unpacker(item.getKey(), cell.itemKeyStart()).value(declaredKeyType()))),
+                        keyType.cast(requireNonNull(new Unpacker(item.getKey(), 0).value(declaredKeyType()))),
                         valueOf(item.getValue())))
                 .toList();
     }
@@ -63,12 +65,12 @@ record StoredMap<K, V>(
         cells.get().clear();
     }
 
-    private byte[] itemKey(Cell cell, K key) {
-        return cell.itemKey().key(declaration.checked(declaredKeyType(), key)).toBytes();
+    private byte[] itemKey(K key) {
+        return new Packer().key(declaration.checked(declaredKeyType(), key)).toBytes();
     }
 
     private V valueOf(byte[] stored) {
-        return valueType.cast(declaration.read(Unpacker.versioned(stored)));
+        return valueType.cast(declaration.read(Unpacker.versioned(StoredForm.STATE_ITEM, stored)));
     }
 
     private DataType declaredKeyType() {

@@ -9,12 +9,12 @@ import java.util.Map;
 
 /** The queue of events that wait for their batch. */
 public final class WaitingEvents {
-    private final PendingWrites store;
+    private final ByteStore store;
+    private final List<byte[]> added = new ArrayList<>();
     private long first;
     private long next;
-    private long added;
 
-    public WaitingEvents(PendingWrites store) {
+    public WaitingEvents(ByteStore store) {
         this.store = store;
         List<Map.Entry<byte[], byte[]>> left = store.startingWith(Region.WAITING.prefix(), Integer.MAX_VALUE);
         if (!left.isEmpty()) {
@@ -25,19 +25,17 @@ public final class WaitingEvents {
 
     /** Adds an event, if the record in hand passes. */
     public void add(byte[] event) {
-        store.put(keyOf(next + added), event);
-        added++;
+        store.checkSize(keyOf(next), event);
+        added.add(event);
     }
 
     public void commit() {
-        store.commit();
-        next += added;
-        added = 0;
+        added.forEach(event -> store.put(keyOf(next++), event));
+        added.clear();
     }
 
     public void discard() {
-        store.discard();
-        added = 0;
+        added.clear();
     }
 
     public long size() {
@@ -51,7 +49,6 @@ public final class WaitingEvents {
             taken.add(requireNonNull(store.get(keyOf(first))));
             store.put(keyOf(first), null);
         }
-        store.commit();
         return taken;
     }
 

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * with a wider type needs to know nothing of the writer's.
  */
 public final class Packer {
-    /** The first number of every stored value. */
-    public static final int FORMAT = 1;
 
     private static final BigDecimal LONG_MIN = BigDecimal.valueOf(Long.MIN_VALUE);
     private static final BigDecimal LONG_MAX = BigDecimal.valueOf(Long.MAX_VALUE);
@@ -32,8 +30,8 @@ public final class Packer {
     private final AvroOutput out = new AvroOutput();
 
     /** Starts a stored value, as opposed to a key. */
-    public static Packer versioned() {
-        return new Packer().number(FORMAT);
+    public static Packer versioned(StoredForm form) {
+        return new Packer().number(form.version);
     }
 
     public Packer number(long number) {

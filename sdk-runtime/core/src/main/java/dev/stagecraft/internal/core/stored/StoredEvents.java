@@ -15,8 +15,8 @@ import java.util.function.Function;
 
 /** The whole of an event, as it crosses a shuffle or waits for its batch. */
 public final class StoredEvents {
-    /** @param lane the upstream task that the event came from, whose events are in order */
-    public record Stored(RuntimeEvent event, String lane) {}
+    /** @param channel the input channel that it came by */
+    public record Stored(RuntimeEvent event, String channel) {}
 
     private static final List<RecordPosition.Counted> COUNTED = List.of(RecordPosition.Counted.values());
 
@@ -31,12 +31,12 @@ public final class StoredEvents {
         this.keyDecoders = keyDecoders;
     }
 
-    public byte[] write(RuntimeEvent event, String lane) {
+    public byte[] write(RuntimeEvent event, String channel) {
         Envelope envelope = event.envelope();
         RecordPosition position = envelope.position();
         byte[] keyBytes = envelope.key().bytes();
-        Packer out = Packer.versioned()
-                .text(lane)
+        Packer out = Packer.versioned(StoredForm.EVENT)
+                .text(channel)
                 .text(position.topic())
                 .number(position.partition())
                 .number(position.offset())
@@ -54,8 +54,8 @@ public final class StoredEvents {
     }
 
     public Stored read(byte[] bytes) {
-        Unpacker in = Unpacker.versioned(bytes);
-        String lane = in.text();
+        Unpacker in = Unpacker.versioned(StoredForm.EVENT, bytes);
+        String channel = in.text();
         RecordPosition position =
                 new RecordPosition(in.text(), (int) in.number(), in.number(), in.number(), in.oneOf(COUNTED));
         byte[] keyBytes = (byte[]) in.value(DataType.BYTES);
@@ -70,6 +70,6 @@ public final class StoredEvents {
                         keyBytes, keyDecoders.apply(position.topic()).given(headers));
         Envelope envelope = new Envelope(
                 key, in.number(), List.copyOf(headers), position, in.number() == 1, (String) in.value(DataType.STRING));
-        return new Stored(new RuntimeEvent(spec, in.attributes(spec), envelope), lane);
+        return new Stored(new RuntimeEvent(spec, in.attributes(spec), envelope), channel);
     }
 }

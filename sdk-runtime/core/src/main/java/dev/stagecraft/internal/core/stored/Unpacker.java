@@ -54,13 +54,13 @@ public final class Unpacker {
     }
 
     /** Opens what {@link Packer#versioned} started. */
-    public static Unpacker versioned(byte[] bytes) {
+    public static Unpacker versioned(StoredForm form, byte[] bytes) {
         Unpacker unpacker = new Unpacker(bytes, 0);
         long format = unpacker.number();
-        if (format != Packer.FORMAT) {
+        if (format != form.version) {
             throw new ConfigurationException(
-                    "stored data has the format %s, and this Stagecraft reads %s; was it written by a later release?"
-                            .formatted(format, Packer.FORMAT));
+                    "stored data has the format %s, and this Stagecraft reads %s for %s; was it written by a later release?"
+                            .formatted(format, form.version, form.description));
         }
         return unpacker;
     }

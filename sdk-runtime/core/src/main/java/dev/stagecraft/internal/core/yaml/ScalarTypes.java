@@ -47,7 +47,7 @@ public final class ScalarTypes {
         return this;
     }
 
-    Object read(Class<?> type, String text) {
+    public Object read(Class<?> type, String text) {
         if (type.isEnum()) {
             Object[] constants = type.getEnumConstants();
             List<String> names = Arrays.stream(constants)

@@ -32,7 +32,7 @@ public final class Variables {
     }
 
     /** The text with its variables replaced; each that has no value goes to {@code missing} as a message. */
-    String replace(String text, Consumer<String> missing) {
+    public String replace(String text, Consumer<String> missing) {
         return REFERENCE.matcher(text).replaceAll(reference -> {
             String name = reference.group(1);
             return Matcher.quoteReplacement(name == null ? "${" : valueOf(name, reference.group(2), missing));

@@ -25,7 +25,7 @@ class KeyedStateTest {
     private static final Duration EXPIRY = Duration.ofSeconds(30);
 
     private final MemoryStore store = new MemoryStore();
-    private final PendingWrites writes = new PendingWrites(store);
+    private final PendingWrites writes = new PendingWrites(new SortedStepStore(store));
 
     /** What one state holds for one key; a value and a list have their positions as keys. */
     private record Held(Map<Integer, Integer> entries, long writtenAt) {}
@@ -120,6 +120,6 @@ class KeyedStateTest {
             declarations.put(name, new StateDeclaration(name, kind, DataType.INT, DataType.INT));
             declarations.get(name).expireAfter(EXPIRY);
         }
-        return new KeyedState(writes, declarations, Clock.fixed(Instant.ofEpochSecond(seconds), ZoneOffset.UTC), null);
+        return new KeyedState(writes, declarations, Clock.fixed(Instant.ofEpochSecond(seconds), ZoneOffset.UTC));
     }
 }

@@ -29,8 +29,9 @@ class StoredFormTest {
         for (int i = 0; i < ROUNDS; i++) {
             DataType type = random.type(3);
             Object value = random.value(type);
-            Unpacker in =
-                    Unpacker.versioned(Packer.versioned().value(value).number(i).toBytes());
+            Unpacker in = Unpacker.versioned(
+                    StoredForm.EVENT,
+                    Packer.versioned(StoredForm.EVENT).value(value).number(i).toBytes());
 
             assertThat(Values.equal(in.value(type), value))
                     .as("%s: %s", type, Values.show(value))
@@ -115,13 +116,16 @@ class StoredFormTest {
     void bytesThatAreCutShortOrOfALaterFormatAreRefused() {
         for (int i = 0; i < ROUNDS / 10; i++) {
             DataType type = random.type(2);
-            byte[] whole = Packer.versioned().value(random.value(type)).toBytes();
+            byte[] whole =
+                    Packer.versioned(StoredForm.EVENT).value(random.value(type)).toBytes();
             byte[] cut = Arrays.copyOf(whole, random.random().nextInt(whole.length));
 
-            assertThatThrownBy(() -> Unpacker.versioned(cut).value(type)).isInstanceOf(ConfigurationException.class);
+            assertThatThrownBy(() -> Unpacker.versioned(StoredForm.EVENT, cut).value(type))
+                    .isInstanceOf(ConfigurationException.class);
         }
         assertThatThrownBy(() -> Unpacker.versioned(
-                        new Packer().number(Packer.FORMAT + 1).toBytes()))
+                        StoredForm.EVENT,
+                        new Packer().number(StoredForm.EVENT.version + 1).toBytes()))
                 .hasMessageContaining("later release");
     }
 

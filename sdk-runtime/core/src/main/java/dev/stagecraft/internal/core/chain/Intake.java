@@ -1,0 +1,138 @@
+package dev.stagecraft.internal.core.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.events.StageOutput;
+import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.letters.LetterBody;
+import dev.stagecraft.internal.core.letters.Place;
+import dev.stagecraft.internal.core.metrics.StepMetrics;
+import dev.stagecraft.internal.core.metrics.StepTimer;
+import dev.stagecraft.internal.core.operators.Arrival;
+import dev.stagecraft.internal.core.operators.ChainContext;
+import dev.stagecraft.internal.core.operators.EventRecord;
+import dev.stagecraft.internal.core.operators.LetterRecord;
+import dev.stagecraft.internal.core.operators.Operator;
+import dev.stagecraft.internal.core.operators.RecordRunner;
+import dev.stagecraft.internal.core.operators.TimerRunner;
+import dev.stagecraft.internal.core.planning.Edge;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.stored.StoredEvents;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Starts each kind of input on its way through a chain: a source's record, a shuffled event, or a dead letter. */
+final class Intake {
+    private final ChainContext chain;
+    private final Operators operators;
+    private final RecordRunner records;
+    private final Edge sourceEdge;
+    private final List<Consumer<RuntimeEvent>> sourceReaders;
+    private final StepMetrics sourceMetrics;
+    private final StepTimer decoding;
+
+    /** Null in the chain of a source. */
+    private final @Nullable StoredEvents shuffled;
+
+    Intake(ChainContext chain, Operators operators, RecordRunner records) {
+        this.chain = chain;
+        this.operators = operators;
+        this.records = records;
+        this.sourceEdge = new Edge(chain.origin(), Edge.MAIN);
+        this.sourceReaders = chain.wiring().readersOf(sourceEdge);
+        this.sourceMetrics = chain.runtime().metricsOf(chain.origin());
+        this.decoding = new StepTimer(sourceMetrics);
+        this.shuffled = chain.plan().shuffles().stream()
+                .filter(step -> step.id().equals(chain.origin()))
+                .findFirst()
+                .map(step -> new StoredEvents(step.input().upstream(), chain.plan()::keysOf))
+                .orElse(null);
+    }
+
+    void fromSource(SourceRecord record, Arrival arrival) {
+        records.run(record, chain.origin(), arrival, () -> {
+            List<RuntimeEvent> events = decode(record);
+            for (RuntimeEvent event : events) {
+                chain.report(sourceEdge, event);
+                sourceReaders.forEach(reader -> reader.accept(event));
+            }
+            chain.outbox().add(() -> sourceMetrics.read(events.size()));
+        });
+    }
+
+    private List<RuntimeEvent> decode(SourceRecord record) {
+        decoding.start();
+        try {
+            return record.events();
+        } finally {
+            decoding.stop();
+        }
+    }
+
+    void fromShuffle(byte[] message) {
+        StoredEvents.Stored stored;
+        try {
+            stored = requireNonNull(shuffled).read(message);
+        } catch (ConfigurationException e) {
+            throw RunFailedException.of("the shuffle of step \"" + chain.origin() + "\"", e);
+        }
+        Operator first = operators.of(chain.origin());
+        records.run(
+                new EventRecord(stored.event(), chain.before(chain.origin())),
+                chain.origin(),
+                Arrival.by(stored.channel()),
+                () -> first.inbox().add(stored.event()));
+    }
+
+    /** Takes a dead letter back in, at the place where its record began. */
+    void replay(Letter letter) {
+        Plan plan = chain.plan();
+        Place place = Place.of(letter, plan);
+        RecordPosition position = letter.position();
+        if (letter.form().equals(Letter.RECORD)) {
+            TopicSource source = plan.sourceOf(position.topic()).orElseThrow();
+            fromSource(source.recordOf(letter.content(), position.partition(), position.offset()), Arrival.NO_CHANNEL);
+            return;
+        }
+        PlannedStep step = place.stepIn(plan).orElseThrow();
+        TimerRunner timers = operators.timers().get(step.id());
+        if (letter.form().equals(Letter.TIMER) && timers != null) {
+            timers.replay(records, letter);
+        } else {
+            replayEvent(letter, step, place.outputOf(step).orElse(null));
+        }
+    }
+
+    /** @param output null for an event that was about to enter the step */
+    private void replayEvent(Letter letter, PlannedStep step, @Nullable String output) {
+        StageOutput left = output == null ? null : step.outputs().get(output);
+        EventSpec spec = left == null ? step.input().upstream().spec() : left.spec();
+        DataType keyType = left == null ? step.input().upstream().keyType() : left.keyType();
+        List<Consumer<RuntimeEvent>> readers = output == null
+                ? List.of(operators.of(step.id()).inbox()::add)
+                : chain.wiring().readersOf(step.edgeOf(output));
+        SourceRecord record = new LetterRecord(letter.position(), letter.form(), letter::content, () -> {
+            if (!letter.form().equals(Letter.EVENT)) {
+                throw new BadValueException("the step takes no letter of the form " + letter.form());
+            }
+            return List.of(LetterBody.of(letter)
+                    .event(spec, keyType, chain.plan().keysOf(letter.position().topic())));
+        });
+        records.run(
+                record,
+                step.id(),
+                Arrival.NO_CHANNEL,
+                () -> record.events().forEach(event -> readers.forEach(reader -> reader.accept(event))));
+    }
+}

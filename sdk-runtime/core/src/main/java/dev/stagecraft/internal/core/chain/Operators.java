@@ -1,0 +1,105 @@
+package dev.stagecraft.internal.core.chain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.internal.core.events.PartitionKey;
+import dev.stagecraft.internal.core.host.Exits;
+import dev.stagecraft.internal.core.operators.BatchOperator;
+import dev.stagecraft.internal.core.operators.ChainContext;
+import dev.stagecraft.internal.core.operators.DeferredWork;
+import dev.stagecraft.internal.core.operators.ExitOperator;
+import dev.stagecraft.internal.core.operators.KeyedStep;
+import dev.stagecraft.internal.core.operators.Operator;
+import dev.stagecraft.internal.core.operators.ShuffleWriter;
+import dev.stagecraft.internal.core.operators.StageInstance;
+import dev.stagecraft.internal.core.operators.StageOperator;
+import dev.stagecraft.internal.core.operators.TimerRunner;
+import dev.stagecraft.internal.core.planning.Batching;
+import dev.stagecraft.internal.core.planning.PlannedStep;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The operators of one instance of a chain, made from the plan and wired together. */
+final class Operators {
+    private final ChainContext chain;
+    private final List<StageInstance> instances = new ArrayList<>();
+    private final Map<String, Operator> byStep = new LinkedHashMap<>();
+    private final List<Operator> inOrder = new ArrayList<>();
+    private final Map<String, TimerRunner> timers = new HashMap<>();
+    private final List<DeferredWork> deferred = new ArrayList<>();
+
+    Operators(ChainContext chain) {
+        this.chain = chain;
+        for (PlannedStep step : chain.plan().steps()) {
+            if (step.feeders().contains(chain.origin())) {
+                add(step, new ShuffleWriter(step, chain));
+            } else if (step.origins().contains(chain.origin())) {
+                add(step, operatorFor(step));
+            }
+        }
+        chain.host().exits().ifPresent(this::addExits);
+    }
+
+    List<StageInstance> instances() {
+        return instances;
+    }
+
+    /** Each after those whose events it reads. */
+    List<Operator> inOrder() {
+        return inOrder;
+    }
+
+    Operator of(String step) {
+        return requireNonNull(byStep.get(step));
+    }
+
+    /** By step. */
+    Map<String, TimerRunner> timers() {
+        return timers;
+    }
+
+    /** In the order of their steps. */
+    List<DeferredWork> deferred() {
+        return deferred;
+    }
+
+    private Operator operatorFor(PlannedStep step) {
+        PartitionKey key = step.state().key();
+        KeyedStep keyed = key == null ? null : new KeyedStep(step, key, chain);
+        StageInstance instance = new StageInstance(step, chain, keyed);
+        instances.add(instance);
+        Batching batching = step.state().batching();
+        if (batching != null) {
+            BatchOperator batches = new BatchOperator(step, batching, instance, chain);
+            deferred.add(batches);
+            return batches;
+        }
+        StageOperator operator = new StageOperator(step, instance, keyed, chain.runtime());
+        if (keyed != null) {
+            TimerRunner own = new TimerRunner(step, operator, keyed, chain);
+            timers.put(step.id(), own);
+            deferred.add(own);
+        }
+        return operator;
+    }
+
+    private void add(PlannedStep step, Operator operator) {
+        byStep.put(step.id(), operator);
+        inOrder.add(operator);
+        if (!step.id().equals(chain.origin())) {
+            chain.wiring().connect(step, operator.inbox());
+        }
+    }
+
+    private void addExits(Exits exits) {
+        for (PlannedStep step : chain.plan().stepsIn(chain.origin())) {
+            chain.plan()
+                    .exitsOf(step)
+                    .keySet()
+                    .forEach(edge -> inOrder.add(new ExitOperator(step.id(), edge, exits, chain)));
+        }
+    }
+}

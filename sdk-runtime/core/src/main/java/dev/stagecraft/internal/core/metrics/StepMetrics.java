@@ -1,0 +1,129 @@
+package dev.stagecraft.internal.core.metrics;
+
+import dev.stagecraft.api.Counter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+
+/**
+ * A step's counts, over all its instances in this process. Events count once their record has passed every step or has
+ * proved bad, so a retry counts nothing. Safe for several threads.
+ */
+public final class StepMetrics {
+    /** What {@link #publishTo} puts before the name of a stage's own counter. */
+    public static final String OWN = "counter.";
+
+    private final LongAdder in = new LongAdder();
+    private final LongAdder out = new LongAdder();
+    private final LongAdder dropped = new LongAdder();
+    private final LongAdder merged = new LongAdder();
+    private final LongAdder failed = new LongAdder();
+    private final LongAdder undone = new LongAdder();
+    private final LongAdder busyNanos = new LongAdder();
+    private final Map<String, OwnCounter> own = new ConcurrentHashMap<>();
+    private final List<BiConsumer<String, LongSupplier>> publishers = new ArrayList<>();
+
+    private record OwnCounter(LongAdder count) implements Counter {
+        @Override
+        public void add(long amount) {
+            count.add(amount);
+        }
+    }
+
+    public StepMetrics() {}
+
+    public StepCounts counts() {
+        return new StepCounts(in.sum(), dropped.sum(), merged.sum(), failed.sum(), undone.sum(), out.sum());
+    }
+
+    /** The time spent in the step, estimated from a sample of its calls. */
+    public long busyNanos() {
+        return busyNanos.sum();
+    }
+
+    /** The stage's own counters, by name. */
+    public SortedMap<String, Long> counters() {
+        SortedMap<String, Long> counts = new TreeMap<>();
+        own.forEach((name, counter) -> counts.put(name, counter.count().sum()));
+        return counts;
+    }
+
+    /**
+     * Tells a publisher of each count once, by name: now of those that exist, and later of each that the stage creates,
+     * on the thread that does. The names are {@code events.in}, {@code .out}, {@code .dropped}, {@code .merged},
+     * {@code .failed} and {@code .undone}, {@code busy.nanos}, and {@link #OWN} before the stage's own.
+     */
+    public synchronized void publishTo(BiConsumer<String, LongSupplier> publisher) {
+        publisher.accept("events.in", in::sum);
+        publisher.accept("events.out", out::sum);
+        publisher.accept("events.dropped", dropped::sum);
+        publisher.accept("events.merged", merged::sum);
+        publisher.accept("events.failed", failed::sum);
+        publisher.accept("events.undone", undone::sum);
+        publisher.accept("busy.nanos", this::busyNanos);
+        own.forEach((name, counter) -> publisher.accept(OWN + name, counter.count()::sum));
+        publishers.add(publisher);
+    }
+
+    public long failed() {
+        return failed.sum();
+    }
+
+    /** For a record that has passed. */
+    public void done(int eventsIn, int eventsOut, int eventsDropped, int eventsMerged) {
+        add(in, eventsIn);
+        add(out, eventsOut);
+        add(dropped, eventsDropped);
+        add(merged, eventsMerged);
+    }
+
+    /** For a source's record. One that gives no event, such as a truncate, is dropped. */
+    public void read(int events) {
+        done(1, events, events == 0 ? 1 : 0, 0);
+    }
+
+    public void recordFailed() {
+        in.increment();
+        failed.increment();
+    }
+
+    /** For an event that was counted as it passed, and that a sink has rejected since. */
+    public void recordFailedAfterPassing() {
+        failed.increment();
+    }
+
+    public void undo(int events) {
+        add(in, events);
+        add(undone, events);
+    }
+
+    public void spent(long nanos) {
+        busyNanos.add(nanos);
+    }
+
+    public Counter counter(String name) {
+        Counter known = own.get(name);
+        return known != null ? known : create(name);
+    }
+
+    private synchronized Counter create(String name) {
+        return own.computeIfAbsent(name, unused -> {
+            LongAdder count = new LongAdder();
+            publishers.forEach(publisher -> publisher.accept(OWN + name, count::sum));
+            return new OwnCounter(count);
+        });
+    }
+
+    /** Adding nothing would still cost an atomic write. */
+    private static void add(LongAdder count, int amount) {
+        if (amount != 0) {
+            count.add(amount);
+        }
+    }
+}

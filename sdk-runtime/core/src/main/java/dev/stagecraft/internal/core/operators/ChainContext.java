@@ -1,0 +1,69 @@
+package dev.stagecraft.internal.core.operators;
+
+import dev.stagecraft.internal.core.errors.SinkRejections;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.host.Host;
+import dev.stagecraft.internal.core.letters.Place;
+import dev.stagecraft.internal.core.planning.Edge;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.runtime.Activity;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunObserver;
+import dev.stagecraft.internal.core.state.MemoryStore;
+import dev.stagecraft.internal.core.state.SortedStepStore;
+import dev.stagecraft.internal.core.state.StepStore;
+
+/** The services that the operators of one instance of a chain share. Nothing about the record in hand is kept here. */
+public record ChainContext(
+        PipelineRuntime runtime,
+        String origin,
+        Host host,
+        Wiring wiring,
+        Outbox outbox,
+        Activity activity,
+        SinkRejections sinkRejections) {
+    public static ChainContext of(PipelineRuntime runtime, String origin, Host host) {
+        return new ChainContext(
+                runtime,
+                origin,
+                host,
+                new Wiring(),
+                new Outbox(runtime.plan().services(), host.sender().orElse(null)),
+                new Activity(),
+                new SinkRejections());
+    }
+
+    /** The name by which the steps after a shuffle know an instance of a chain that feeds it. */
+    public static String channelOf(String origin, int partition) {
+        return origin + ":" + partition;
+    }
+
+    public Plan plan() {
+        return runtime.plan();
+    }
+
+    StepStore openStore(PlannedStep step) {
+        return step.state().needsStore()
+                ? host.state()
+                        .orElseThrow()
+                        .open(step.id(), step.state().states().keySet())
+                : new SortedStepStore(new MemoryStore());
+    }
+
+    /** Tells the observer, if there is one, once the record has passed. */
+    public void report(Edge edge, RuntimeEvent event) {
+        RunObserver observer = runtime.observer();
+        if (observer != null && observer.wants(edge)) {
+            outbox.add(() -> observer.emitted(edge, event));
+        }
+    }
+
+    public Place before(String step) {
+        return new Place(origin, host.partition(), step, null);
+    }
+
+    Place after(Edge edge) {
+        return new Place(origin, host.partition(), null, edge.toString());
+    }
+}

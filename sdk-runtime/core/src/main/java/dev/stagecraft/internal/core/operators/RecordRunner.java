@@ -1,0 +1,158 @@
+package dev.stagecraft.internal.core.operators;
+
+import dev.stagecraft.internal.core.errors.BadRecords;
+import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.failures.HostError;
+import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.planning.Edge;
+import dev.stagecraft.internal.core.plugins.StageClass;
+import dev.stagecraft.internal.core.runtime.Activity;
+import dev.stagecraft.internal.core.sources.SourceRecord;
+import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes one record through a chain, all or nothing.
+ *
+ * <p>It goes through one step at a time, in the file's order, so no stage is called from inside another, and each knows
+ * when the record has ended. What it writes and sends waits until the last step is done.
+ */
+public final class RecordRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(RecordRunner.class);
+
+    private final ChainContext chain;
+    private final List<Operator> operators;
+    private final BadRecords badRecords;
+
+    public RecordRunner(ChainContext chain, List<Operator> operators) {
+        this.chain = chain;
+        this.operators = operators;
+        this.badRecords = new BadRecords(
+                chain.runtime(), chain.host(), connection -> chain.outbox().senderFor(chain.origin(), connection));
+    }
+
+    /**
+     * Runs a record, or else takes it to its error policy, and says whether it passed.
+     *
+     * @param step what a failure to start counts against
+     * @param start puts its events where they enter; called again for each try
+     * @throws RunFailedException if the run must stop; the host then commits neither this record nor any after it
+     */
+    public boolean run(SourceRecord record, String step, Arrival arrival, StageClass.Call start) {
+        if (isSkipped(record.position(), step)) {
+            return false;
+        }
+        boolean passed;
+        try {
+            passed = attempt(record, step, arrival, start);
+        } catch (RunFailedException e) {
+            passed = chain.runtime().retry().again(e, () -> attempt(record, step, arrival, start));
+        }
+        // Never tried again: some of the record's messages may already have left.
+        if (passed) {
+            for (Operator operator : operators) {
+                operator.recordPassed(arrival);
+            }
+            // A send can wait for its cluster, and a sink for its database.
+            chain.activity().begin(step, record.position());
+            try {
+                chain.outbox().release();
+            } finally {
+                chain.activity().end();
+            }
+        }
+        chain.sinkRejections().handTo(badRecords);
+        return passed;
+    }
+
+    /** Runs an event that a step gave between records. */
+    void passOn(String step, Edge edge, RuntimeEvent event, Arrival arrival) {
+        List<Consumer<RuntimeEvent>> readers = chain.wiring().readersOf(edge);
+        if (!readers.isEmpty()) {
+            run(
+                    new EventRecord(event, chain.after(edge)),
+                    step,
+                    arrival,
+                    () -> readers.forEach(reader -> reader.accept(event)));
+        }
+    }
+
+    /** Ends the time in which the records so far can be rejected. */
+    public void flushed() {
+        chain.sinkRejections().handTo(badRecords);
+        chain.sinkRejections().flushed();
+    }
+
+    void reject(SourceRecord record, String step, Failure failure) {
+        badRecords.handle(record, step, failure);
+    }
+
+    boolean isSkipped(RecordPosition position, String step) {
+        boolean skipped = chain.runtime().skips(position);
+        if (skipped) {
+            LOG.warn("Skipped the record at {}, as asked", position);
+            chain.runtime().metricsOf(step).recordFailed();
+        }
+        return skipped;
+    }
+
+    private boolean attempt(SourceRecord record, String step, Arrival arrival, StageClass.Call start) {
+        Activity.Call call = chain.activity().begin(step, record.position());
+        chain.sinkRejections().begin(record);
+        try {
+            start.run();
+            for (Operator operator : operators) {
+                call.step = operator.id();
+                operator.run(arrival);
+            }
+            return true;
+        } catch (Exception e) {
+            fail(record, step, call.step, e);
+            return false;
+        } catch (HostError e) {
+            throw e;
+        } catch (Error e) {
+            throw new RunFailedException(Failure.Kind.UNEXPECTED, describe(record.position(), call.step) + ": " + e, e);
+        } finally {
+            chain.activity().end();
+        }
+    }
+
+    private void fail(SourceRecord record, String entry, String step, Exception thrown) {
+        Failure failure = Failure.of(thrown);
+        if (failure.blamesTheRecord()) {
+            countUndone(entry, step);
+        }
+        chain.outbox().discard();
+        chain.sinkRejections().recordFailed();
+        operators.forEach(Operator::recordFailed);
+        if (!failure.blamesTheRecord()) {
+            throw RunFailedException.of(describe(record.position(), step), thrown);
+        }
+        reject(record, step, failure);
+    }
+
+    /** Counts a bad record's events up to the step that failed, but for the one that is to blame. */
+    private void countUndone(String entry, String failed) {
+        if (!entry.equals(failed)
+                && operators.stream().noneMatch(operator -> operator.id().equals(entry))) {
+            chain.runtime().metricsOf(entry).undo(1);
+        }
+        for (Operator operator : operators) {
+            int events = operator.inbox().size();
+            if (operator.id().equals(failed)) {
+                chain.runtime().metricsOf(failed).undo(Math.max(0, events - 1));
+                return;
+            }
+            chain.runtime().metricsOf(operator.id()).undo(events);
+        }
+    }
+
+    static String describe(RecordPosition position, String step) {
+        return "step \"" + step + "\", at " + position;
+    }
+}

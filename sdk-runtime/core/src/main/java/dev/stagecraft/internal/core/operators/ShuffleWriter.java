@@ -1,0 +1,74 @@
+package dev.stagecraft.internal.core.operators;
+
+import dev.stagecraft.internal.core.events.PartitionKey;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.host.Shuffle;
+import dev.stagecraft.internal.core.pipeline.DeleteHandling;
+import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredEvents;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Sends the events for a shuffled step to the instance that their key belongs to. */
+public final class ShuffleWriter implements Operator {
+    private final PlannedStep step;
+    private final ChainContext chain;
+    private final StoredEvents form;
+    private final Shuffle shuffle;
+    private final String channel;
+    private final List<RuntimeEvent> inbox = new ArrayList<>();
+
+    public ShuffleWriter(PlannedStep step, ChainContext chain) {
+        this.step = step;
+        this.chain = chain;
+        this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
+        this.shuffle = chain.host().shuffle().orElseThrow();
+        this.channel = ChainContext.channelOf(chain.origin(), chain.host().partition());
+    }
+
+    @Override
+    public String id() {
+        return step.id();
+    }
+
+    @Override
+    public List<RuntimeEvent> inbox() {
+        return inbox;
+    }
+
+    @Override
+    public void run(Arrival arrival) {
+        for (RuntimeEvent event : inbox) {
+            if (!event.isDelete() || step.deletes() != DeleteHandling.DROP) {
+                byte[] key = keyOf(event);
+                byte[] bytes = form.write(event.placed(), arrival.hasChannel() ? channel : arrival.channel());
+                shuffle.checkSize(step.id(), key, bytes);
+                chain.outbox().add(() -> shuffle.send(step.id(), key, bytes));
+            }
+        }
+    }
+
+    private byte[] keyOf(RuntimeEvent event) {
+        PartitionKey key = step.state().key();
+        if (key != null) {
+            return KeyedStep.bytesOf(key.partsOf(step.input().view().show(event)));
+        }
+        // A batch step that several chains feed: all that counts is that each input partition keeps its order.
+        return new Packer().text(channel).toBytes();
+    }
+
+    @Override
+    public void recordPassed(Arrival arrival) {
+        if (step.deletes() == DeleteHandling.DROP) {
+            int deletes = (int) inbox.stream().filter(RuntimeEvent::isDelete).count();
+            chain.runtime().metricsOf(step.id()).done(deletes, 0, deletes, 0);
+        }
+        inbox.clear();
+    }
+
+    @Override
+    public void recordFailed() {
+        inbox.clear();
+    }
+}

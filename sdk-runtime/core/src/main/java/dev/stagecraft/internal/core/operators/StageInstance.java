@@ -1,0 +1,88 @@
+package dev.stagecraft.internal.core.operators;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.metrics.StepMetrics;
+import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.plugins.StageClass;
+import dev.stagecraft.internal.core.runtime.Activity;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The life of one instance of a stage. */
+public final class StageInstance {
+    private static final Logger LOG = LoggerFactory.getLogger(StageInstance.class);
+
+    private final PlannedStep step;
+    private final StageClass stage;
+    private final StepContext context;
+    private final Activity activity;
+    private final StepMetrics metrics;
+    private @Nullable EventProcessor processor;
+
+    public StageInstance(PlannedStep step, ChainContext chain, @Nullable KeyedStep keyed) {
+        this.step = step;
+        this.stage = step.input().stage();
+        this.context = new StepContext(step, chain, keyed);
+        this.activity = chain.activity();
+        this.metrics = chain.runtime().metricsOf(step.id());
+    }
+
+    public StepContext context() {
+        return context;
+    }
+
+    EventProcessor processor() {
+        return requireNonNull(processor);
+    }
+
+    public void init() {
+        call("could not start", () -> {
+            processor = stage.instantiate();
+            processor.init(context, step.input().definition().with().flatten());
+        });
+    }
+
+    void abortRecord() {
+        call("could not drop a failed record", () -> processor().onRecordAbort());
+    }
+
+    public void flush() {
+        activity.begin(step.id(), null);
+        long startedAt = System.nanoTime();
+        try {
+            call("could not flush", () -> processor().flush());
+        } finally {
+            metrics.spent(System.nanoTime() - startedAt);
+            activity.end();
+        }
+    }
+
+    public void close() {
+        EventProcessor started = processor;
+        processor = null;
+        if (started != null) {
+            closeQuietly(started::close);
+            closeQuietly(context::releaseShared);
+        }
+    }
+
+    private void closeQuietly(StageClass.Call closing) {
+        try {
+            stage.run(closing);
+        } catch (Exception e) {
+            LOG.warn("Step \"{}\" failed to close", step.id(), e);
+        }
+    }
+
+    private void call(String failure, StageClass.Call call) {
+        try {
+            stage.run(call);
+        } catch (Exception e) {
+            throw RunFailedException.of("step \"" + step.id() + "\" " + failure, e);
+        }
+    }
+}

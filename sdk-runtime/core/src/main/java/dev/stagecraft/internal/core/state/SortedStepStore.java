@@ -1,0 +1,71 @@
+package dev.stagecraft.internal.core.state;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A step's store in one sorted map of bytes, laid out in {@link Region}s. */
+public final class SortedStepStore implements StepStore {
+    private final ByteStore store;
+    private final Map<String, byte[]> prefixes = new HashMap<>();
+
+    public SortedStepStore(ByteStore store) {
+        this.store = store;
+    }
+
+    @Override
+    public byte @Nullable [] get(StateAddress address) {
+        return store.get(keyOf(address));
+    }
+
+    @Override
+    public void put(StateAddress address, byte @Nullable [] value) {
+        store.put(keyOf(address), value);
+    }
+
+    @Override
+    public List<Map.Entry<byte[], byte[]>> itemsOf(StateAddress head) {
+        byte[] prefix = keyOf(head.withItem(new byte[0]));
+        return store.startingWith(prefix, Integer.MAX_VALUE).stream()
+                .map(item -> Map.entry(
+                        Arrays.copyOfRange(item.getKey(), prefix.length, item.getKey().length), item.getValue()))
+                .toList();
+    }
+
+    @Override
+    public void checkSize(StateAddress address, byte[] value) {
+        store.checkSize(keyOf(address), value);
+    }
+
+    @Override
+    public TimerQueue timers(TimerQueue.Kind kind) {
+        return new SortedTimerQueue(
+                store,
+                switch (kind) {
+                    case EVENT_TIME -> Region.EVENT_TIMERS;
+                    case WALL_CLOCK -> Region.WALL_TIMERS;
+                    case SWEEP -> Region.SWEEPS;
+                });
+    }
+
+    @Override
+    public ByteStore unkeyed() {
+        return store;
+    }
+
+    /** How the keys of a state's heads start. */
+    static byte[] headPrefixOf(String state) {
+        return Region.HEADS.key().text(state).toBytes();
+    }
+
+    private byte[] keyOf(StateAddress address) {
+        byte[] prefix = prefixes.computeIfAbsent(address.state(), SortedStepStore::headPrefixOf);
+        byte[] item = address.item();
+        ByteBuffer key = ByteBuffer.allocate(prefix.length + address.key().length + (item == null ? 0 : item.length));
+        key.put(prefix).put(address.key());
+        return (item == null ? key : key.put(item).put(0, Region.ITEMS.number())).array();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.stagecraft.internal.core.state;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The place of one entry of keyed state.
+ *
+ * @param key the partition key
+ * @param item a list's position or a map's key; null for the head, which holds a value or the number of items
+ */
+@SuppressWarnings("ArrayRecordComponent") // Compared only through ORDER.
+public record StateAddress(String state, byte[] key, byte @Nullable [] item) {
+    /** A head comes just before its items. */
+    static final Comparator<StateAddress> ORDER = (one, other) -> {
+        int order = one.state.compareTo(other.state);
+        order = order != 0 ? order : Arrays.compareUnsigned(one.key, other.key);
+        return order != 0 ? order : Arrays.compareUnsigned(one.item, other.item);
+    };
+
+    StateAddress withItem(byte[] itemKey) {
+        return new StateAddress(state, key, itemKey);
+    }
+
+    boolean isInCellOf(StateAddress head) {
+        return state.equals(head.state) && Arrays.equals(key, head.key);
+    }
+}

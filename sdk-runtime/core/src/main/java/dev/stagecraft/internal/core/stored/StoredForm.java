@@ -1,0 +1,25 @@
+package dev.stagecraft.internal.core.stored;
+
+/**
+ * The kinds of value that the runtime stores. Each starts with its own version number, so that one can change while the
+ * others stay. A change needs a new number, a reader for the old one, and a fixture.
+ */
+public enum StoredForm {
+    /** When a state was last written for a key, and its value or its number of items. */
+    STATE_HEAD("a state's value", 1),
+    STATE_ITEM("an element of a state", 1),
+    TIMER("a timer", 1),
+    /** A timer as the namespace of one in Flink's timer service. */
+    NAMED_TIMER("a timer", 1),
+    /** An event in a shuffle, or one that waits for its batch. */
+    EVENT("an event", 1),
+    EVENT_TIME("a step's event time", 1);
+
+    final String description;
+    final int version;
+
+    StoredForm(String description, int version) {
+        this.description = description;
+        this.version = version;
+    }
+}
