@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: masked
 steps:
   - source: host

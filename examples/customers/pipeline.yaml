@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: customers
 connections:
   kafka: {properties: "${CONFIG_URI}/kafka.properties"}
@@ -10,6 +10,7 @@ steps:
     with:
       topic: customers.changes
       format: goldengate-json
+      as: stream
       spec: ID:int, NAME:string, AGE:int, PLACE:string, CUST_STAT_CD:string
 
   - id: active

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: ggsa-port
 plugins: [target/ggsa-port.jar]
 connections:

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: http-enrich
 plugins: [target/http-enrich.jar]
 steps:

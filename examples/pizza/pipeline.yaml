@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: pizza
 connections:
   kafka: {properties: "${CONFIG_URI}/kafka.properties"}

@@ -12,6 +12,10 @@
   <artifactId>stagecraft-cli</artifactId>
   <description>The command line and the distribution.</description>
 
+  <properties>
+    <excluded.tests>slow</excluded.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.stagecraft</groupId>
@@ -65,11 +69,6 @@
     <dependency>
       <groupId>com.github.siom79.japicmp</groupId>
       <artifactId>japicmp</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -210,6 +209,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${excluded.tests}</excludedGroups>
           <systemPropertyVariables>
             <stagecraft.home>${project.build.directory}/stagecraft</stagecraft.home>
             <stagecraft.version>${project.version}</stagecraft.version>
@@ -233,6 +233,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
     <!-- What the launcher's quick build has no use for. -->
     <profile>
       <id>complete</id>

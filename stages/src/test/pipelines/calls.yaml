@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: calls
 connections:
   kafka: {bootstrap.servers: "broker:9092"}

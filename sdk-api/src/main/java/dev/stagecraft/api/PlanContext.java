@@ -71,8 +71,32 @@ public interface PlanContext extends StageContext {
     /**
      * Declares that the stage sets {@link Timers} of a domain. Unless it says otherwise of its keys, the partition key
      * becomes the key of its main output.
+     *
+     * <p>With event-time timers, an output named {@code late} is for the events that come too late. The host counts them,
+     * and applies the setting {@code lateEvents} if no step reads them.
      */
     void timers(TimeDomain domain);
+
+    /**
+     * Declares that each output has the time of the event or the event-time timer that gives it, as it does by default. The
+     * host then passes the input's watermark on. Of a stage that declares nothing about time, it learns from the first
+     * output, and later windows stay open until there is one.
+     */
+    void keepsTime();
+
+    /**
+     * Like {@link #keepsTime()}, for a stage whose timers give outputs with earlier times, such as a window with a grace. When
+     * the input ends, timers that are up to this much later than the last still fire.
+     *
+     * @param delay the most by which an output's time lies before the last millisecond ahead of its timer
+     */
+    void keepsTime(Duration delay);
+
+    /**
+     * Declares that the stage gives its outputs other times, with {@link EventBuilder#time}. A new watermark starts at them,
+     * which takes each input partition's outputs to be in time order.
+     */
+    void setsTime();
 
     /**
      * Sizes the batches of a {@link BatchEventProcessor}; by default 100 events and 100 ms.

@@ -35,6 +35,9 @@ public interface ProcessorContext extends StageContext {
     /** Like {@link #emit(Event)}, through a named output. */
     void emit(String output, Event event);
 
+    /** Whether a later step reads the named output. */
+    boolean isRead(String output);
+
     /**
      * Runs an action once the record in hand has passed every step, and never if it fails. A sink adds to its batch here,
      * so that it writes nothing of a bad record. What the action throws stops the run.

@@ -19,9 +19,9 @@ public interface Timers {
     void cancel(TimeDomain domain, Instant time);
 
     /**
-     * How far event time has come for this instance, before the record in hand. It never goes back, and an event with
-     * an earlier time is late. It follows the slowest input partition, and moves with the wall clock while input is
-     * quiet.
+     * The watermark of this instance's input, before the record in hand: an event with an earlier time is late. It never
+     * goes back, and follows the slowest partition or file of the sources, through any number of shuffles. During {@link
+     * EventProcessor#onTimer} it may be well past the timer's own time.
      */
     Instant eventTime();
 }

@@ -13,6 +13,7 @@ import dev.stagecraft.testkit.TestKit;
 import dev.stagecraft.testkit.TestKitExtension;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -77,6 +78,21 @@ class MergeInWindowTest {
         merge.send(at(2, "{p: 1, c: 2}"));
 
         assertThatEvents(merge.endInput()).containsExactly("{p: 1, all: [1, 2]}", "{p: 2, all: [0]}");
+    }
+
+    @Test
+    void lateRowsFarApartMakeGroupsOfTheirOwnAndOneWithinTheOpenGroupJoinsIt(TestKit kit) {
+        Harness merge = setUp(kit, "gap: 10s").start();
+        merge.send(at(100, "{p: 1, c: 1}"));
+        merge.send(at(105, "{p: 1, c: 2}"));
+        merge.send(at(102, "{p: 1, c: 3}"));
+        merge.send(at(95, "{p: 1, c: 4}"));
+        merge.send(at(50, "{p: 1, c: 5}"));
+        merge.send(at(1, "{p: 1, c: 6}"));
+
+        assertThatEvents(merge.endInput())
+                .containsExactly("{p: 1, all: [6]}", "{p: 1, all: [5]}", "{p: 1, all: [1, 2, 3, 4]}");
+        assertThat(merge.events("stage.late")).map(row -> row.get("c")).containsExactly(4, 5, 6);
     }
 
     @Test
@@ -182,9 +198,14 @@ class MergeInWindowTest {
         int gap = 2 + random.nextInt(12);
         int maxWait = 5 + random.nextInt(30);
         int maxRows = 2 + random.nextInt(6);
-        Harness merge = setUp(kit, "gap: %ss, maxWait: %ss, maxRows: %s".formatted(gap, maxWait, maxRows))
-                .start();
-        record Row(int c, int arrival) {}
+        Harness merge = Steps.startWith(
+                kit,
+                "",
+                "{id: in, source: kafka, with: {topic: in, spec: 'p:int, c:int', maxDisorder: 3s}}",
+                "{id: m, stage: continuous-merge-into-array, with: {keys: p, into: all, value: c, mode: window, gap: %ss, maxWait: %ss, maxRows: %s}}"
+                        .formatted(gap, maxWait, maxRows));
+        record Row(int p, int c, int time) {}
+        List<Row> rows = new ArrayList<>();
         Map<Integer, List<List<Row>>> model = new TreeMap<>();
         for (int c = 0, clock = 0; c < 400; c++) {
             int p = random.nextInt(3);
@@ -194,14 +215,18 @@ class MergeInWindowTest {
             if (random.nextInt(20) == 0) {
                 merge.restart();
             }
-            List<List<Row>> groups = model.computeIfAbsent(p, unused -> new ArrayList<>());
+            rows.add(new Row(p, c, time));
+        }
+        rows.sort(Comparator.comparingInt(Row::time));
+        for (Row row : rows) {
+            List<List<Row>> groups = model.computeIfAbsent(row.p(), unused -> new ArrayList<>());
             List<Row> open = groups.isEmpty() ? List.of() : groups.get(groups.size() - 1);
             if (open.size() % maxRows == 0
-                    || clock >= open.get(0).arrival() + maxWait
-                    || clock >= open.get(open.size() - 1).arrival() + gap) {
+                    || row.time() >= open.get(0).time() + maxWait
+                    || row.time() >= open.get(open.size() - 1).time() + gap) {
                 groups.add(new ArrayList<>());
             }
-            groups.get(groups.size() - 1).add(new Row(c, clock));
+            groups.get(groups.size() - 1).add(row);
         }
         merge.endInput();
 

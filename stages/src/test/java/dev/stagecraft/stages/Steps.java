@@ -12,6 +12,18 @@ import java.util.Arrays;
 final class Steps {
     private Steps() {}
 
+    /** In version 2, where a late event stops the run. */
+    static Harness startWith(TestKit kit, String settings, String... steps) {
+        return kit.pipeline("""
+                version: 2
+                name: steps
+                connections: {kafka: {bootstrap.servers: in-memory}}
+                settings: {%s}
+                steps:
+                """.formatted(settings)
+                + Arrays.stream(steps).map(step -> "  - " + step + "\n").collect(joining()));
+    }
+
     static Harness start(TestKit kit, String... steps) {
         return kit.pipeline(
                 """

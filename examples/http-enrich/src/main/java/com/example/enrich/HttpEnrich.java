@@ -73,6 +73,7 @@ public final class HttpEnrich implements BatchEventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options given = plan.options(Options.class);
         plan.batches(given.concurrency(), given.maxWait());
         plan.output(EventSpec.upstreamAnd(given.fields().getAttrs().stream()

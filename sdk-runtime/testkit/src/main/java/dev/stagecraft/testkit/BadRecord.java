@@ -21,7 +21,7 @@ public final class BadRecord {
         return rejection.error();
     }
 
-    /** Where it was read. A test's messages have the offsets 0, 1, 2 and so on, for each source. */
+    /** Where it was read. A test's messages have the offsets 0, 1, 2 and so on, for each source and partition. */
     public SourcePosition position() {
         return rejection.position();
     }

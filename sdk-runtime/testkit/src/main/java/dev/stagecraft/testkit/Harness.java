@@ -5,7 +5,7 @@ import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Table;
-import dev.stagecraft.internal.testkit.Simulation;
+import dev.stagecraft.internal.testkit.PipelineDriver;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  * {@link PipelineException} where a real run would stop. After that the harness takes no more input, but still tells what
  * it has seen. An outage is waited out for a second at most.
  *
- * <p>The calls that give input return the events that left the last step because of it.
+ * <p>The calls that give input return the events that left the last step because of it. In a {@link Simulation}
+ * input only gathers, and is worked off by the next call of any other kind.
  */
 public final class Harness implements AutoCloseable {
-    private final Simulation simulation;
+    private final PipelineDriver driver;
 
-    Harness(Simulation simulation) {
-        this.simulation = simulation;
+    Harness(PipelineDriver driver) {
+        this.driver = driver;
     }
 
     /** Sends an event to the only source, in the text form of {@link TestEvent#of(String)}. */
@@ -39,65 +40,65 @@ public final class Harness implements AutoCloseable {
 
     /** Sends the only source one record that gives all these events. Nothing is decoded. */
     public List<Event> send(TestEvent... record) {
-        return outputOf(() -> simulation.sendEvents(null, fieldsOf(record)));
+        return outputOf(() -> driver.sendEvents(null, fieldsOf(record)));
     }
 
     /** Sends a message through the decoding of the only source. To a file source, it is the content of a file. */
     public List<Event> send(TestMessage message) {
-        return outputOf(() -> simulation.sendMessage(null, message.fields()));
+        return outputOf(() -> driver.sendMessage(null, message.fields()));
     }
 
     /** Like {@link #send(TestEvent...)}, to the source with this id. */
     public List<Event> sendTo(String source, TestEvent... record) {
-        return outputOf(() -> simulation.sendEvents(source, fieldsOf(record)));
+        return outputOf(() -> driver.sendEvents(source, fieldsOf(record)));
     }
 
     /** Like {@link #send(TestMessage)}, to the source with this id. */
     public List<Event> sendTo(String source, TestMessage message) {
-        return outputOf(() -> simulation.sendMessage(source, message.fields()));
+        return outputOf(() -> driver.sendMessage(source, message.fields()));
     }
 
     /** Has the file source with this id read the files that it names. */
     public List<Event> read(String source) {
-        return outputOf(() -> simulation.read(source));
+        return outputOf(() -> driver.read(source));
     }
 
     /** Sends a message to a topic that a step keeps as a {@link Table}. */
     public void sendToTable(String topic, TestMessage message) {
-        outputOf(() -> simulation.sendToTable(topic, message.fields()));
+        outputOf(() -> driver.sendToTable(topic, message.fields()));
     }
 
     /** Stops every stage, and starts new instances. All that they have of the old ones is the bytes of their state and timers. */
     public void restart() {
-        outputOf(simulation::restart);
+        outputOf(driver::restart);
     }
 
     /** Fires every timer and empties every batch, as the end of a pipeline's files does. */
     public List<Event> endInput() {
-        return outputOf(simulation::endInput);
+        return outputOf(driver::endInput);
     }
 
     /**
-     * Moves the clock forward, and fires the timers and batches that fall due. Once the input has been quiet for the setting
-     * {@code quietAfter}, event time moves with it.
+     * Moves the clock forward, and fires the timers and batches that fall due. Event time moves with it only once a
+     * source has been quiet for its {@code quietAfter}.
      */
     public List<Event> advance(Duration time) {
-        return outputOf(() -> simulation.advance(time));
+        return outputOf(() -> driver.advance(time));
     }
 
     /** Has every stage {@linkplain EventProcessor#flush flush}, as before a commit. */
     public void flush() {
-        outputOf(simulation::flush);
+        outputOf(driver::flush);
     }
 
     /** The clock's time. It starts at 2026-01-01T00:00:00Z, and only {@link #advance} moves it. */
     public Instant now() {
-        return simulation.now();
+        return driver.now();
     }
 
     /** All events that have left the last step. */
     public List<Event> events() {
-        return events(simulation.lastStep());
+        return events(driver.lastStep());
     }
 
     /**
@@ -106,7 +107,7 @@ public final class Harness implements AutoCloseable {
      * @param output a step's id, or {@code step.output} for a named output
      */
     public List<Event> events(String output) {
-        return List.copyOf(simulation.events(output));
+        return List.copyOf(settled().events(output));
     }
 
     /**
@@ -115,8 +116,8 @@ public final class Harness implements AutoCloseable {
      * @throws ConfigurationException if the pipeline does not use the topic
      */
     public List<SentMessage> messages(String topic) {
-        return simulation.messages(topic).stream()
-                .map(message -> new SentMessage(message, simulation.topic(topic)))
+        return settled().messages(topic).stream()
+                .map(message -> new SentMessage(message, driver.topic(topic)))
                 .toList();
     }
 
@@ -132,29 +133,34 @@ public final class Harness implements AutoCloseable {
 
     /** The {@linkplain ProcessorContext#counter counters} of the last step, by name. */
     public Map<String, Long> counters() {
-        return counters(simulation.lastStep());
+        return counters(driver.lastStep());
     }
 
     /** The counters of the step with this id, by name. */
     public Map<String, Long> counters(String step) {
-        return simulation.counters(step);
+        return settled().counters(step);
     }
 
     /** Stops as a run does: flushes, unless it has failed, and closes every stage. The kit calls this too. */
     @Override
     public void close() {
-        outputOf(simulation::close);
+        outputOf(driver::close);
     }
 
     private List<BadRecord> badRecords(boolean deadLetters) {
-        return simulation.rejections().stream()
+        return settled().rejections().stream()
                 .filter(rejection -> rejection.deadLetter() == deadLetters)
                 .map(BadRecord::new)
                 .toList();
     }
 
+    private PipelineDriver settled() {
+        outputOf(driver::settle);
+        return driver;
+    }
+
     private List<Event> outputOf(Runnable action) {
-        List<Event> all = simulation.events(simulation.lastStep());
+        List<Event> all = driver.events(driver.lastStep());
         int before = all.size();
         return PipelineException.during(() -> {
             action.run();

@@ -32,7 +32,7 @@ public final class TestEvent {
 
     /**
      * From a JSON or YAML object, such as <code>{id: 1, name: Ada}</code>. Beside attributes it may hold {@code _key},
-     * {@code _time}, {@code _headers}, {@code _delete} and {@code _absent}.
+     * {@code _time}, {@code _headers}, {@code _delete}, {@code _absent} and {@code _partition}.
      */
     public static TestEvent of(String text) {
         return new TestEvent(Literals.fieldsOf(text));
@@ -51,6 +51,11 @@ public final class TestEvent {
     /** This event with these headers, and no others. */
     public TestEvent headers(Header... headers) {
         return with(MockEvents.HEADERS, List.of(headers));
+    }
+
+    /** This event in a partition of a {@link Simulation}. By default its key decides, or else the seed. */
+    public TestEvent partition(int partition) {
+        return with(MockEvents.PARTITION, partition);
     }
 
     /** This event as a {@linkplain Event#isDelete delete}. */

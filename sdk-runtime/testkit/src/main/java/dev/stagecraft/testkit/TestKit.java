@@ -9,8 +9,9 @@ import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
 import dev.stagecraft.internal.core.plugins.StageClass;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.testkit.PipelineDriver;
 import dev.stagecraft.internal.testkit.PipelineUnderTest;
-import dev.stagecraft.internal.testkit.Simulation;
+import dev.stagecraft.internal.testkit.SimulationSettings;
 import dev.stagecraft.internal.testkit.data.Literals;
 import dev.stagecraft.internal.testkit.data.MockEvents;
 import dev.stagecraft.internal.testkit.standins.StandIns;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The surroundings of one test, and the way to start a stage or a pipeline in them. Files, the database, Kafka and its
@@ -40,10 +42,17 @@ public final class TestKit implements AutoCloseable {
     private final StandIns standIns = new StandIns();
     private final Map<String, String> variables = new HashMap<>();
     private final Deque<Harness> started = new ArrayDeque<>();
+    private final SimulationSettings.@Nullable Seeded simulation;
     private PluginCatalog catalog = classPathCatalog();
 
     /** With empty surroundings. */
-    public TestKit() {}
+    public TestKit() {
+        this(null);
+    }
+
+    TestKit(SimulationSettings.@Nullable Seeded simulation) {
+        this.simulation = simulation;
+    }
 
     /** Gives a value to a variable of the pipelines that are started later. The environment is never read. */
     public TestKit variable(String name, String value) {
@@ -138,8 +147,8 @@ public final class TestKit implements AutoCloseable {
 
     private Harness start(Supplier<Node> pipeline, Path file) {
         URI base = file.toAbsolutePath().normalize().toUri();
-        Harness harness = new Harness(PipelineException.during(
-                () -> Simulation.start(PipelineUnderTest.define(pipeline.get(), base, false), catalog, standIns)));
+        Harness harness = new Harness(PipelineException.during(() -> PipelineDriver.start(
+                PipelineUnderTest.define(pipeline.get(), base, false), catalog, standIns, simulation)));
         started.push(harness);
         return harness;
     }

@@ -36,6 +36,11 @@ public final class TestMessage {
         return with(Output.TIME, time);
     }
 
+    /** This message in a partition of a {@link Simulation}. By default its key decides, or else the seed. */
+    public TestMessage partition(int partition) {
+        return with("partition", partition);
+    }
+
     /** This message with these headers, and no others. */
     public TestMessage headers(Header... headers) {
         return with(Output.HEADERS, List.of(headers));

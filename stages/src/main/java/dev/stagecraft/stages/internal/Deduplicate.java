@@ -52,6 +52,7 @@ public final class Deduplicate implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options options = plan.options(Options.class);
         plan.partitionBy(options.by());
         plan.output(DUPLICATES, EventSpec.upstreamAnd(List.of()));

@@ -36,6 +36,7 @@ public final class Filter implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options options = plan.options(Options.class);
         Expressions.requireCondition(plan, "where", options.where());
     }

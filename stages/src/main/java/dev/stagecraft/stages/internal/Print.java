@@ -6,6 +6,7 @@ import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.TransientException;
@@ -29,6 +30,11 @@ public final class Print implements EventProcessor {
     private ProcessorContext context;
     private Converter toJson;
     private String prefix;
+
+    @Override
+    public void plan(PlanContext plan) {
+        plan.keepsTime();
+    }
 
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {

@@ -18,6 +18,7 @@ abstract class PublishingStage implements EventProcessor {
 
     @Override
     public final void plan(PlanContext plan) {
+        plan.keepsTime();
         describe(plan).build();
     }
 

@@ -38,7 +38,7 @@ public final class Select implements EventProcessor {
      * @param keep the only attributes to carry along, in this order, under their new names; {@code []} for none
      * @param set attributes to compute. One that exists is replaced where it stands. A constant is an expression too: {@code "'crm'"}.
      * @param key the new key
-     * @param time the new event time, a timestamp
+     * @param time the new event time, a timestamp. Set it before any shuffle, while each partition still has its order.
      */
     public record Options(
             @Default("{}") Map<String, String> rename,
@@ -71,6 +71,11 @@ public final class Select implements EventProcessor {
 
         plan.output(specOf(columns));
         columns.forEach(column -> plan.compute(column.attr().getName(), column.value()));
+        if (options.time() == null) {
+            plan.keepsTime();
+        } else {
+            plan.setsTime();
+        }
         if (options.key() != null) {
             plan.key(options.key());
         }

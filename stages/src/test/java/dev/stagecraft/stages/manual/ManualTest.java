@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.testkit.BadRecord;
 import dev.stagecraft.testkit.Harness;
+import dev.stagecraft.testkit.Simulation;
 import dev.stagecraft.testkit.TestEvent;
 import dev.stagecraft.testkit.TestKit;
 import dev.stagecraft.testkit.TestKitExtension;
@@ -84,6 +85,17 @@ class ManualTest {
         assertThatMessages(pipeline.messages("calls.masked"))
                 .containsExactly("{key: c1, value: {phone: '***0123', name: Reception}}");
         assertThat(pipeline.deadLetters()).extracting(BadRecord::step).containsExactly("calls");
+    }
+
+    @Test
+    void simulation() {
+        new Simulation().partitions(4).run(kit -> {
+            Harness stage = kit.stage(MaskPhone.class).options("keep: 2").start();
+            stage.send("{phone: '5550123', _partition: 0}");
+            stage.send("{phone: '5550199', _partition: 3}");
+
+            assertThatEvents(stage.events()).containsExactlyInAnyOrder("{phone: '*****23'}", "{phone: '*****99'}");
+        });
     }
 
     @TestFactory

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Random pipelines give the same output from a file in one thread as from a topic through real shuffles. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class BothHostsIT {
     private static final long SEED = 20_260_302;
     private static final int PIPELINES = 16;

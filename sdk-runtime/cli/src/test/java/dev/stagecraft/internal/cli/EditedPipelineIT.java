@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A pipeline or a plugin that changes between two runs, over stored state. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class EditedPipelineIT {
     private static final String TALLY = """
             import dev.stagecraft.api.*;

@@ -31,6 +31,19 @@ class InspectingIT {
     }
 
     @Test
+    void validateWarnsOfALateOutputThatNoStepReads() {
+        stagecraft.write("in.csv", "id\n1\n");
+        Pipelines.onFiles(stagecraft, """
+                steps:
+                  - {source: file, with: {path: in.csv, spec: "id:int"}}
+                  - {id: count, stage: aggregate, with: {window: 1m, aggregates: {events: count(*)}}}
+                """);
+
+        assertThat(stagecraft.run("validate", Pipelines.FILE).expectSuccess().err())
+                .contains("pipeline.yaml:5:24  warning: step \"count\": no step reads its output count.late");
+    }
+
+    @Test
     void stagesDescribesTheOptionsOfOne() {
         assertThat(stagecraft.run("stages", "lookup").expectSuccess().out())
                 .containsPattern("join +inner \\| left, default inner")

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Every command here has a heap of 256 MB, and most of the input would not fit it if it were believed. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class LimitsIT {
     private static final String HEAP = "-Xmx256m -XX:+ExitOnOutOfMemoryError";
 

@@ -76,6 +76,28 @@ class MetricsIT {
     }
 
     @Test
+    void lateEventsAndWatermarksAreMetrics() {
+        Topics topics = stagecraft.topics();
+        String in = topics.create("in");
+        Pipelines.onKafka(stagecraft, """
+                settings: {quietAfter: never}
+                steps:
+                  - {id: in, source: kafka, with: {topic: %s, spec: "at:timestamp", time: at}}
+                  - {id: count, stage: aggregate, with: {window: 1m, aggregates: {events: count(*)}}}
+                """.formatted(in));
+        topics.send(in, "{\"at\":\"1970-01-01T00:02:00.5Z\"}");
+        RunningCommand run = stagecraft.start("run", Pipelines.FILE, "--metrics", 0);
+        Site site = Site.metricsOf(run);
+        run.awaitThat("a watermark", () -> site.metric("stagecraft_watermark_seconds", "step=count") == 120.5);
+
+        topics.send(in, "{\"at\":\"1970-01-01T00:00:00Z\"}");
+
+        run.awaitThat("a late event", () -> site.metric("stagecraft_events_late_total", "step=count") == 1);
+        assertThat(site.metric("stagecraft_watermark_seconds", "step=in")).isEqualTo(120.5);
+        run.terminate().expectSuccess();
+    }
+
+    @Test
     void runIsAliveButNotReadyWhileItStartsAndDuringAnOutage() throws IOException {
         PluginJar.of(stagecraft.folder().resolve("stages.jar"), Turnstile.class);
         stagecraft.write("in.csv", "id\n1\n");

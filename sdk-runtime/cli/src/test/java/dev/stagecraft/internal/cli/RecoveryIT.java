@@ -11,6 +11,7 @@ import dev.stagecraft.internal.sandbox.KafkaBroker;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Real processes, killed at work. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class RecoveryIT {
     private static final String SHORT_WAITS = "streams: {session.timeout.ms: 6000, heartbeat.interval.ms: 500}";
 

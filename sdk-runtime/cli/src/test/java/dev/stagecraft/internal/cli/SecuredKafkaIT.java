@@ -35,6 +35,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -47,6 +48,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The failures run in this process, since there are many and each command takes seconds to start. */
 @Execution(ExecutionMode.CONCURRENT)
 @Timeout(300)
+@Tag("slow")
 class SecuredKafkaIT {
     private static final String PASSWORD = "scram-Pa55-91c2";
 

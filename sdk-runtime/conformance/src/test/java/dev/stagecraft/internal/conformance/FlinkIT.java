@@ -76,6 +76,22 @@ class FlinkIT {
     }
 
     @Test
+    void resultsOfAWindowWithAGraceAreNotLateInTheNext() throws Exception {
+        Job job = Job.of("id:int", """
+                        - {stage: aggregate, id: each, with: {by: {id: id}, window: 1s, grace: 5s, aggregates: {rows: count(*)}}}
+                        - {stage: aggregate, id: all, with: {window: 1s, aggregates: {rows: sum(rows)}}}
+                        - {stage: select, with: {keep: rows}}""", "rows:long")
+                .readingAt(Duration.ZERO, "{'id': 1}")
+                .readingAt(Duration.ofSeconds(3), "{'id': 2}")
+                .readingAt(Duration.ofSeconds(30), "{'id': 3}");
+        FlinkRun run = new FlinkRun(job);
+        run.submit(2, null);
+
+        assertThat(run.finish().outputs())
+                .containsExactlyElementsOf(job.expected("{'rows': 1}", "{'rows': 1}", "{'rows': 1}"));
+    }
+
+    @Test
     void windowThatClosedBeforeASavepointStaysClosed() throws Exception {
         Job job = Job.of(
                         "id:int",

@@ -1,6 +1,8 @@
 package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.api.TimeDomain;
+import dev.stagecraft.internal.core.time.Watermarks;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -70,15 +72,17 @@ final class Alarms {
      * Fires every timer that is set, as the input has ended. Left to itself Flink would drop those of the wall clock, and
      * never be done with one that repeats.
      *
+     * @param delay by how much one of event time that they set may be later than all, and still fire
      * @return false if those set later ones, which do not fire
      */
-    boolean ringAll(BiConsumer<Alarm, byte[]> ring) throws Exception {
+    boolean ringAll(BiConsumer<Alarm, byte[]> ring, Duration delay) throws Exception {
         service.forEachEventTimeTimer((namespace, time) -> gather(alarmOf(namespace)));
         service.forEachProcessingTimeTimer((namespace, time) -> gather(alarmOf(namespace)));
         for (Keyed timer : left) {
             keys.setCurrentKey(timer.key());
             cancel(timer.alarm());
         }
+        lastAtTheEnd.computeIfPresent(TimeDomain.EVENT_TIME, (domain, last) -> Watermarks.plus(last, delay.toNanos()));
         ended = true;
         for (Keyed timer = left.pollFirst(); timer != null; timer = left.pollFirst()) {
             keys.setCurrentKey(timer.key());

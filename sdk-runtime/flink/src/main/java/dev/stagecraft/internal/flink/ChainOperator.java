@@ -10,6 +10,7 @@ import dev.stagecraft.internal.core.state.MemoryStore;
 import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StepStore;
 import dev.stagecraft.internal.core.surroundings.SharedObjects;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -28,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements OneInputStreamOperator<T, Row> {
     private static final long serialVersionUID = 1;
 
-    /** Watermarks say when input is quiet, so the chain is never told. */
-    private static final long NEVER_CAUGHT_UP = Long.MIN_VALUE;
-
     final String origin;
     private final Blueprint blueprint;
     private transient SharedObjects.@Nullable Lease<SharedPipeline> lease;
@@ -38,6 +36,11 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
     private transient @Nullable Chain chain;
     private transient boolean wakeUpIsSet;
     private transient long wakeUpAt;
+
+    /** How far the chain's outputs may lie behind its input's watermark, in milliseconds. */
+    private transient long delay;
+
+    private transient volatile long watermark;
 
     ChainOperator(Blueprint blueprint, String origin) {
         this.blueprint = blueprint;
@@ -71,8 +74,12 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
                 SharedPipeline.acquire(getRuntimeContext().getJobInfo().getJobId(), blueprint);
         lease = shared;
         PipelineRuntime runtime = shared.value().runtime().withOwnMetrics();
+        watermark = Long.MIN_VALUE;
         publishMetrics(runtime);
         prepare(runtime.plan());
+        delay = runtime.plan().stepsIn(origin).stream()
+                .mapToLong(step -> step.timeEffect().delay().plusNanos(999_999).toMillis())
+                .sum();
         watch = new HangWatch(runtime);
         chain = Chain.open(runtime, origin, new OperatorHost(shared.value(), output, subtask(), this::openStore));
     }
@@ -88,6 +95,9 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
             if (own.contains(step)) {
                 MetricGroup group = ours.addGroup("step", step);
                 counts.publishTo((name, count) -> group.counter(name.replace('.', '_'), new CountView(count)));
+                if (runtime.plan().time().isUsed()) {
+                    group.gauge("watermark", () -> watermark);
+                }
             }
         });
     }
@@ -106,18 +116,24 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
             wakeUpAt = due;
             getProcessingTimeService().registerTimer(due, time -> {
                 wakeUpIsSet &= time != wakeUpAt;
-                chain().tick(NEVER_CAUGHT_UP);
+                chain().tick();
                 wakeUpForBatches();
             });
         }
     }
 
     @Override
-    public final void processWatermark(Watermark watermark) throws Exception {
-        advanceTo(watermark);
+    public final void processWatermark(Watermark input) throws Exception {
+        watermark = input.getTimestamp();
+        advanceTo(input);
         // Events that stayed behind would be late for whatever comes next.
         chain().emptyBatches();
-        super.processWatermark(watermark);
+
+        if (watermark == Long.MAX_VALUE) {
+            super.processWatermark(input);
+        } else {
+            output.emitWatermark(new Watermark(Watermarks.plus(watermark, -delay)));
+        }
     }
 
     @Override

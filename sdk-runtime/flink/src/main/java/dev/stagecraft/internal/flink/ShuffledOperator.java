@@ -2,6 +2,7 @@ package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.state.StepStore;
+import java.time.Duration;
 import java.util.Set;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -21,6 +22,7 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     private transient Alarms alarms;
     private transient FlinkStepStore store;
     private transient boolean isKeyed;
+    private transient Duration delay;
 
     ShuffledOperator(Blueprint blueprint, String step) {
         super(blueprint, step);
@@ -35,13 +37,14 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     void prepare(Plan plan) {
         snapshot.takeOver(plan);
         isKeyed = plan.stepsIn(origin).get(0).state().key() != null;
+        delay = plan.stepsIn(origin).get(0).timeEffect().delay();
         alarms = new Alarms(getInternalTimerService("timers", StringSerializer.INSTANCE, this), this);
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        chain().reach(snapshot.eventTime());
+        chain().advanceTo(snapshot.eventTime());
     }
 
     @Override
@@ -55,7 +58,7 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
 
     private void ring(Alarm alarm, byte[] key) {
         store.ring(alarm, key);
-        chain().tick(Long.MIN_VALUE);
+        chain().tick();
     }
 
     @Override
@@ -66,14 +69,14 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     @Override
     void advanceTo(Watermark watermark) throws Exception {
         if (watermark.getTimestamp() == Long.MAX_VALUE) {
-            if (!alarms.ringAll(this::ring)) {
+            if (!alarms.ringAll(this::ring, delay)) {
                 LOG.warn("Step \"{}\" set timers beyond the end of the input, and those do not fire", origin);
             }
             return;
         }
         getTimeServiceManager().orElseThrow().advanceWatermark(watermark);
         snapshot.reach(Alarms.eventTimeAt(watermark));
-        chain().reach(snapshot.eventTime());
+        chain().advanceTo(snapshot.eventTime());
     }
 
     @Override

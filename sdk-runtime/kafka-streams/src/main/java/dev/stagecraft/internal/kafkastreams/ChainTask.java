@@ -6,10 +6,16 @@ import dev.stagecraft.internal.core.chain.Chain;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.progress.Survey;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -18,37 +24,64 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one chain for one partition. */
-final class ChainTask {
-    private static final long MILLIS_BETWEEN_LOOKS_FOR_QUIET = 500;
+final class ChainTask implements GatedTask {
+    private static final long MILLIS_BETWEEN_LOOKS_AT_SURVEY = 250;
 
     private final Deployment deployment;
-    private final String origin;
+    private final TaskName name;
     private final ProcessorContext<byte[], Message> context;
     private final CommitGate.ThreadWork work;
     private final Chain chain;
     private final @Nullable TopicSource source;
     private final @Nullable String replayTopic;
+    private final Map<String, String> channelsByTopic = new HashMap<>();
+
+    /** Null in a pipeline whose tasks take no notes. */
+    private final @Nullable TaskOffsets offsets;
+
     private @Nullable Cancellable alarm;
     private long alarmAt = Long.MAX_VALUE;
-    private volatile boolean awaitsQuiet;
-    private volatile long doneThrough;
+    private @Nullable Survey heard;
+    private volatile long notedAfterHearing = Survey.NEVER;
+    private volatile TaskNotes notes = TaskNotes.empty();
 
     private ChainTask(Deployment deployment, String origin, ProcessorContext<byte[], Message> context) {
         this.deployment = deployment;
-        this.origin = origin;
+        this.name = new TaskName(origin, context.taskId().partition());
         this.context = context;
         this.work = deployment.gate().ofThisThread();
         this.source = deployment.sourceOf(origin).orElse(null);
         this.replayTopic = deployment.replayTopics().get(origin);
-        this.chain = Chain.open(deployment.runtime(), origin, new TaskHost(deployment, origin, context, work));
+        this.offsets = deployment.takesNotes()
+                ? deployment.runtime().patiently("could not start", () -> TaskOffsets.open(deployment, name))
+                : null;
+        TaskNotes restored = offsets == null ? TaskNotes.empty() : offsets.notes();
+        this.chain =
+                Chain.open(deployment.runtime(), origin, new TaskHost(deployment, origin, context, work, restored));
     }
 
     static ChainTask open(Deployment deployment, String origin, ProcessorContext<byte[], Message> context) {
         ChainTask task = new ChainTask(deployment, origin, context);
-        task.setAlarm();
-        task.noteProgress();
-        deployment.gate().tasks().add(task);
+        try {
+            task.start();
+        } catch (RuntimeException | Error e) {
+            task.close();
+            throw e;
+        }
         return task;
+    }
+
+    private void start() {
+        if (offsets != null) {
+            offsets.partitions().stream()
+                    .filter(partition -> source != null && !partition.topic().equals(replayTopic))
+                    .forEach(partition -> chain.openChannel(OffsetNotes.channelOf(partition), Watermarks.NONE));
+            hearSurvey();
+            // Nothing can be sent from here, and the watermarks must go out again.
+            setAlarm(0);
+            notes = chain.notes();
+        }
+        work.adopt(this);
     }
 
     void process(Record<byte[], byte[]> record) {
@@ -59,11 +92,23 @@ final class ChainTask {
                     messageOf(record, place),
                     new RecordPosition(place.topic(), place.partition(), place.offset(), record.timestamp(), false));
         } else if (source != null) {
-            chain.process(source.recordOf(messageOf(record, place), place.partition(), place.offset()));
+            chain.process(
+                    source.recordOf(messageOf(record, place), place.partition(), place.offset()),
+                    channelOf(place.topic()));
+        } else if (record.key() == null) {
+            chain.receiveWatermark(record.value());
         } else {
             chain.receive(record.value());
         }
-        setAlarm();
+        setAlarm(chain.nextDue());
+    }
+
+    private String channelOf(String topic) {
+        String known = channelsByTopic.get(topic);
+        return known != null
+                ? known
+                : channelsByTopic.computeIfAbsent(
+                        topic, unused -> OffsetNotes.channelOf(new TopicPartition(topic, name.partition())));
     }
 
     private void replay(Message message, RecordPosition position) {
@@ -88,18 +133,13 @@ final class ChainTask {
                 record.timestamp());
     }
 
-    /** Every punctuation costs a commit, so there is none while nothing waits for one. */
-    private void setAlarm() {
-        boolean listens = chain.awaitsQuiet();
-        if (listens != awaitsQuiet) {
-            awaitsQuiet = listens;
-        }
-        long due = chain.nextDue();
-        if (due == Long.MAX_VALUE && !listens) {
+    /** Has the task woken by a time, unless it will be anyway. */
+    private void setAlarm(long due) {
+        if (due >= alarmAt) {
             return;
         }
         long now = deployment.runtime().clock().millis();
-        long at = Math.max(now + 1, listens ? Math.min(due, now + MILLIS_BETWEEN_LOOKS_FOR_QUIET) : due);
+        long at = Math.max(now + 1, due);
         if (at < alarmAt) {
             cancelAlarm();
             alarmAt = at;
@@ -113,8 +153,20 @@ final class ChainTask {
     private void ring() {
         cancelAlarm();
         work.touch(this);
-        chain.tick(deployment.gate().caughtUpTo());
-        setAlarm();
+        hearSurvey();
+        chain.tick();
+        // Only the task's own thread can wake it, so it has to look.
+        long look =
+                heard == null ? Long.MAX_VALUE : deployment.runtime().clock().millis() + MILLIS_BETWEEN_LOOKS_AT_SURVEY;
+        setAlarm(Math.min(look, chain.nextDue()));
+    }
+
+    private void hearSurvey() {
+        Survey latest = deployment.survey().get();
+        if (latest != null && !latest.equals(heard) && chain.makesWatermarks()) {
+            heard = latest;
+            chain.hear(latest);
+        }
     }
 
     private void cancelAlarm() {
@@ -125,29 +177,46 @@ final class ChainTask {
         alarmAt = Long.MAX_VALUE;
     }
 
-    void flush() {
+    @Override
+    public TaskName name() {
+        return name;
+    }
+
+    @Override
+    public void flush() {
         chain.flush();
     }
 
-    /** Called once all that the chain has sent is with the broker. */
-    void noteProgress() {
-        doneThrough = chain.doneThrough();
+    @Override
+    public void noteProgress() {
+        if (offsets != null) {
+            notes = chain.notes();
+            notedAfterHearing =
+                    !chain.makesWatermarks() ? Long.MAX_VALUE : heard == null ? Survey.NEVER : heard.caughtUpTo();
+        }
     }
 
-    /** Safe for any thread, as of the last flush. */
-    boolean owesWork(Collection<String> origins, long receivedBy) {
-        return origins.contains(origin) && doneThrough <= receivedBy;
+    @Override
+    public TaskNotes notes() {
+        return notes;
     }
 
-    /** Safe for any thread. */
-    boolean awaitsQuiet() {
-        return awaitsQuiet;
+    @Override
+    public void complete(Map<TopicPartition, OffsetAndMetadata> committing, boolean mustStay) {
+        if (offsets != null) {
+            offsets.complete(committing, notes, mustStay);
+        }
+    }
+
+    @Override
+    public boolean hasHeard(long caughtUpTo) {
+        return notedAfterHearing >= caughtUpTo;
     }
 
     /** A task that closes with records unflushed commits none of them. */
     void close() {
         cancelAlarm();
-        deployment.gate().tasks().remove(this);
+
         work.forget(this);
         chain.close();
     }

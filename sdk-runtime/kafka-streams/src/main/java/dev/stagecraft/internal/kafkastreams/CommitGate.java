@@ -9,9 +9,12 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,26 +26,33 @@ final class CommitGate {
     private static final Duration BUSY_BEYOND_INTERVAL = Duration.ofMillis(500);
 
     private final Map<Thread, ThreadWork> threads = new ConcurrentHashMap<>();
-    private final Set<ChainTask> tasks = ConcurrentHashMap.newKeySet();
+    private final Set<GatedTask> tasks = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
     private final long busyNanos;
-    private volatile long caughtUpTo = Long.MIN_VALUE;
 
     /** What one thread has done since it last committed. Only that thread may use it. */
     final class ThreadWork {
-        private final Set<ChainTask> unflushed = new LinkedHashSet<>();
-        private final Map<ChainTask, List<Message>> lateLetters = new HashMap<>();
-        private @Nullable ChainTask flushing;
+        private final Set<GatedTask> open = new LinkedHashSet<>();
+        private final Set<GatedTask> unflushed = new LinkedHashSet<>();
+        private final Map<GatedTask, List<Message>> lateLetters = new HashMap<>();
+        private @Nullable GatedTask flushing;
         private long busySince;
 
-        void touch(ChainTask task) {
+        void adopt(GatedTask task) {
+            open.add(task);
+            tasks.add(task);
+        }
+
+        void touch(GatedTask task) {
             if (unflushed.isEmpty()) {
                 busySince = System.nanoTime();
             }
             unflushed.add(task);
         }
 
-        void forget(ChainTask task) {
+        void forget(GatedTask task) {
+            open.remove(task);
+            tasks.remove(task);
             unflushed.remove(task);
             lateLetters.remove(task);
         }
@@ -64,9 +74,17 @@ final class CommitGate {
             return all;
         }
 
+        /** The offsets with their tasks' notes. Unless they must stay, those that say nothing new are left out. */
+        Map<TopicPartition, OffsetAndMetadata> completed(
+                Map<TopicPartition, OffsetAndMetadata> offsets, boolean mustStay) {
+            Map<TopicPartition, OffsetAndMetadata> all = new HashMap<>(offsets);
+            open.forEach(task -> task.complete(all, mustStay));
+            return all;
+        }
+
         private void flushChains() {
             try {
-                for (ChainTask task : unflushed) {
+                for (GatedTask task : unflushed) {
                     flushing = task;
                     task.flush();
                 }
@@ -89,17 +107,8 @@ final class CommitGate {
     }
 
     /** Those that are open in this process. */
-    Set<ChainTask> tasks() {
+    Set<GatedTask> tasks() {
         return tasks;
-    }
-
-    /** A wall-clock time such that all input from before it has been processed, by whichever copy. */
-    long caughtUpTo() {
-        return caughtUpTo;
-    }
-
-    void noteCaughtUp(long time) {
-        caughtUpTo = time;
     }
 
     /** Runs a task's work. Kafka Streams gets its own exceptions back, since it recovers from some. */
@@ -116,15 +125,28 @@ final class CommitGate {
     /** @param producerFlush waits for the messages of the thread's own producer */
     void beforeCommit(Runnable producerFlush) {
         throwIfFailed();
-        Set<ChainTask> unflushed = ofThisThread().unflushed;
+        Set<GatedTask> unflushed = ofThisThread().unflushed;
         try {
             ofThisThread().flushChains();
         } catch (RuntimeException | Error e) {
             throw fail(RunFailedException.of("could not flush", e));
         }
         producerFlush.run();
-        guard(() -> unflushed.forEach(ChainTask::noteProgress));
+        guard(() -> unflushed.forEach(GatedTask::noteProgress));
         unflushed.clear();
+    }
+
+    /** Kafka Streams flushes before it commits, but does not promise to. Should that change, a sink's rows would be lost. */
+    void requireFlushed() {
+        throwIfFailed();
+        Optional<GatedTask> task = ofThisThread().unflushed.stream().findFirst();
+        if (task.isPresent()) {
+            throw fail(RunFailedException.of(
+                    "refused to commit",
+                    new IllegalStateException(
+                            "Kafka Streams has not flushed the steps after \"%s\", so their output may not be written yet; is it the version that Stagecraft ships with?"
+                                    .formatted(task.get().name().origin()))));
+        }
     }
 
     /** Keeps the first failure, which the others follow from. */

@@ -9,11 +9,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Kafka Streams has no hook before a commit, but under both guarantees it flushes its producer first, on the committing
@@ -23,6 +26,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class GatedProducer extends KafkaProducer<byte[], byte[]> {
     private final CommitGate gate;
     private final boolean transactional;
+    private boolean sentInTransaction;
 
     GatedProducer(Map<String, Object> settings, CommitGate gate) {
         super(settings, new ByteArraySerializer(), new ByteArraySerializer());
@@ -38,11 +42,36 @@ final class GatedProducer extends KafkaProducer<byte[], byte[]> {
         }
     }
 
-    /** A letter that fails to arrive fails the transaction. */
+    @Override
+    public void beginTransaction() {
+        super.beginTransaction();
+        sentInTransaction = false;
+    }
+
+    @Override
+    public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
+        sentInTransaction = true;
+        return super.send(record, callback);
+    }
+
+    /**
+     * A letter that fails to arrive fails the transaction. One that holds nothing new never reaches the broker, so a task can
+     * look at its clock without writing. One that holds messages has offsets too, since those fence a copy that was replaced.
+     */
     @Override
     public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        gate.requireFlushed();
         sendLateLetters();
-        super.sendOffsetsToTransaction(offsets, group);
+        Map<TopicPartition, OffsetAndMetadata> news = gate.ofThisThread().completed(offsets, sentInTransaction);
+        if (!news.isEmpty()) {
+            super.sendOffsetsToTransaction(news, group);
+        }
+    }
+
+    @Override
+    public void commitTransaction() {
+        gate.requireFlushed();
+        super.commitTransaction();
     }
 
     private List<Future<RecordMetadata>> sendLateLetters() {

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -116,13 +117,9 @@ public final class KafkaStreamsHost {
         Topology topology = Topologies.of(deployment);
         try (StateFolder folder = StateFolder.open(stateDir, group.name(), prepared.layout() + deployment.outline());
                 TopicReader reader = new TopicReader(group.cluster().connection())) {
-            CatchUp draining =
-                    drain ? runtime.patiently("could not start", () -> new CatchUp(deployment, reader)) : null;
-            QuietWatch quiet = new QuietWatch(deployment, reader);
-            return runUntil(create(topology, folder), () -> {
-                quiet.look();
-                return draining != null && draining.isDone();
-            });
+            ProgressWatch progress =
+                    runtime.patiently("could not start", () -> new ProgressWatch(deployment, reader, drain));
+            return runUntil(create(topology, folder), progress::look);
         }
     }
 
@@ -135,7 +132,12 @@ public final class KafkaStreamsHost {
                 .collect(joining(" "));
         return new Prepared(
                 new Deployment(
-                        runtime, group, takeover.partitions(), ReplayTopics.open(group, takeover.partitions()), gate),
+                        runtime,
+                        group,
+                        takeover.partitions(),
+                        ReplayTopics.open(group, takeover.partitions()),
+                        gate,
+                        new AtomicReference<>()),
                 layout + " " + tables);
     }
 

@@ -20,7 +20,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -104,14 +107,39 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
     }
 
     Map<TopicPartition, Long> committed() {
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        cluster.ask(admin -> admin.listConsumerGroupOffsets(name()).partitionsToOffsetAndMetadata())
-                .forEach((partition, offset) -> {
-                    if (offset != null) {
-                        offsets.put(partition, offset.offset());
-                    }
-                });
+        return offsets().entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
+    }
+
+    /** Those that are committed, with their metadata. */
+    Map<TopicPartition, OffsetAndMetadata> offsets() {
+        return offsets(new ListConsumerGroupOffsetsSpec(), false);
+    }
+
+    /** Waits for a transaction that holds any of them to end, as the consumer does before it reads. */
+    Map<TopicPartition, OffsetAndMetadata> settledOffsets(List<TopicPartition> partitions) {
+        return offsets(new ListConsumerGroupOffsetsSpec().topicPartitions(partitions), true);
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> offsets(ListConsumerGroupOffsetsSpec wanted, boolean settled) {
+        Map<TopicPartition, OffsetAndMetadata> offsets =
+                new HashMap<>(cluster.ask(admin -> admin.listConsumerGroupOffsets(
+                                Map.of(name(), wanted), new ListConsumerGroupOffsetsOptions().requireStable(settled))
+                        .partitionsToOffsetAndMetadata(name())));
+        offsets.values().removeIf(Objects::isNull);
         return offsets;
+    }
+
+    /** For a group without members whose stored data has changed. No task would take back a note on work that is gone. */
+    void forgetOwedWork() {
+        Map<TopicPartition, OffsetAndMetadata> offsets = offsets();
+        Set<String> existing = cluster.topics();
+        offsets.keySet().removeIf(partition -> !existing.contains(partition.topic()));
+        offsets.replaceAll(OffsetNotes::withNothingOwed);
+        if (!offsets.isEmpty()) {
+            cluster.ask(
+                    admin -> admin.alterConsumerGroupOffsets(name(), offsets).all());
+        }
     }
 
     /** The group must have no members. */

@@ -31,9 +31,7 @@ public final class Reset {
         this.layout = group.cluster().describe(layoutTopic.name()).isPresent() ? layoutTopic.read() : Layout.NONE;
         group.sourceTopics().forEach(topic -> offsets.putAll(group.offsetsAt(topic, start)));
         layout.steps().forEach((id, step) -> {
-            if (step.hasStore()) {
-                topics.add(group.topics().changelog(id));
-            }
+            topics.add(group.topics().changelog(id));
             if (step.shuffled() != null) {
                 topics.add(group.topics().shuffle(id));
             }

@@ -13,6 +13,7 @@ import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.state.WaitingEvents;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
@@ -82,8 +83,14 @@ final class Takeover {
         if (!next.equals(stored)) {
             group.requireStopped("before starting one that stores other data");
             storesToDrop.forEach(step -> LOG.warn("Dropping what step \"{}\" has stored", step));
+            if (!storesToDrop.isEmpty()) {
+                group.forgetOwedWork();
+            }
+            // A shuffled step that keeps nothing else may still have a store, for its watermarks.
+            Stream<String> ofWatermarks = shufflesToDrop.stream()
+                    .filter(step -> !requireNonNull(stored.steps().get(step)).hasStore());
             group.delete(Stream.concat(
-                            storesToDrop.stream().map(group.topics()::changelog),
+                            Stream.concat(storesToDrop.stream(), ofWatermarks).map(group.topics()::changelog),
                             shufflesToDrop.stream().map(group.topics()::shuffle))
                     .toList());
             topic.write(next);
@@ -118,7 +125,8 @@ final class Takeover {
             // Reading all of a changelog to find out could take hours.
             case STATE -> isEmpty(group.topics().changelog(conflict.step()));
             case WAITING_EVENTS ->
-                group.latestValues(group.topics().changelog(conflict.step())).isEmpty();
+                group.latestValues(group.topics().changelog(conflict.step())).keySet().stream()
+                        .noneMatch(key -> WaitingEvents.isKey(key.get()));
             case SHUFFLE -> isConsumed(group.topics().shuffle(conflict.step()));
         };
     }

@@ -6,6 +6,7 @@ import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.planning.OwnTopics;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.surroundings.Message;
@@ -18,9 +19,14 @@ import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
 
 /** A task of Kafka Streams as the host of one chain. All that it writes is in the task's transaction. */
-final class TaskHost implements Host, Shuffle {
+final class TaskHost implements Host, Shuffle, Channels {
+    /** A task sends a watermark to each partition, so a wide shuffle gets them less often. */
+    private static final long MILLIS_FOR_A_WATERMARK = 2;
+
+    private final TaskNotes restored;
     private final Deployment deployment;
     private final ProcessorContext<byte[], Message> context;
     private final CommitGate.ThreadWork work;
@@ -32,7 +38,9 @@ final class TaskHost implements Host, Shuffle {
             Deployment deployment,
             String origin,
             ProcessorContext<byte[], Message> context,
-            CommitGate.ThreadWork work) {
+            CommitGate.ThreadWork work,
+            TaskNotes restored) {
+        this.restored = restored;
         this.deployment = deployment;
         this.context = context;
         this.work = work;
@@ -77,7 +85,30 @@ final class TaskHost implements Host, Shuffle {
 
     @Override
     public Optional<Channels> channels() {
-        return Optional.of(deployment::partitionsOf);
+        return Optional.of(this);
+    }
+
+    @Override
+    public int instancesOf(String origin) {
+        return deployment.partitionsOf(origin);
+    }
+
+    @Override
+    public TaskNotes restoredNotes() {
+        return restored;
+    }
+
+    @Override
+    public void broadcast(String step, byte[] watermark) {
+        forward(step, null, watermark);
+    }
+
+    /** Nobody sees one before its commit. */
+    @Override
+    public long watermarkInterval(String step) {
+        return Math.max(
+                deployment.group().settings().commitInterval().toMillis(),
+                MILLIS_FOR_A_WATERMARK * deployment.partitionsOf(step));
     }
 
     @Override
@@ -92,11 +123,15 @@ final class TaskHost implements Host, Shuffle {
 
     @Override
     public void send(String step, byte[] key, byte[] event) {
+        forward(step, key, event);
+    }
+
+    private void forward(String step, byte @Nullable [] key, byte[] value) {
         forward(
                 new Message(
                         shuffleOf(step).topic(),
                         key,
-                        event,
+                        value,
                         List.of(),
                         deployment.runtime().clock().millis()),
                 shuffleSink);

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -42,10 +44,12 @@ final class Topologies {
             });
     private static final TopicNameExtractor<byte[], Message> OWN_TOPIC = (key, message, context) -> message.topic();
 
-    /** Stored state depends on it, so it never changes, and no producer setting can replace it. */
+    /** Stored state depends on it, so it never changes, and no producer setting can replace it. A watermark has no key, and goes to all. */
     @SuppressWarnings("removal") // It is still the only abstract method.
-    private static final StreamPartitioner<byte[], Message> BY_KEY =
-            (topic, key, message, partitions) -> Optional.of(Set.of(Utils.toPositive(Utils.murmur2(key)) % partitions));
+    private static final StreamPartitioner<byte[], Message> BY_KEY = (topic, key, message, partitions) -> Optional.of(
+            key == null
+                    ? IntStream.range(0, partitions).boxed().collect(toSet())
+                    : Set.of(Utils.toPositive(Utils.murmur2(key)) % partitions));
 
     private final Deployment deployment;
     private final StreamsBuilder builder = new StreamsBuilder();
@@ -92,7 +96,7 @@ final class Topologies {
 
     private void addChain(String origin, KStream<byte[], byte[]> input) {
         String[] stores = deployment.plan().stepsIn(origin).stream()
-                .filter(step -> step.state().needsStore())
+                .filter(deployment.plan()::hasStore)
                 .map(step -> OwnTopics.store(step.id()))
                 .toArray(String[]::new);
         Arrays.stream(stores).forEach(name -> builder.addStateStore(store(name).withCachingEnabled()));

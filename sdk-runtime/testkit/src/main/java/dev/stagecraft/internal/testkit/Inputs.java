@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.Format;
@@ -29,20 +30,25 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a test's events and messages into the records of a pipeline's sources. */
 final class Inputs {
-    private static final List<String> MESSAGE_FIELDS = List.of(Output.KEY, Output.VALUE, Output.HEADERS, Output.TIME);
+    private static final String PARTITION = "partition";
+    private static final List<String> MESSAGE_FIELDS =
+            List.of(Output.KEY, Output.VALUE, Output.HEADERS, Output.TIME, PARTITION);
 
     private final Plan plan;
     private final MemoryCluster cluster;
     private final Clock clock;
+    private final Partitions partitions;
     private final Map<String, Long> records = new HashMap<>();
 
-    Inputs(Plan plan, MemoryCluster cluster, Clock clock) {
+    Inputs(Plan plan, MemoryCluster cluster, Clock clock, Partitions partitions) {
+        this.partitions = partitions;
         this.plan = plan;
         this.cluster = cluster;
         this.clock = clock;
@@ -79,17 +85,36 @@ final class Inputs {
         if (events.isEmpty()) {
             throw new ConfigurationException("expected at least one event");
         }
+        Object stated = isMark(source) ? events.get(0).get(MockEvents.PARTITION) : null;
+        Object key = stated != null || partitions.count() == 1
+                ? null
+                : eventOf(source, events.get(0), new RecordPosition(source.id(), 0, 0, clock.millis(), false))
+                        .getKey();
+        int partition = partitions.choose(stated, key);
+        long offset = nextOffset(source, partition);
         RecordPosition position = source instanceof TopicSource read
-                ? new RecordPosition(read.topic(), 0, nextOffset(source), clock.millis(), false)
-                : new RecordPosition(source.id(), 0, nextOffset(source) + 1, clock.millis(), true);
-        return new MockRecord(events.stream()
-                .map(fields -> MockEvents.of(
-                        fields, source.shape().spec(), source.shape().keyType(), position))
-                .toList());
+                ? new RecordPosition(read.topic(), partition, offset, clock.millis(), false)
+                : new RecordPosition(source.id(), partition, offset + 1, clock.millis(), true);
+        return new MockRecord(
+                events.stream().map(fields -> eventOf(source, fields, position)).toList());
+    }
+
+    private static RuntimeEvent eventOf(
+            PlannedSource source, Map<String, @Nullable Object> fields, RecordPosition position) {
+        Map<String, @Nullable Object> own = new LinkedHashMap<>(fields);
+        if (isMark(source)) {
+            own.remove(MockEvents.PARTITION);
+        }
+        return MockEvents.of(own, source.shape().spec(), source.shape().keyType(), position);
+    }
+
+    /** An attribute may have the mark's name. */
+    private static boolean isMark(PlannedSource source) {
+        return source.shape().spec().indexOf(MockEvents.PARTITION) < 0;
     }
 
     SourceRecord ofMessage(TopicSource source, Map<String, @Nullable Object> fields) {
-        return ofMessage(source, messageOf(source, fields));
+        return ofMessage(source, messageOf(source, fields), fields.get(PARTITION));
     }
 
     Message messageOf(TopicSource source, Map<String, @Nullable Object> fields) {
@@ -103,8 +128,19 @@ final class Inputs {
                 Literals.timeOf(fields.get(Output.TIME), clock.instant()).toEpochMilli());
     }
 
-    SourceRecord ofMessage(TopicSource source, Message message) {
-        return source.recordOf(message, 0, nextOffset(source));
+    SourceRecord ofMessage(TopicSource source, Message message, @Nullable Object statedPartition) {
+        int partition = partitions.choose(statedPartition, partitions.count() == 1 ? null : keyOf(source, message));
+        return source.recordOf(message, partition, nextOffset(source, partition));
+    }
+
+    private static @Nullable Object keyOf(TopicSource source, Message message) {
+        byte[] key = message.key();
+        try {
+            return key == null ? null : source.keys().given(message.headers()).decode(key);
+        } catch (BadValueException e) {
+            // It is for the pipeline to refuse.
+            return key;
+        }
     }
 
     /** The records of a file that holds the message's value. */
@@ -131,8 +167,8 @@ final class Inputs {
         }
     }
 
-    private long nextOffset(PlannedSource source) {
-        return records.merge(source.id(), 1L, Long::sum) - 1;
+    private long nextOffset(PlannedSource source, int partition) {
+        return records.merge(source.id() + ":" + partition, 1L, Long::sum) - 1;
     }
 
     /** The formats that only a source has are all JSON inside. */

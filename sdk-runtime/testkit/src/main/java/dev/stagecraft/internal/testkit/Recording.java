@@ -2,12 +2,14 @@ package dev.stagecraft.internal.testkit;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
-import dev.stagecraft.api.SourcePosition;
 import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.runtime.RunObserver;
+import dev.stagecraft.internal.core.sources.SourceRecord;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What a run has given so far. */
-final class Recording {
+final class Recording implements RunObserver {
     private final Plan plan;
     private final Map<String, List<Event>> events = new LinkedHashMap<>();
     private final List<Rejection> rejections = new ArrayList<>();
@@ -31,14 +33,16 @@ final class Recording {
         }
     }
 
-    void emitted(Edge edge, Event event) {
+    @Override
+    public void emitted(Edge edge, Event event) {
         events.computeIfAbsent(edge.toString(), unused -> new ArrayList<>()).add(event);
     }
 
-    void rejected(SourcePosition position, String step, String error) {
+    @Override
+    public void rejected(SourceRecord record, String step, Failure failure) {
         boolean deadLetter = plan.definitions().stream()
                 .anyMatch(known -> known.id().equals(step) && known.onError() instanceof ErrorPolicy.DeadLetter);
-        rejections.add(new Rejection(step, error, position, deadLetter));
+        rejections.add(new Rejection(step, failure.message(), record.position(), deadLetter));
     }
 
     /** A live view. */

@@ -17,6 +17,7 @@ import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.StageClass;
+import dev.stagecraft.internal.core.progress.Survey;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.state.ByteStore;
@@ -138,7 +139,8 @@ class StoreUseTest {
 
     private void advance(Duration time) {
         clock.set(clock.instant().plus(time));
-        chain.tick(clock.millis());
+        chain.hear(new Survey(List.of(chain.notes()), clock.millis()));
+        chain.tick();
     }
 
     private static final class CountingHost implements Host, ByteStore {

@@ -35,9 +35,9 @@ import org.slf4j.LoggerFactory;
  * aggregate but {@code count(*)}, and {@code first} and {@code last} go by arrival.
  *
  * <p>Without a window, each event emits its group's new totals. With one, each group emits once for each window, when
- * event time is {@code grace} past its end, with the window's last millisecond as its time. Event time moves on
- * by itself once input has been quiet for the setting {@code quietAfter}. Windows count from
- * 1970-01-01T00:00Z. An event whose window has closed goes to the output {@code late}, and is counted under that name.
+ * event time is {@code grace} past its end, with the window's last millisecond as its time. Windows count from
+ * 1970-01-01T00:00Z. An event whose window has closed goes to the output {@code late}; if no step reads that, the setting
+ * {@code lateEvents} decides.
  *
  * <p>Nothing is ever taken back: an update counts again, and so does a delete that is delivered.
  */
@@ -102,6 +102,7 @@ public final class Aggregate implements EventProcessor {
             attrs.add(AttrSpec.of(name, value.getType()));
             plan.compute(name, value);
         });
+        plan.keepsTime(given.grace());
         plan.groupBy(List.copyOf(given.by().values()));
         if (given.window() != null) {
             Stream.of(WINDOW_START, WINDOW_END)

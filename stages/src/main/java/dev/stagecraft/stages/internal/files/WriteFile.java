@@ -90,6 +90,7 @@ public final class WriteFile implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options options = plan.options(Options.class);
         try {
             this.folders = new TimeFolders(options.splitBy(), options.zone());

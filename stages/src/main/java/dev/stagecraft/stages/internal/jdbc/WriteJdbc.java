@@ -75,6 +75,7 @@ public final class WriteJdbc implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options options = plan.options(Options.class);
         List<Integer> key;
         try {

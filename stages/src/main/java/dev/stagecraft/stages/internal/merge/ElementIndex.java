@@ -55,6 +55,7 @@ final class ElementIndex implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         MergeIntoArray.Options given = plan.options(MergeIntoArray.Options.class);
         MergedElements made = new MergedElements(plan);
         List<AttrSpec> idParts = given.elementKey().stream()

@@ -20,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  * <p>In the mode {@code record}, a group is the rows that one source record gave. It is emitted when the record ends,
  * with the key and headers of its first row, and nothing is kept.
  *
- * <p>In the mode {@code window}, a group stays open across records until event time is {@code gap} past its last row or
- * {@code maxWait} past its first, or until it has {@code maxRows} rows. Event time moves on by itself once input has
- * been quiet for the setting {@code quietAfter}. A delete that is delivered closes its group, and then passes on.
+ * <p>In the mode {@code window}, groups are by event time, across records and in whatever order those arrive. A
+ * group ends {@code gap} after its last row or {@code maxWait} after its first, or when it has {@code maxRows} rows. A
+ * row that comes after event time has passed it, and is not within the open group, goes to the output {@code late}; if
+ * no step reads that and {@code lateEvents} is {@code count}, such rows still make groups, among themselves. A delete that
+ * is delivered closes its groups, and then passes on.
  *
  * <p>In the mode {@code running}, each array is kept. A row replaces the element with its {@code elementKey}, also when
  * that was under other keys, and a delete removes it. Each change emits the whole array, and {@code []} after its last
@@ -46,7 +48,7 @@ public final class MergeIntoArray implements EventProcessor {
      * @param value each element as a single value, in place of {@code element}
      * @param where which rows add an element
      * @param orderBy the expressions that order the elements, each with {@code desc} after it or not. Nulls come last,
-     *     and ties keep the order of arrival.
+     *     and ties keep the order of arrival, or in a window that of their times.
      * @param as whether the result is a typed array, or that array as JSON text
      * @param mode which rows make a group
      * @param gap for a window: how long after its last row it closes

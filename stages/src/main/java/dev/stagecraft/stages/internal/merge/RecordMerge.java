@@ -37,6 +37,7 @@ final class RecordMerge implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         MergedArray.declare(plan);
     }
 

@@ -34,6 +34,7 @@ public final class RunningArrays implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         List<AttrSpec> keys = changeSpecOf(plan)
                 .getAttr(ElementIndex.KEYS)
                 .getType()

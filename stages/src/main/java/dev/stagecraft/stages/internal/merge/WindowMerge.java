@@ -18,6 +18,7 @@ import dev.stagecraft.api.Timers;
 import dev.stagecraft.api.ValueState;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,16 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges a key's rows until its window closes. Every group is emitted by a timer, also one that a row has closed, so
- * that a group which a later step refuses takes no other row with it.
+ * Merges a key's rows into groups by event time. A row waits until the watermark reaches it, so the groups are built from
+ * rows in time order, however they arrive, and only one is ever open. Groups are emitted by timers, so that one which a
+ * later step refuses takes no other row with it.
  */
 final class WindowMerge implements EventProcessor {
     private static final String ROWS = "rows";
     private static final String OPEN = "open";
-    private static final EventSpec WINDOW =
-            EventSpec.parse("first:timestamp, last:timestamp, closes:timestamp, size:int");
+    private static final String LATE = "late";
+    private static final String LATE_ROWS = "late rows";
+    private static final String LATE_UNTIL = "late rows until";
 
     private ProcessorContext context;
     private MergeIntoArray.Options options;
@@ -46,12 +49,24 @@ final class WindowMerge implements EventProcessor {
     private ListState<Struct> rows;
 
     private ValueState<Struct> open;
+    private WaitingRows waiting;
+
+    /** Late rows that no step reads gather for a while, and then make groups among themselves. */
+    private ListState<Struct> lateRows;
+
+    private ValueState<Instant> lateUntil;
 
     @Override
     public void plan(PlanContext plan) {
         plan.groupBy(MergedArray.declare(plan));
-        plan.listState(ROWS, DataType.struct(rowSpecOf(plan, new MergedElements(plan))));
-        plan.valueState(OPEN, DataType.struct(WINDOW));
+        EventSpec row = rowSpecOf(plan, new MergedElements(plan));
+        plan.listState(ROWS, DataType.struct(row));
+        plan.valueState(OPEN, DataType.struct(Window.SPEC));
+        WaitingRows.declare(plan, row);
+        plan.listState(LATE_ROWS, DataType.struct(row));
+        plan.valueState(LATE_UNTIL, DataType.TIMESTAMP);
+        plan.output(LATE, EventSpec.upstreamAnd(List.of()));
+        plan.keepsTime(Window.longestWait(plan.options(MergeIntoArray.Options.class)));
         plan.timers(TimeDomain.EVENT_TIME);
         plan.timers(TimeDomain.WALL_CLOCK);
     }
@@ -81,62 +96,130 @@ final class WindowMerge implements EventProcessor {
         this.timers = context.timers();
         this.rows = context.listState(ROWS, Struct.class);
         this.open = context.valueState(OPEN, Struct.class);
+        this.waiting = new WaitingRows(context, rowSpec);
+        this.lateRows = context.listState(LATE_ROWS, Struct.class);
+        this.lateUntil = context.valueState(LATE_UNTIL, Instant.class);
     }
 
     @Override
     public @Nullable Event processEvent(Event event) {
-        Struct window = open.get();
-        if (window != null) {
-            timers.cancel(TimeDomain.EVENT_TIME, timeOf(window, "closes"));
-        }
         if (event.isDelete()) {
-            open.clear();
+            waiting.times().forEach(this::reach);
+            setOpen(null);
             emitClosed();
+            emitLateRows();
             return array.ofDelete(context.newEvent());
         }
         Instant time = Instant.EPOCH.plusNanos(event.getTime());
-        // A late row counts from now, or each would make a group of its own.
-        Instant arrival = latest(time, timers.eventTime());
-        boolean joins = window != null && arrival.isBefore(timeOf(window, "closes"));
-        boolean wanted = elements.isWanted(event);
-        Object element = wanted ? elements.elementOf(event) : null;
-        array.check(element);
-        rows.add(Struct.of(
-                rowSpec,
-                element,
-                wanted ? elements.rankOf(event) : null,
-                elements.looksUnmatched(event),
-                !joins,
-                time));
-
-        Struct grown = window != null && joins
-                ? windowOf(timeOf(window, "first"), latest(arrival, timeOf(window, "last")), sizeOf(window) + 1)
-                : windowOf(arrival, arrival, 1);
-        boolean full = sizeOf(grown) >= options.sizeLimit();
-        if (full) {
-            open.clear();
+        Struct row = rowOf(event, time);
+        if (time.isBefore(timers.eventTime())) {
+            takeBehindWatermark(event, row, time);
         } else {
-            open.set(grown);
-            timers.set(TimeDomain.EVENT_TIME, timeOf(grown, "closes"));
-        }
-        if (full || (window != null && !joins)) {
-            timers.set(TimeDomain.WALL_CLOCK, context.clock().instant());
+            waiting.add(time, row);
+            timers.set(TimeDomain.EVENT_TIME, time);
         }
         return null;
     }
 
+    private Struct rowOf(Event event, Instant time) {
+        boolean wanted = elements.isWanted(event);
+        Object element = wanted ? elements.elementOf(event) : null;
+        array.check(element);
+        return Struct.of(
+                rowSpec, element, wanted ? elements.rankOf(event) : null, elements.looksUnmatched(event), false, time);
+    }
+
+    /** A row within the open group still gets its right place. One before it might have joined a group that has left. */
+    private void takeBehindWatermark(Event event, Struct row, Instant time) {
+        Window window = Window.of(open.get());
+        if (window != null && !time.isBefore(window.first()) && time.isBefore(window.closes())) {
+            joinFromRecord(window, row);
+            return;
+        }
+        context.emit(LATE, event);
+        if (context.isRead(LATE)) {
+            return;
+        }
+        if (window != null && time.isBefore(window.first()) && joinsFromBefore(window, time)) {
+            joinFromRecord(window, row);
+            return;
+        }
+        lateRows.add(row);
+        if (lateUntil.get() == null) {
+            Instant until = timers.eventTime().plus(Window.longestWait(options));
+            lateUntil.set(until);
+            timers.set(TimeDomain.EVENT_TIME, until);
+        }
+    }
+
+    private boolean joinsFromBefore(Window window, Instant time) {
+        return window.first().isBefore(Window.with(null, time, options).closes())
+                && Window.with(window, time, options).closes().isAfter(timers.eventTime());
+    }
+
+    private void joinFromRecord(Window window, Struct row) {
+        if (add(window, row)) {
+            timers.set(TimeDomain.WALL_CLOCK, context.clock().instant());
+        }
+    }
+
+    /** Says whether that has filled the group, and so closed it. */
+    private boolean add(@Nullable Window window, Struct row) {
+        Instant time = timeOf(row);
+        rows.add(Struct.of(rowSpec, row.get("element"), row.get("rank"), row.get("unmatched"), window == null, time));
+        Window grown = Window.with(window, time, options);
+        boolean full = grown.size() >= options.sizeLimit();
+        setOpen(full ? null : grown);
+        return full;
+    }
+
+    private void setOpen(@Nullable Window window) {
+        Window before = Window.of(open.get());
+        // One timer serves all that is due at its time.
+        if (before != null
+                && !waiting.hasAnyAt(before.closes())
+                && !before.closes().equals(lateUntil.get())) {
+            timers.cancel(TimeDomain.EVENT_TIME, before.closes());
+        }
+        if (window == null) {
+            open.clear();
+        } else {
+            open.set(window.toStruct());
+            timers.set(TimeDomain.EVENT_TIME, window.closes());
+        }
+    }
+
     @Override
     public void onTimer(Timer timer) {
-        if (timer.getDomain() == TimeDomain.EVENT_TIME) {
-            open.clear();
+        if (timer.getDomain() == TimeDomain.WALL_CLOCK) {
+            emitClosed();
+            return;
         }
-        emitClosed();
+        if (timer.getTime().equals(lateUntil.get())) {
+            emitLateRows();
+        }
+        reach(timer.getTime());
+    }
+
+    /** Closes the group that ends by a time, and then takes in the rows of that time. */
+    private void reach(Instant time) {
+        List<Struct> due = waiting.takeAt(time);
+        Window window = Window.of(open.get());
+        if (window != null && !time.isBefore(window.closes())) {
+            setOpen(null);
+            emitClosed();
+        }
+        for (Struct row : due) {
+            if (add(Window.of(open.get()), row)) {
+                emitClosed();
+            }
+        }
     }
 
     private void emitClosed() {
         List<Struct> all = rows.elements();
-        Struct window = open.get();
-        int closed = all.size() - (window == null ? 0 : sizeOf(window));
+        Window window = Window.of(open.get());
+        int closed = all.size() - (window == null ? 0 : window.size());
         for (int start = 0, end = 1; end <= closed; end++) {
             if (end == closed || isTrue(all.get(end), "opens")) {
                 emit(all.subList(start, end));
@@ -147,6 +230,24 @@ final class WindowMerge implements EventProcessor {
         all.subList(closed, all.size()).forEach(rows::add);
     }
 
+    private void emitLateRows() {
+        List<Struct> all = lateRows.elements().stream()
+                .sorted(Comparator.comparing(WindowMerge::timeOf))
+                .toList();
+        Window window = null;
+        for (int end = 1; end <= all.size(); end++) {
+            window = Window.with(window, timeOf(all.get(end - 1)), options);
+            if (end == all.size()
+                    || window.size() >= options.sizeLimit()
+                    || !timeOf(all.get(end)).isBefore(window.closes())) {
+                emit(all.subList(end - window.size(), end));
+                window = null;
+            }
+        }
+        lateRows.clear();
+        lateUntil.clear();
+    }
+
     private void emit(List<Struct> group) {
         List<@Nullable Object> merged = new ArrayList<>();
         if (!group.stream().allMatch(row -> isTrue(row, "unmatched"))) {
@@ -155,27 +256,13 @@ final class WindowMerge implements EventProcessor {
                     .sorted(order)
                     .forEachOrdered(row -> merged.add(row.get("element")));
         }
-        Instant last = group.stream().map(row -> timeOf(row, "time")).reduce(Instant.MIN, WindowMerge::latest);
+        Instant last = Collections.max(group.stream().map(WindowMerge::timeOf).toList());
         context.emit(
                 array.of(context.newEvent().delete(false).headers(List.of()).time(last), merged));
     }
 
-    private Struct windowOf(Instant first, Instant last, int size) {
-        Instant afterGap = options.gap() == null ? Instant.MAX : last.plus(options.gap());
-        Instant afterWait = options.maxWait() == null ? Instant.MAX : first.plus(options.maxWait());
-        return Struct.of(WINDOW, first, last, afterGap.isBefore(afterWait) ? afterGap : afterWait, size);
-    }
-
-    private static Instant latest(Instant one, Instant other) {
-        return one.isAfter(other) ? one : other;
-    }
-
-    private static Instant timeOf(Struct struct, String name) {
-        return requireNonNull(struct.getInstant(name));
-    }
-
-    private static int sizeOf(Struct window) {
-        return requireNonNull(window.getInt("size"));
+    private static Instant timeOf(Struct row) {
+        return requireNonNull(row.getInstant("time"));
     }
 
     private static boolean isTrue(Struct row, String name) {

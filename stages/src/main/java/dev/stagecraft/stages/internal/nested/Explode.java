@@ -105,6 +105,7 @@ public final class Explode implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options given = plan.options(Options.class);
         if (!check(plan, given)) {
             return;

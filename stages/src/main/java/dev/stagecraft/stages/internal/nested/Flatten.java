@@ -78,6 +78,7 @@ public final class Flatten implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) throws Exception {
+        plan.keepsTime();
         flatteningFor(plan.options(Options.class)).plan(plan);
     }
 

@@ -95,6 +95,7 @@ public final class KafkaMetadata implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options given = plan.options(Options.class);
         boolean open = Undeclared.in(plan.inputSpec()).isPresent();
         List<AttrSpec> attrs = new ArrayList<>();

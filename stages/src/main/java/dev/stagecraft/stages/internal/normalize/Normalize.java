@@ -86,6 +86,7 @@ public final class Normalize implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
+        plan.keepsTime();
         Options options = plan.options(Options.class);
         TablePlanner planner = new TablePlanner(plan, plan::problem);
         Table root = planner.plan();

@@ -18,7 +18,7 @@ public final class Growth {
     private static final int ROWS = 300_000;
     private static final int KEYS = 100_000;
     private static final String MERGE = """
-            version: 1
+            version: 2
             name: merge
             steps:
               - {source: file, with: {path: "${IN}", spec: "id:int, name:string"}}
@@ -30,7 +30,7 @@ public final class Growth {
               - {stage: print}
             """;
     private static final String COUNT = """
-            version: 1
+            version: 2
             name: count
             connections: {kafka: {properties: "${CONFIG_URI}/kafka.properties"}}
             steps:

@@ -17,7 +17,7 @@ public final class Trains {
     private static final int ENVELOPES = 150_000;
     private static final int ELEMENTS = 10;
     private static final String PIPELINE = """
-            version: 1
+            version: 2
             name: trains
             connections: {kafka: {properties: "${CONFIG_URI}/kafka.properties"}}
             steps:

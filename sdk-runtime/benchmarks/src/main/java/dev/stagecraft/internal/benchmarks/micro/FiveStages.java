@@ -48,7 +48,7 @@ import org.openjdk.jmh.annotations.Setup;
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class FiveStages extends Samples {
     private static final String PIPELINE = """
-            version: 1
+            version: 2
             name: five
             steps:
               - {source: file, with: {path: %s, spec: "%s"}}

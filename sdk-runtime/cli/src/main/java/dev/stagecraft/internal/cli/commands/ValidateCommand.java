@@ -7,6 +7,7 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.planning.Edge;
+import dev.stagecraft.internal.core.planning.Hazards;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.secrets.Redaction;
@@ -47,6 +48,7 @@ public final class ValidateCommand implements Runnable {
                                 output.spec(),
                                 output.keyType()));
             }
+            Hazards.of(plan).forEach(System.err::println);
             System.out.println("The pipeline \"" + plan.definition().name() + "\" is valid.");
         }
     }

@@ -18,6 +18,8 @@ final class Meters {
 
     private static final double NANOS_IN_A_SECOND = 1e9;
 
+    private static final double MILLIS_IN_A_SECOND = 1e3;
+
     private final RunStatus status;
 
     Meters(RunStatus status) {
@@ -60,6 +62,14 @@ final class Meters {
         count(meters, "events.merged", "Events that went into state, or into a later output", step, counts.merged());
         count(meters, "events.failed", "Events that made their record a bad one", step, counts.failed());
         count(meters, "events.undone", "Events whose record failed elsewhere", step, counts.undone());
+        count(meters, "events.late", "Events that came after their window had closed", step, metrics.lateEvents());
+        metrics.watermark()
+                .ifPresent(time -> gauge(
+                        meters,
+                        "watermark.seconds",
+                        "How far event time has come at the step, since 1970",
+                        step,
+                        time.toEpochMilli() / MILLIS_IN_A_SECOND));
         count(meters, "step.busy.seconds", "Estimated time in the step", step, metrics.busyNanos() / NANOS_IN_A_SECOND);
         metrics.counters().forEach((name, count) -> {
             if (name.equals(CACHE_HITS)) {
@@ -78,7 +88,7 @@ final class Meters {
                 .increment(value.doubleValue());
     }
 
-    private static void gauge(MeterRegistry meters, String name, String help, Tags tags, long value) {
+    private static void gauge(MeterRegistry meters, String name, String help, Tags tags, double value) {
         Gauge.builder("stagecraft." + name, () -> value)
                 .description(help)
                 .tags(tags)

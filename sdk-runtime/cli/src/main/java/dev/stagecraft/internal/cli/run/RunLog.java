@@ -4,6 +4,7 @@ import dev.stagecraft.internal.cli.process.Installation;
 import dev.stagecraft.internal.core.metrics.StepCounts;
 import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
 import dev.stagecraft.internal.core.storage.Checksums;
 import dev.stagecraft.internal.core.storage.Uris;
@@ -60,6 +61,9 @@ final class RunLog {
             double seconds = metrics.busyNanos() / NANOS_IN_A_SECOND;
             StringJoiner text =
                     new StringJoiner("; ").add(counts.toString()).add(String.format(Locale.ROOT, "%.2f s", seconds));
+            if (metrics.lateEvents() > 0 && !metrics.counters().containsKey(PlannedStep.LATE)) {
+                text.add("late " + metrics.lateEvents());
+            }
             metrics.counters().forEach((name, count) -> text.add(name + " " + count));
             LoggingEventBuilder line = LOG.atInfo().addKeyValue("step", step).addKeyValue("in", counts.in());
             for (Map.Entry<String, Long> fate : counts.fates().entrySet()) {

@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What was written against the baseline works with this build. Alone, since a build would starve other tests. */
 @Isolated
+@Tag("slow")
 class CompatibilityIT {
     private static final String DISTRIBUTION = "sdk-runtime/cli/target/stagecraft";
 

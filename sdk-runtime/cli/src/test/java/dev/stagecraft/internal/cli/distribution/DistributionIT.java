@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Uses the archive as someone who has nothing else of ours. The quick build does not make it. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class DistributionIT {
     private static final String VERSION = System.getProperty("stagecraft.version");
 

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.core.chain;
 
+import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.letters.Letter;
@@ -7,8 +8,11 @@ import dev.stagecraft.internal.core.operators.Arrival;
 import dev.stagecraft.internal.core.operators.ChainContext;
 import dev.stagecraft.internal.core.operators.RecordRunner;
 import dev.stagecraft.internal.core.operators.StageInstance;
+import dev.stagecraft.internal.core.progress.Survey;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.time.Watermarks;
 
 /**
  * One instance of the steps between a source or a shuffle and the next shuffles, fused: events pass between them as
@@ -54,12 +58,44 @@ public final class Chain implements AutoCloseable {
             throw e;
         }
         context.runtime().activities().add(context.activity());
+        context.time().publish();
         return chain;
     }
 
-    /** Takes one of the source's records through every step, or else to its error policy. */
+    /**
+     * Has event time wait for a partition or a file of the source that is not read yet.
+     *
+     * @param from no event of the channel is earlier; {@link Watermarks#NONE} if that is not known
+     */
+    public void openChannel(String channel, long from) {
+        context.time().open(channel, from);
+    }
+
+    /** For a file that has ended. */
+    public void closeChannel(String channel) {
+        context.time().close(channel);
+        scheduler.runDue();
+    }
+
+    /** Like {@link #process(SourceRecord, String)}, for a source whose records are all in one order. */
     public void process(SourceRecord record) {
-        intake.fromSource(record, Arrival.by(context.origin()));
+        process(record, context.origin());
+    }
+
+    /** Takes one of the source's records through every step, or else to its error policy. */
+    public void process(SourceRecord record, String channel) {
+        context.time().open(channel, Watermarks.NONE);
+        intake.fromSource(record, Arrival.by(channel));
+        scheduler.runDue();
+    }
+
+    /** Takes what a task before the chain's shuffle has broadcast. */
+    public void receiveWatermark(byte[] message) {
+        try {
+            context.time().receive(message);
+        } catch (ConfigurationException e) {
+            throw RunFailedException.of("the shuffle of step \"" + context.origin() + "\"", e);
+        }
         scheduler.runDue();
     }
 
@@ -75,16 +111,24 @@ public final class Chain implements AutoCloseable {
         scheduler.runDue();
     }
 
-    public void tick(long caughtUpTo) {
-        scheduler.tick(caughtUpTo);
+    /** Does the work that is due without input. */
+    public void tick() {
+        scheduler.runDue();
     }
 
-    public boolean awaitsQuiet() {
-        return scheduler.awaitsQuiet();
+    /** Whether a watermark starts here, so that it needs to {@link #hear} surveys. */
+    public boolean makesWatermarks() {
+        return context.time().hasOrigins();
     }
 
-    public void reach(long eventTime) {
-        operators.timers().values().forEach(step -> step.advanceTo(eventTime));
+    /** Learns what the other tasks have seen. What follows from it is done at the next {@link #tick} or record. */
+    public void hear(Survey survey) {
+        context.time().hear(survey);
+    }
+
+    /** For a host with watermarks of its own: tells every step of one, in nanoseconds. */
+    public void advanceTo(long watermark) {
+        operators.timers().values().forEach(step -> step.advanceTo(watermark));
     }
 
     /** When {@link #tick} may next have work, in milliseconds; {@link Long#MAX_VALUE} for never. */
@@ -92,9 +136,12 @@ public final class Chain implements AutoCloseable {
         return scheduler.nextDue();
     }
 
-    /** A wall-clock time such that nothing from before it still waits for a batch, or is a timer that is overdue. */
-    public long doneThrough() {
-        return scheduler.doneThrough();
+    /** What the host is to commit with the records so far. */
+    public TaskNotes notes() {
+        TaskNotes notes = TaskNotes.empty();
+        context.time().addNotes(notes);
+        scheduler.addNotes(notes);
+        return notes;
     }
 
     /** Fires every timer and empties every batch, step by step, as the input has ended. */
@@ -128,6 +175,7 @@ public final class Chain implements AutoCloseable {
     @Override
     public void close() {
         context.runtime().activities().remove(context.activity());
+        context.time().close();
         operators.instances().forEach(StageInstance::close);
         context.outbox().close();
     }

@@ -26,8 +26,10 @@ import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.stored.StoredEvents;
+import dev.stagecraft.internal.core.time.OutputTime;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,11 @@ final class Intake {
     private final StepMetrics sourceMetrics;
     private final StepTimer decoding;
 
+    /** Null after a shuffle. */
+    private final @Nullable SourceTime sourceTime;
+
+    private final @Nullable OutputTime outputTime;
+
     /** Null in the chain of a source. */
     private final @Nullable StoredEvents shuffled;
 
@@ -53,11 +60,12 @@ final class Intake {
         this.sourceReaders = chain.wiring().readersOf(sourceEdge);
         this.sourceMetrics = chain.runtime().metricsOf(chain.origin());
         this.decoding = new StepTimer(sourceMetrics);
-        this.shuffled = chain.plan().shuffles().stream()
-                .filter(step -> step.id().equals(chain.origin()))
-                .findFirst()
+        this.shuffled = chain.plan()
+                .shuffleOf(chain.origin())
                 .map(step -> new StoredEvents(step.input().upstream(), chain.plan()::keysOf))
                 .orElse(null);
+        this.sourceTime = shuffled == null ? chain.plan().time().ofSource(chain.origin()) : null;
+        this.outputTime = chain.time().outputOf(chain.origin());
     }
 
     void fromSource(SourceRecord record, Arrival arrival) {
@@ -67,14 +75,26 @@ final class Intake {
                 chain.report(sourceEdge, event);
                 sourceReaders.forEach(reader -> reader.accept(event));
             }
-            chain.outbox().add(() -> sourceMetrics.read(events.size()));
+            chain.outbox().add(() -> passed(events, arrival));
         });
+    }
+
+    private void passed(List<RuntimeEvent> events, Arrival arrival) {
+        sourceMetrics.read(events.size());
+        if (outputTime != null) {
+            for (RuntimeEvent event : events) {
+                if (requireNonNull(sourceTime).showsProgress(event)) {
+                    outputTime.gave(event.getTime(), false);
+                }
+            }
+            outputTime.recordPassed(arrival.channel());
+        }
     }
 
     private List<RuntimeEvent> decode(SourceRecord record) {
         decoding.start();
         try {
-            return record.events();
+            return requireNonNull(sourceTime).stamp(record.events());
         } finally {
             decoding.stop();
         }

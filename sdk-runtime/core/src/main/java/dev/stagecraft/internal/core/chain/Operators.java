@@ -14,6 +14,7 @@ import dev.stagecraft.internal.core.operators.ShuffleWriter;
 import dev.stagecraft.internal.core.operators.StageInstance;
 import dev.stagecraft.internal.core.operators.StageOperator;
 import dev.stagecraft.internal.core.operators.TimerRunner;
+import dev.stagecraft.internal.core.operators.WatermarkWriter;
 import dev.stagecraft.internal.core.planning.Batching;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import java.util.ArrayList;
@@ -36,6 +37,9 @@ final class Operators {
         for (PlannedStep step : chain.plan().steps()) {
             if (step.feeders().contains(chain.origin())) {
                 add(step, new ShuffleWriter(step, chain));
+                if (chain.time().follows(step.id())) {
+                    deferred.add(new WatermarkWriter(step, chain));
+                }
             } else if (step.origins().contains(chain.origin())) {
                 add(step, operatorFor(step));
             }

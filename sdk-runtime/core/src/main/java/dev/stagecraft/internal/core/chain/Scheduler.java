@@ -4,9 +4,11 @@ import dev.stagecraft.internal.core.operators.BatchOperator;
 import dev.stagecraft.internal.core.operators.ChainContext;
 import dev.stagecraft.internal.core.operators.DeferredWork;
 import dev.stagecraft.internal.core.operators.RecordRunner;
+import dev.stagecraft.internal.core.progress.Note;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import java.util.List;
 
-/** Runs a chain's timers and batches between its records, step by step, so that what one gives reaches the next in time. */
+/** Runs a chain's timers, batches and watermarks between its records, step by step, so that what one gives reaches the next in time. */
 final class Scheduler {
     private final ChainContext chain;
     private final List<DeferredWork> deferred;
@@ -22,15 +24,14 @@ final class Scheduler {
         runDue(0);
     }
 
-    void tick(long caughtUpTo) {
-        for (int i = 0; i < deferred.size(); i++) {
-            deferred.get(i).noteQuiet(caughtUpTo);
-            runDue(i);
+    void addNotes(TaskNotes notes) {
+        deferred.forEach(work -> work.addNotes(notes));
+        long since = deferred.stream().mapToLong(DeferredWork::doneThrough).reduce(Long.MAX_VALUE, Math::min);
+        long now = chain.runtime().clock().millis();
+        if (since <= now) {
+            notes.put(TaskNotes.WHOLE_TASK, Note.OWES_SINCE.key(), since);
+            notes.put(TaskNotes.WHOLE_TASK, Note.OWES_AT.key(), now);
         }
-    }
-
-    boolean awaitsQuiet() {
-        return !deferred.isEmpty() && deferred.stream().anyMatch(DeferredWork::awaitsQuiet);
     }
 
     long nextDue() {
@@ -39,10 +40,6 @@ final class Scheduler {
             next = Math.min(next, work.nextDue());
         }
         return next;
-    }
-
-    long doneThrough() {
-        return deferred.stream().mapToLong(DeferredWork::doneThrough).min().orElse(Long.MAX_VALUE);
     }
 
     void finish(Runnable afterEachPiece) {
@@ -64,6 +61,7 @@ final class Scheduler {
     }
 
     private void runDue(int firstStep) {
+        chain.time().propagate();
         for (int i = firstStep; i < deferred.size(); i++) {
             DeferredWork work = deferred.get(i);
             while (work.nextDue() <= chain.runtime().clock().millis()

@@ -53,6 +53,11 @@ public final class RuntimeEvent implements Event {
         return envelope.movedBy() == null ? this : new RuntimeEvent(spec, values, envelope.withMovedBy(null));
     }
 
+    /** @param time in nanoseconds */
+    public RuntimeEvent at(long time) {
+        return new RuntimeEvent(spec, values, envelope.withTime(time));
+    }
+
     public Envelope envelope() {
         return envelope;
     }

@@ -52,6 +52,10 @@ public record Layout(
                                 step, requireNonNull(inputs.get(origin)), requireNonNull(partitions.get(origin))));
             }
         }
+        // A copy that knows no watermarks must not join one that sends them.
+        plan.shuffles().stream()
+                .filter(plan.time()::readsWatermark)
+                .forEach(step -> inputs.merge(step.id(), " with watermarks", String::concat));
         return new Layout(FORMAT, 0, false, List.copyOf(inputs.values()), steps);
     }
 

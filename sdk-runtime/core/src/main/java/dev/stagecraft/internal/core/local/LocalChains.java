@@ -2,7 +2,11 @@ package dev.stagecraft.internal.core.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.TransientException;
 import dev.stagecraft.internal.core.chain.Chain;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.host.Channels;
 import dev.stagecraft.internal.core.host.Host;
@@ -10,32 +14,52 @@ import dev.stagecraft.internal.core.host.LetterSink;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.TimePlan;
+import dev.stagecraft.internal.core.progress.Survey;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
+import dev.stagecraft.internal.core.storage.Storage;
+import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.time.ClockLead;
+import dev.stagecraft.internal.core.time.Watermarks;
+import java.net.URI;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /** One instance of every chain of a plan, on the caller's thread. Shuffles are queues, which are empty after each call. */
 public final class LocalChains implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Shuffled(String step, byte[] event) {}
+    private record Shuffled(String step, byte[] message, boolean isWatermark) {}
 
     private final Map<String, Chain> chains = new LinkedHashMap<>();
     private final Queue<Shuffled> shuffled = new ArrayDeque<>();
+    private final PipelineRuntime runtime;
+    private final LocalState state;
 
     /** @throws RunFailedException if a stage cannot start */
     public LocalChains(PipelineRuntime runtime, LocalState state) {
+        this.runtime = runtime;
+        this.state = state;
         try {
             runtime.plan()
                     .origins()
                     .forEach(origin -> chains.put(
-                            origin, Chain.open(runtime, origin, new LocalHost(state, shuffled, runtime.plan()))));
+                            origin,
+                            Chain.open(runtime, origin, new LocalHost(origin, state, shuffled, runtime.plan()))));
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -47,12 +71,80 @@ public final class LocalChains implements AutoCloseable {
         emptyShuffles();
     }
 
-    /** See {@link Chain#tick}. */
-    public void tick(long caughtUpTo) {
+    /**
+     * Reads a source's files in turn, each as an input channel of its own.
+     *
+     * @param runner is given the processing of each record, to run it, and answers whether to go on
+     */
+    public void read(FileSource source, Predicate<Runnable> runner) {
+        Chain chain = chainOf(source.id());
+        Storage storage = runtime.plan().services().surroundings().storage();
+        Set<URI> files = source.files().keySet();
+        files.forEach(file -> chain.openChannel(
+                file.toString(), files.size() == 1 ? Watermarks.NONE : firstTimeIn(source, file, storage)));
+        for (URI file : files) {
+            String channel = file.toString();
+            AtomicBoolean goOn = new AtomicBoolean(true);
+            try {
+                source.read(file, storage, runtime.clock(), record -> {
+                    goOn.set(runner.test(() -> {
+                        chain.process(record, channel);
+                        emptyShuffles();
+                    }));
+                    return goOn.get();
+                });
+            } catch (ConfigurationException | TransientException e) {
+                throw RunFailedException.of("step \"" + source.id() + "\", reading " + Uris.show(file), e);
+            }
+            if (!goOn.get()
+                    || !runner.test(() -> {
+                        chain.closeChannel(channel);
+                        emptyShuffles();
+                    })) {
+                return;
+            }
+        }
+    }
+
+    /** Lets the windows of a year of daily files close day by day, and not only once the last file is begun. */
+    private long firstTimeIn(FileSource source, URI file, Storage storage) {
+        TimePlan time = runtime.plan().time();
+        SourceTime stated = time.ofSource(source.id());
+        if (stated.time() == null || !time.isFollowed(source.id()) || FileSource.isPipe(file)) {
+            return Watermarks.NONE;
+        }
+        List<RuntimeEvent> first = new ArrayList<>();
+        try {
+            source.read(file, storage, runtime.clock(), record -> {
+                first.addAll(stated.stamp(record.events()));
+                return false;
+            });
+        } catch (BadValueException | ConfigurationException | TransientException e) {
+            // It is reported in the file's turn.
+            return Watermarks.NONE;
+        }
+        long earliest = first.stream()
+                .filter(stated::showsProgress)
+                .mapToLong(RuntimeEvent::getTime)
+                .min()
+                .orElse(Watermarks.NONE);
+        return ClockLead.isAhead(earliest, runtime.clock().millis()) ? Watermarks.NONE : earliest;
+    }
+
+    /** Does the work that is due without input. */
+    public void tick() {
         for (Chain chain : chains.values()) {
-            chain.tick(caughtUpTo);
+            chain.tick();
             emptyShuffles();
         }
+    }
+
+    /** Tells the chains that no input has been waiting until now. */
+    public void noteCaughtUp() {
+        Survey survey = new Survey(
+                chains.values().stream().map(Chain::notes).toList(),
+                runtime.clock().millis());
+        chains.values().forEach(chain -> chain.hear(survey));
     }
 
     /** When {@link #tick} may next have work, in milliseconds; {@link Long#MAX_VALUE} for never. */
@@ -66,12 +158,19 @@ public final class LocalChains implements AutoCloseable {
     }
 
     public void flush() {
-        chains.values().forEach(Chain::flush);
+        chains.forEach((origin, chain) -> {
+            chain.flush();
+            state.notes().put(origin, chain.notes());
+        });
     }
 
     private void emptyShuffles() {
         for (Shuffled next = shuffled.poll(); next != null; next = shuffled.poll()) {
-            chainOf(next.step()).receive(next.event());
+            if (next.isWatermark()) {
+                chainOf(next.step()).receiveWatermark(next.message());
+            } else {
+                chainOf(next.step()).receive(next.message());
+            }
         }
     }
 
@@ -85,7 +184,8 @@ public final class LocalChains implements AutoCloseable {
         chains.clear();
     }
 
-    private record LocalHost(LocalState kept, Queue<Shuffled> shuffled, Plan plan) implements Host {
+    private record LocalHost(String origin, LocalState kept, Queue<Shuffled> shuffled, Plan plan)
+            implements Host, Channels {
         @Override
         public int partition() {
             return 0;
@@ -98,7 +198,7 @@ public final class LocalChains implements AutoCloseable {
 
         @Override
         public Optional<Shuffle> shuffle() {
-            return Optional.of((step, key, event) -> shuffled.add(new Shuffled(step, event)));
+            return Optional.of((step, key, event) -> shuffled.add(new Shuffled(step, event, false)));
         }
 
         /** An engine's pipeline runs here only in a test, which observes what is rejected. */
@@ -114,7 +214,27 @@ public final class LocalChains implements AutoCloseable {
 
         @Override
         public Optional<Channels> channels() {
-            return Optional.of(origin -> 1);
+            return Optional.of(this);
+        }
+
+        @Override
+        public int instancesOf(String chain) {
+            return 1;
+        }
+
+        @Override
+        public TaskNotes restoredNotes() {
+            return kept.notes().getOrDefault(origin, TaskNotes.empty());
+        }
+
+        @Override
+        public void broadcast(String step, byte[] watermark) {
+            shuffled.add(new Shuffled(step, watermark, true));
+        }
+
+        @Override
+        public long watermarkInterval(String step) {
+            return 0;
         }
     }
 }

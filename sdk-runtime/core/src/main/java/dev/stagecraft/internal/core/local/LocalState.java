@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.local;
 
 import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.state.MemoryStore;
@@ -12,6 +13,7 @@ import java.util.TreeMap;
 /** The stores and tables of the in-process host. They hold only bytes, so a run that opens them again is a real restart. */
 public final class LocalState {
     private final Map<String, MemoryStore> stores = new TreeMap<>();
+    private final Map<String, TaskNotes> notes = new HashMap<>();
     private final Map<String, MemoryStore> tables = new HashMap<>();
 
     MemoryStore storeOf(String step) {
@@ -27,7 +29,12 @@ public final class LocalState {
                 new RecordPosition(table.topic(), partition, offset, message.timestamp(), false));
     }
 
-    MemoryStore tableOf(String topic) {
+    /** By chain, as of its last flush. */
+    Map<String, TaskNotes> notes() {
+        return notes;
+    }
+
+    public MemoryStore tableOf(String topic) {
         return tables.computeIfAbsent(topic, unused -> new MemoryStore());
     }
 }

@@ -1,12 +1,16 @@
 package dev.stagecraft.internal.core.metrics;
 
 import dev.stagecraft.api.Counter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
@@ -25,6 +29,8 @@ public final class StepMetrics {
     private final LongAdder merged = new LongAdder();
     private final LongAdder failed = new LongAdder();
     private final LongAdder undone = new LongAdder();
+    private final LongAdder late = new LongAdder();
+    private final Set<AtomicLong> watermarks = ConcurrentHashMap.newKeySet();
     private final LongAdder busyNanos = new LongAdder();
     private final Map<String, OwnCounter> own = new ConcurrentHashMap<>();
     private final List<BiConsumer<String, LongSupplier>> publishers = new ArrayList<>();
@@ -57,7 +63,7 @@ public final class StepMetrics {
     /**
      * Tells a publisher of each count once, by name: now of those that exist, and later of each that the stage creates,
      * on the thread that does. The names are {@code events.in}, {@code .out}, {@code .dropped}, {@code .merged},
-     * {@code .failed} and {@code .undone}, {@code busy.nanos}, and {@link #OWN} before the stage's own.
+     * {@code .failed}, {@code .undone} and {@code .late}, {@code busy.nanos}, and {@link #OWN} before the stage's own.
      */
     public synchronized void publishTo(BiConsumer<String, LongSupplier> publisher) {
         publisher.accept("events.in", in::sum);
@@ -66,9 +72,39 @@ public final class StepMetrics {
         publisher.accept("events.merged", merged::sum);
         publisher.accept("events.failed", failed::sum);
         publisher.accept("events.undone", undone::sum);
+        publisher.accept("events.late", late::sum);
         publisher.accept("busy.nanos", this::busyNanos);
         own.forEach((name, counter) -> publisher.accept(OWN + name, counter.count()::sum));
         publishers.add(publisher);
+    }
+
+    /** The events that came after their window had closed, whatever became of them. */
+    public long lateEvents() {
+        return late.sum();
+    }
+
+    public void late() {
+        late.increment();
+    }
+
+    /** The lowest of its instances'; empty while one has none, and for a step that leads to no event-time timer. */
+    public Optional<Instant> watermark() {
+        return watermarks.stream()
+                .map(AtomicLong::get)
+                .min(Long::compare)
+                .filter(time -> time != Long.MIN_VALUE)
+                .map(Instant.EPOCH::plusNanos);
+    }
+
+    /** Where one instance puts its watermark, in nanoseconds. */
+    public AtomicLong trackWatermark() {
+        AtomicLong gauge = new AtomicLong(Long.MIN_VALUE);
+        watermarks.add(gauge);
+        return gauge;
+    }
+
+    public void untrackWatermark(AtomicLong gauge) {
+        watermarks.remove(gauge);
     }
 
     public long failed() {

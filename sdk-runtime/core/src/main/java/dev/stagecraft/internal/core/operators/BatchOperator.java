@@ -11,6 +11,8 @@ import dev.stagecraft.internal.core.planning.Batching;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.state.WaitingEvents;
 import dev.stagecraft.internal.core.stored.StoredEvents;
+import dev.stagecraft.internal.core.time.OutputTime;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,8 +35,12 @@ public final class BatchOperator implements Operator, DeferredWork {
     private final WaitingEvents waiting;
     private final List<RuntimeEvent> inbox = new ArrayList<>();
 
-    /** When each waiting event entered the chain. */
-    private final Deque<Long> arrivals = new ArrayDeque<>();
+    /** When an event entered the chain, in milliseconds, and its own time, in nanoseconds. */
+    private record Waiting(long enteredAt, long time) {}
+
+    private final Deque<Waiting> arrivals = new ArrayDeque<>();
+    private final @Nullable OutputTime outputTime;
+    private long earliestWaiting;
 
     public BatchOperator(PlannedStep step, Batching batching, StageInstance instance, ChainContext chain) {
         this.step = step;
@@ -46,7 +52,10 @@ public final class BatchOperator implements Operator, DeferredWork {
         this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
         this.waiting = new WaitingEvents(chain.openStore(step).unkeyed());
         // Those that an earlier run left have waited long enough.
-        arrivals.addAll(Collections.nCopies((int) waiting.size(), LONG_AGO));
+        arrivals.addAll(Collections.nCopies((int) waiting.size(), new Waiting(LONG_AGO, Watermarks.NONE)));
+        this.earliestWaiting = arrivals.isEmpty() ? Long.MAX_VALUE : Watermarks.NONE;
+        this.outputTime = chain.time().outputOf(step.id());
+        chain.time().onWatermark(step.id(), watermark -> Math.min(watermark, earliestWaiting));
     }
 
     @Override
@@ -67,11 +76,13 @@ public final class BatchOperator implements Operator, DeferredWork {
     @Override
     public void recordPassed(Arrival arrival) {
         if (!inbox.isEmpty()) {
-            arrivals.addAll(Collections.nCopies(
-                    inbox.size(),
-                    arrival.enteredAt() != 0
-                            ? arrival.enteredAt()
-                            : chain.runtime().clock().millis()));
+            long enteredAt = arrival.enteredAt() != 0
+                    ? arrival.enteredAt()
+                    : chain.runtime().clock().millis();
+            for (RuntimeEvent event : inbox) {
+                arrivals.add(new Waiting(enteredAt, event.getTime()));
+                earliestWaiting = Math.min(earliestWaiting, event.getTime());
+            }
             waiting.commit();
             inbox.clear();
         }
@@ -85,7 +96,7 @@ public final class BatchOperator implements Operator, DeferredWork {
 
     @Override
     public long doneThrough() {
-        return arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.getFirst();
+        return arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.getFirst().enteredAt();
     }
 
     @Override
@@ -96,12 +107,12 @@ public final class BatchOperator implements Operator, DeferredWork {
         long wait = Math.min(
                 batching.maxWait().toMillis(),
                 chain.runtime().isHurrying() ? MILLIS_TO_WAIT_IN_A_HURRY : Integer.MAX_VALUE);
-        return waiting.size() >= batching.maxEvents() ? 0 : arrivals.getFirst() + wait;
+        return waiting.size() >= batching.maxEvents() ? 0 : arrivals.getFirst().enteredAt() + wait;
     }
 
     @Override
     public boolean runDue(RecordRunner records) {
-        long oldest = arrivals.getFirst();
+        long oldest = arrivals.getFirst().enteredAt();
         List<BatchItem> items = waiting.take(batching.maxEvents()).stream()
                 .map(form::read)
                 .filter(stored -> !records.isSkipped(stored.event().envelope().position(), id()))
@@ -110,6 +121,7 @@ public final class BatchOperator implements Operator, DeferredWork {
         while (arrivals.size() > waiting.size()) {
             arrivals.removeFirst();
         }
+        earliestWaiting = arrivals.stream().mapToLong(Waiting::time).reduce(Long.MAX_VALUE, Math::min);
         settle(items);
         items.forEach(item -> passOn(item, new Arrival(item.stored.channel(), oldest), records));
         return true;
@@ -179,6 +191,12 @@ public final class BatchOperator implements Operator, DeferredWork {
             chain.report(step.main(), answer);
             chain.outbox().release();
             records.passOn(id(), step.main(), answer, arrival);
+            if (outputTime != null && !answer.isDelete()) {
+                outputTime.gave(
+                        answer.getTime(),
+                        answer.getTime() == item.stored.event().getTime());
+                outputTime.recordPassed(arrival.channel());
+            }
         } else {
             metrics.done(1, 0, isRead ? 1 : 0, 0);
         }

@@ -13,6 +13,7 @@ import dev.stagecraft.internal.core.runtime.RunObserver;
 import dev.stagecraft.internal.core.state.MemoryStore;
 import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StepStore;
+import dev.stagecraft.internal.core.time.ChainTime;
 
 /** The services that the operators of one instance of a chain share. Nothing about the record in hand is kept here. */
 public record ChainContext(
@@ -20,6 +21,7 @@ public record ChainContext(
         String origin,
         Host host,
         Wiring wiring,
+        ChainTime time,
         Outbox outbox,
         Activity activity,
         SinkRejections sinkRejections) {
@@ -29,14 +31,10 @@ public record ChainContext(
                 origin,
                 host,
                 new Wiring(),
+                new ChainTime(runtime, origin, host),
                 new Outbox(runtime.plan().services(), host.sender().orElse(null)),
                 new Activity(),
                 new SinkRejections());
-    }
-
-    /** The name by which the steps after a shuffle know an instance of a chain that feeds it. */
-    public static String channelOf(String origin, int partition) {
-        return origin + ":" + partition;
     }
 
     public Plan plan() {

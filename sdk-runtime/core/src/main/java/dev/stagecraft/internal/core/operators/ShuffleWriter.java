@@ -7,6 +7,7 @@ import dev.stagecraft.internal.core.pipeline.DeleteHandling;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.stored.StoredEvents;
+import dev.stagecraft.internal.core.time.ChainTime;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +25,7 @@ public final class ShuffleWriter implements Operator {
         this.chain = chain;
         this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
         this.shuffle = chain.host().shuffle().orElseThrow();
-        this.channel = ChainContext.channelOf(chain.origin(), chain.host().partition());
+        this.channel = ChainTime.channelOf(chain.origin(), chain.host().partition());
     }
 
     @Override

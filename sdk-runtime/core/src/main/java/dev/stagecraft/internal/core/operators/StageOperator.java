@@ -128,8 +128,9 @@ public final class StageOperator implements Operator {
         if (calledForRecord || !inbox.isEmpty()) {
             metrics.done(inbox.size(), context.takeEmitted(), dropped, merged);
             if (keyed != null) {
-                keyed.recordPassed(arrival, inbox);
+                keyed.writes.commit();
             }
+            context.recordPassed(arrival);
             clear();
             calledForRecord = false;
         }
@@ -139,6 +140,7 @@ public final class StageOperator implements Operator {
     public void recordFailed() {
         clear();
         context.takeEmitted();
+        context.recordFailed();
         if (keyed != null) {
             keyed.writes.discard();
         }

@@ -15,6 +15,7 @@ import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.PublisherBuilder;
 import dev.stagecraft.api.Table;
+import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.Timers;
 import dev.stagecraft.api.ValueState;
 import dev.stagecraft.api.internal.checks.Limit;
@@ -39,6 +40,7 @@ import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.surroundings.SharedObjects;
+import dev.stagecraft.internal.core.time.OutputTime;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.time.Clock;
 import java.util.ArrayDeque;
@@ -61,6 +63,9 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     private final @Nullable KeyedStep keyed;
     private final Map<String, Outlet> outlets = new LinkedHashMap<>();
     private final Outlet main;
+    private final Set<Edge> unread;
+    private final @Nullable OutputTime outputTime;
+    private final @Nullable LateEvents late;
     private final Deque<SharedObjects.Lease<?>> leases = new ArrayDeque<>();
     private @Nullable RuntimeEvent inHand;
     private @Nullable DueTimer timer;
@@ -80,11 +85,14 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         this.outbox = chain.outbox();
         this.chain = chain;
         this.keyed = keyed;
+        this.unread = chain.plan().exitsOf(step).keySet();
         step.outputs()
                 .forEach((name, output) -> outlets.put(
                         name,
                         new Outlet(step.edgeOf(name), output, chain.wiring().readersOf(step.edgeOf(name)))));
         this.main = requireNonNull(outlets.get(Edge.MAIN));
+        this.outputTime = chain.time().outputOf(step.id());
+        this.late = step.hasLateOutput() ? new LateEvents(step, requireNonNull(keyed).eventClock, chain) : null;
     }
 
     void hold(RuntimeEvent event) {
@@ -111,6 +119,18 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         timer = null;
         if (keyed != null) {
             keyed.state.select(null);
+        }
+    }
+
+    void recordPassed(Arrival arrival) {
+        if (outputTime != null) {
+            outputTime.recordPassed(arrival.channel());
+        }
+    }
+
+    void recordFailed() {
+        if (outputTime != null) {
+            outputTime.forgetRecord();
         }
     }
 
@@ -167,7 +187,15 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
 
     @Override
     public void emit(String output, Event event) {
+        if (late != null && output.equals(PlannedStep.LATE)) {
+            late.take(eventInHand());
+        }
         emit(outlet(output), event);
+    }
+
+    @Override
+    public boolean isRead(String output) {
+        return !unread.contains(outlet(output).edge());
     }
 
     @Override
@@ -295,6 +323,12 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     private void forward(Outlet outlet, RuntimeEvent event) {
         Limit.checkFanOut(++emitted);
         chain.report(outlet.edge(), event);
+        if (outputTime != null && !event.isDelete()) {
+            boolean byWallClock = timer != null && timer.domain() == TimeDomain.WALL_CLOCK;
+            outputTime.gave(
+                    event.getTime(),
+                    !byWallClock && event.getTime() == eventInHand().getTime());
+        }
         if (timer != null) {
             timerOutputs.add(new Emitted(outlet.edge(), event));
             return;

@@ -5,8 +5,11 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.letters.LetterBody;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.progress.Note;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.state.KeyedTimers;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +35,7 @@ public final class TimerRunner implements DeferredWork {
         this.runner = runner;
         this.keyed = keyed;
         this.chain = chain;
+        chain.time().onWatermark(step.id(), this::advanceTo);
     }
 
     @Override
@@ -51,6 +55,7 @@ public final class TimerRunner implements DeferredWork {
         @Nullable Object[] parts = keyed.partsOf(due.key());
         fire(
                 records,
+                Arrival.by(step.id()),
                 new LetterRecord(
                         position,
                         Letter.TIMER,
@@ -60,23 +65,29 @@ public final class TimerRunner implements DeferredWork {
         return true;
     }
 
-    public void advanceTo(long eventTime) {
-        keyed.reach(eventTime);
+    /** Gives the watermark that the step can pass on. */
+    public long advanceTo(long watermark) {
+        if (!step.hasEventTimers()) {
+            return watermark;
+        }
+        keyed.eventClock.reach(watermark);
+        return Watermarks.before(watermark, keyed.timers.earliest(TimeDomain.EVENT_TIME));
     }
 
     public void replay(RecordRunner records, Letter letter) {
         LetterBody body = LetterBody.of(letter);
         fire(
                 records,
+                Arrival.NO_CHANNEL,
                 new LetterRecord(letter.position(), Letter.TIMER, letter::content, List::of),
                 () -> new DueTimer(
                         body.domain(), body.time(), keyed.key, body.keyParts(keyed.key.spec()), letter.position()));
     }
 
-    private void fire(RecordRunner records, SourceRecord record, Supplier<DueTimer> timer) {
+    private void fire(RecordRunner records, Arrival arrival, SourceRecord record, Supplier<DueTimer> timer) {
         List<StepContext.Emitted> outputs = new ArrayList<>();
-        if (records.run(record, step.id(), Arrival.NO_CHANNEL, () -> outputs.addAll(runner.fire(timer.get())))) {
-            outputs.forEach(output -> records.passOn(step.id(), output.edge(), output.event(), Arrival.by(step.id())));
+        if (records.run(record, step.id(), arrival, () -> outputs.addAll(runner.fire(timer.get())))) {
+            outputs.forEach(output -> records.passOn(step.id(), output.edge(), output.event(), arrival));
         }
     }
 
@@ -86,18 +97,17 @@ public final class TimerRunner implements DeferredWork {
     }
 
     @Override
-    public boolean awaitsQuiet() {
-        return keyed.timers.isPending(TimeDomain.EVENT_TIME);
-    }
-
-    @Override
-    public void noteQuiet(long caughtUpTo) {
-        keyed.noteQuiet(caughtUpTo);
+    public void addNotes(TaskNotes notes) {
+        long next = keyed.timers.earliest(TimeDomain.EVENT_TIME);
+        if (next != Long.MAX_VALUE) {
+            notes.put(TaskNotes.WHOLE_TASK, Note.WAITS_FOR.keyFor(step.id()), next);
+            notes.put(TaskNotes.WHOLE_TASK, Note.INHERITED_TIME.keyFor(step.id()), keyed.eventClock.inherited());
+        }
     }
 
     @Override
     public void finish(RecordRunner records, Runnable afterEachPiece) {
-        keyed.timers.endOfInput();
+        keyed.timers.endOfInput(step.timeEffect().delay());
         while (runDue(records)) {
             afterEachPiece.run();
         }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the outline of a pipeline file: its settings, and its steps with their ids and inputs. */
 public final class PipelineReader {
-    private static final int VERSION = 1;
+
     private static final Pattern STEP_ID = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,63}");
     private static final Pattern PIPELINE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
@@ -60,15 +60,15 @@ public final class PipelineReader {
     }
 
     private PipelineDefinition pipeline(Node root) {
-        Document document = binder.bind(root, Document.class);
+        Document document = binder.bind(VersionDefaults.withSettings(root), Document.class);
         if (document == null) {
             throw problems.toException();
         }
-        if (document.version() != VERSION) {
+        if (document.version() < VersionDefaults.FIRST || document.version() > VersionDefaults.LATEST) {
             problems.add(
                     root.locate("version"),
-                    "this Stagecraft reads version %s of the pipeline file, not %s"
-                            .formatted(VERSION, document.version()));
+                    "this Stagecraft reads versions %s and %s of the pipeline file, not %s"
+                            .formatted(VersionDefaults.FIRST, VersionDefaults.LATEST, document.version()));
         }
         if (!PIPELINE_NAME.matcher(document.name()).matches()) {
             problems.add(
@@ -78,13 +78,14 @@ public final class PipelineReader {
         if (document.steps().isEmpty()) {
             problems.add(root.locate("steps"), "steps: expected a source and at least one stage");
         }
-        List<StepDefinition> steps = steps(document.steps(), errorPolicy(document.onError(), ErrorPolicy.Simple.FAIL));
+        List<StepDefinition> steps =
+                steps(document.version(), document.steps(), errorPolicy(document.onError(), ErrorPolicy.Simple.FAIL));
         problems.throwIfAny();
         return new PipelineDefinition(
                 document.name(), base, document.plugins(), document.connections(), document.settings(), steps, root);
     }
 
-    private List<StepDefinition> steps(List<Node> nodes, ErrorPolicy pipelinePolicy) {
+    private List<StepDefinition> steps(int version, List<Node> nodes, ErrorPolicy pipelinePolicy) {
         Set<String> ids = explicitIds(nodes);
         List<StepDefinition> steps = new ArrayList<>();
         String above = null;
@@ -100,7 +101,10 @@ public final class PipelineReader {
                     id,
                     type,
                     inputOf(entry, above, node),
-                    requireNonNullElse(entry.with(), Node.Mapping.empty(node.location())),
+                    VersionDefaults.options(
+                            version,
+                            entry.source(),
+                            requireNonNullElse(entry.with(), Node.Mapping.empty(node.location()))),
                     entry.map(),
                     errorPolicy(entry.onError(), pipelinePolicy),
                     entry.deletes(),

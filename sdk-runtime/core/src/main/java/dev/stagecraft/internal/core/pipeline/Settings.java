@@ -3,6 +3,7 @@ package dev.stagecraft.internal.core.pipeline;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.internal.core.surroundings.TopicRequest;
+import dev.stagecraft.internal.formats.files.EmptyCells;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param newTopics how they are created, where a step does not say
  * @param shufflePartitions of a new shuffle; by default as many as the widest of its inputs has
  * @param retryFor how long a record is tried again during an outage
- * @param quietAfter how long an input with nothing to read holds event time back
+ * @param quietAfter how long a source is wholly quiet before its event time goes on with the wall clock, or {@code never}; in version 1, 10s by default
+ * @param idleAfter how long a partition is silent, while others of its source move, before it holds nothing back; by default {@code quietAfter}, or else 10s
+ * @param maxAhead how far an event's time may be ahead of the clock before a step with windows takes it for a bad record; in version 1, 1d by default
+ * @param lateEvents what becomes of a late event that no step reads; in version 1, {@code count} by default
+ * @param emptyCells what an empty CSV cell without quotes is as text; in version 1, {@code text} by default
  * @param warnAfter how long a call to a stage takes before it is logged
  * @param streams any property of Kafka Streams
  */
@@ -31,7 +36,11 @@ public record Settings(
         @Default("{}") NewTopics newTopics,
         @Nullable Integer shufflePartitions,
         @Default("20s") Duration retryFor,
-        @Default("10s") Duration quietAfter,
+        @Default("never") String quietAfter,
+        @Nullable Duration idleAfter,
+        @Default("10m") Duration maxAhead,
+        @Default("reject") LateEvents lateEvents,
+        @Default("null") EmptyCells emptyCells,
         @Default("30s") Duration warnAfter,
         @Default("{}") Map<String, String> streams) {
     private static final Duration LONGEST = Duration.ofDays(10);
@@ -40,6 +49,14 @@ public record Settings(
     public enum Guarantee {
         EXACTLY_ONCE,
         AT_LEAST_ONCE
+    }
+
+    /** What becomes of an event that comes after its window has closed, if no step reads the output {@code late}. */
+    public enum LateEvents {
+        /** It is only counted. */
+        COUNT,
+        /** It is a bad record. */
+        REJECT
     }
 
     /** The defaults of the topics that a pipeline creates; null for the broker's. */
@@ -65,6 +82,7 @@ public record Settings(
 
     public Settings {
         requireAtLeastOne("threads", threads);
+        Durations.orNever("quietAfter", quietAfter);
         requireAtLeastOne("shufflePartitions", shufflePartitions);
         if (Stream.of(commitInterval, retryFor, warnAfter).anyMatch(time -> time.compareTo(LONGEST) > 0)
                 || warnAfter.isZero()) {

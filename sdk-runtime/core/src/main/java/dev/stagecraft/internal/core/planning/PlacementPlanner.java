@@ -83,6 +83,7 @@ final class PlacementPlanner {
                 arrived.origins(),
                 shuffled ? upstream.origins() : Set.of(),
                 kept,
+                declared.timeEffect(),
                 declared.tables(),
                 declared.writtenTopics());
         planned.outputs()

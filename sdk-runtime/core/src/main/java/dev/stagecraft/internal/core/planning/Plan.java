@@ -26,6 +26,7 @@ public record Plan(
         PipelineDefinition definition,
         List<PlannedSource> sources,
         List<PlannedStep> steps,
+        TimePlan time,
         PipelineServices services) {
     /** Every chain, each after those that feed it. */
     public List<String> origins() {
@@ -45,6 +46,16 @@ public record Plan(
 
     public List<PlannedStep> shuffles() {
         return steps.stream().filter(PlannedStep::isShuffled).toList();
+    }
+
+    /** The step that a chain starts at; empty for the chain of a source. */
+    public Optional<PlannedStep> shuffleOf(String origin) {
+        return shuffles().stream().filter(step -> step.id().equals(origin)).findFirst();
+    }
+
+    /** Whether a host must keep a store for a step: for what its stage declares, or for the watermarks of its shuffle. */
+    public boolean hasStore(PlannedStep step) {
+        return step.state().needsStore() || (step.isShuffled() && time.readsWatermark(step));
     }
 
     public List<PlannedStep> stepsIn(String origin) {

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.core.planning;
 
+import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.StageOutput;
 import dev.stagecraft.internal.core.pipeline.DeleteHandling;
@@ -30,8 +31,12 @@ public record PlannedStep(
         Set<String> origins,
         Set<String> feeders,
         StateDeclarations state,
+        TimeEffect timeEffect,
         Map<String, TopicSource> tables,
         Set<String> writtenTopics) {
+    /** The output by which a step with event-time timers gives up the events that come too late. */
+    public static final String LATE = "late";
+
     /** An edge that the step reads, and what turns its events into those of the step's input. */
     public record Inlet(Edge edge, UnaryOperator<RuntimeEvent> adapter) {}
 
@@ -41,6 +46,14 @@ public record PlannedStep(
 
     public boolean isShuffled() {
         return !feeders.isEmpty();
+    }
+
+    public boolean hasEventTimers() {
+        return state.timers().contains(TimeDomain.EVENT_TIME);
+    }
+
+    public boolean hasLateOutput() {
+        return hasEventTimers() && outputs.containsKey(LATE);
     }
 
     public Edge edgeOf(String output) {

@@ -84,11 +84,17 @@ public final class Planner {
         }
         new TopicOverlaps(pipeline, sources, services, problems).check(steps);
         problems.throwIfAny();
-        return new Plan(pipeline, List.copyOf(sources), List.copyOf(steps), services);
+        return new Plan(
+                pipeline,
+                List.copyOf(sources),
+                List.copyOf(steps),
+                new TimePlan(sourcePlanner.times(), steps, pipeline.settings()),
+                services);
     }
 
     private PipelineServices servicesOf(Surroundings surroundings, HostProfile host) {
-        ResourceCache resources = new ResourceCache(surroundings.storage(), pipeline.base());
+        ResourceCache resources = new ResourceCache(
+                surroundings.storage(), pipeline.base(), pipeline.settings().emptyCells());
         Connections connections = new ConnectionReader(
                         pipeline.base(), resources.seenBy(Planner.class.getClassLoader()), surroundings)
                 .read(pipeline.connections(), problems);

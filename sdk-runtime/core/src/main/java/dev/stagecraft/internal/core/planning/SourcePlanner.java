@@ -1,6 +1,10 @@
 package dev.stagecraft.internal.core.planning;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.pipeline.Durations;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.FileSource;
@@ -9,6 +13,8 @@ import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.HostSourceOptions;
 import dev.stagecraft.internal.core.sources.KafkaSourceOptions;
 import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.sources.ReadAs;
+import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicSourcePlanner;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
@@ -16,7 +22,10 @@ import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
 import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a pipeline's sources, which must be all files, all different topics of one connection, or all an engine's. */
@@ -27,6 +36,7 @@ final class SourcePlanner {
     private final URI base;
     private final PipelineServices services;
 
+    private final Map<String, SourceTime> times = new HashMap<>();
     private @Nullable String kind;
     private @Nullable KafkaConnection connection;
 
@@ -38,6 +48,11 @@ final class SourcePlanner {
     /** The services, knowing which connection the sources read. */
     PipelineServices services() {
         return connection == null ? services : services.reading(connection);
+    }
+
+    /** Of the sources so far, by id. */
+    Map<String, SourceTime> times() {
+        return times;
     }
 
     /** The source, or null where its problems leave its spec unknown. */
@@ -62,12 +77,50 @@ final class SourcePlanner {
         RecordBinder binder = new RecordBinder(new ScalarTypes(base), problems, "option");
         if (step.type().equals(FILE)) {
             FileSourceOptions options = binder.bind(step.with(), FileSourceOptions.class);
-            return options == null
-                    ? null
-                    : FileSource.plan(step, options, services.surroundings().storage(), problems);
+            FileSource source = options == null ? null : FileSource.plan(step, options, services, problems);
+            if (options != null && source != null) {
+                checkStream(source, options.as(), problems);
+                planTime(source, options.time(), options.maxDisorder(), null, problems);
+            }
+            return source;
         }
         KafkaSourceOptions options = binder.bind(step.with(), KafkaSourceOptions.class);
-        return options == null ? null : topic(step, options, problems);
+        TopicSource source = options == null ? null : topic(step, options, problems);
+        if (options != null && source != null) {
+            checkStream(source, options.as(), problems);
+            planTime(source, options.time(), options.maxDisorder(), options.quietAfter(), problems);
+        }
+        return source;
+    }
+
+    private static void checkStream(PlannedSource source, @Nullable ReadAs as, Problems problems) {
+        if (as == ReadAs.TABLE || (as == null && source.shape().changeData())) {
+            problems.add(
+                    source.definition().locate(as == null ? "format" : "as"),
+                    (as == null ? "change data is read as a table by default, and " : "as: ")
+                            + "this Stagecraft cannot read a source as a table\nto take each change as an event of its own, write as: stream");
+        }
+    }
+
+    private void planTime(
+            PlannedSource source,
+            @Nullable String time,
+            Duration maxDisorder,
+            @Nullable String quietAfter,
+            Problems problems) {
+        Shape shape = source.shape();
+        SourceTime planned = problems.attempt(
+                source.definition().locate(time == null ? "maxDisorder" : "time"),
+                () -> new SourceTime(
+                        time == null ? null : services.compile(time, shape.spec(), shape.keyType()),
+                        maxDisorder,
+                        Durations.orNever(
+                                "quietAfter",
+                                requireNonNullElse(
+                                        quietAfter, services.settings().quietAfter()))));
+        if (planned != null) {
+            times.put(source.id(), planned);
+        }
     }
 
     private @Nullable HostSource hosted(StepDefinition step, Problems problems) {
@@ -79,7 +132,11 @@ final class SourcePlanner {
         }
         HostSourceOptions options =
                 new RecordBinder(new ScalarTypes(base), problems, "option").bind(step.with(), HostSourceOptions.class);
-        return options == null ? null : HostSource.plan(step, options, services.host());
+        HostSource source = options == null ? null : HostSource.plan(step, options, services.host());
+        if (source != null) {
+            planTime(source, null, Duration.ZERO, null, problems);
+        }
+        return source;
     }
 
     private @Nullable TopicSource topic(StepDefinition step, KafkaSourceOptions options, Problems problems) {

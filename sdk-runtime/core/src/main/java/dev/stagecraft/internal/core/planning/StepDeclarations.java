@@ -56,6 +56,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private boolean givesDeletes;
     private boolean seesDeletes;
     private @Nullable Part next;
+    private TimeEffect timeEffect = TimeEffect.UNDECLARED;
 
     /** A further part of the step. */
     record Part(String name, Class<? extends EventProcessor> type) {}
@@ -154,6 +155,21 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     }
 
     @Override
+    public void keepsTime() {
+        keepsTime(Duration.ZERO);
+    }
+
+    @Override
+    public void keepsTime(Duration delay) {
+        timeEffect = new TimeEffect(TimeEffect.Kind.KEEPS, delay);
+    }
+
+    @Override
+    public void setsTime() {
+        timeEffect = TimeEffect.SETS;
+    }
+
+    @Override
     public void batches(int maxEvents, Duration maxWait) {
         state.batches(new Batching(maxEvents, maxWait));
     }
@@ -193,6 +209,10 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                         keysNeeded.add(key);
                     }
                 });
+    }
+
+    TimeEffect timeEffect() {
+        return timeEffect;
     }
 
     StateCollector state() {

@@ -10,6 +10,7 @@ import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.storage.FileFinder;
 import dev.stagecraft.internal.core.storage.LocalStorage;
@@ -43,7 +44,8 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
         implements PlannedSource {
     /** The source, or null where its problems leave its spec unknown. */
     public static @Nullable FileSource plan(
-            StepDefinition step, FileSourceOptions options, Storage storage, Problems problems) {
+            StepDefinition step, FileSourceOptions options, PipelineServices services, Problems problems) {
+        Storage storage = services.surroundings().storage();
         Map<URI, FileFormat> files = requireNonNullElse(
                 problems.attempt(
                         step.locate("path"), () -> withFormats(new FileFinder(storage).find(options.path()), options)),
@@ -59,7 +61,11 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
                 new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals()));
         ReadOptions reading = problems.attempt(
                 step.locate("encoding"),
-                () -> new ReadOptions(rules, TextEncoding.named(options.encoding()), options.changes()));
+                () -> new ReadOptions(
+                        rules,
+                        TextEncoding.named(options.encoding()),
+                        options.changes(),
+                        services.settings().emptyCells()));
         if (reading == null) {
             return null;
         }

@@ -10,6 +10,7 @@ import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.values.TimeScale;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * @param primaryKey for change data, the attributes whose change makes an update a delete and an insert; by default GoldenGate's {@code primary_keys}
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
  * @param timeUnits for Debezium without its schema, what each attribute that is a time counts in
+ * @param as whether change data is a {@code stream} of changes, each an event of its own; version 2 of the pipeline file needs this said
+ * @param time each event's time, as an expression that gives a timestamp; by default the moment at which it is read
+ * @param maxDisorder how far an event's time may lie before that of an earlier one in its file without being late
  */
 @Source(name = "file", description = "Reads files.")
 public record FileSourceOptions(
@@ -44,7 +48,10 @@ public record FileSourceOptions(
         @Nullable String table,
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,
-        @Nullable Map<String, TimeScale> timeUnits) {
+        @Nullable Map<String, TimeScale> timeUnits,
+        @Nullable ReadAs as,
+        @Nullable String time,
+        @Default("0") Duration maxDisorder) {
     ChangeOptions changes() {
         return ChangeOptions.of(table, primaryKey, metadata, timeUnits);
     }

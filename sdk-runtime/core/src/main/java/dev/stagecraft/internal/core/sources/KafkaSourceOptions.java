@@ -8,8 +8,10 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
 import dev.stagecraft.api.internal.index.Source;
+import dev.stagecraft.internal.core.pipeline.Durations;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.values.TimeScale;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,10 @@ import org.jspecify.annotations.Nullable;
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
  * @param timeUnits for Debezium without its schema, what each attribute that is a time counts in
  * @param tombstones what a message with a null value gives; by default {@code drop} for change data, whose deletes are messages of their own, and otherwise {@code delete}
+ * @param as whether change data is a {@code stream} of changes, each an event of its own; version 2 of the pipeline file needs this said
+ * @param time each event's time, as an expression that gives a timestamp; by default its message's timestamp
+ * @param maxDisorder how far an event's time may lie before that of an earlier one in its partition without being late
+ * @param quietAfter in place of the setting of this name: how long the source is wholly quiet before its event time goes on with the wall clock, or {@code never}
  */
 @Source(name = "kafka", description = "Reads a Kafka topic, or all that match a pattern.")
 public record KafkaSourceOptions(
@@ -55,7 +61,11 @@ public record KafkaSourceOptions(
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,
         @Nullable Map<String, TimeScale> timeUnits,
-        @Nullable Tombstones tombstones) {
+        @Nullable Tombstones tombstones,
+        @Nullable ReadAs as,
+        @Nullable String time,
+        @Default("0") Duration maxDisorder,
+        @Nullable String quietAfter) {
     /** How a message's value is written. */
     public enum MessageFormat {
         JSON,
@@ -78,6 +88,9 @@ public record KafkaSourceOptions(
     public KafkaSourceOptions {
         if ((topic == null) == (topicPattern == null)) {
             throw new IllegalArgumentException("give either \"topic\" or \"topicPattern\"");
+        }
+        if (quietAfter != null) {
+            Durations.orNever("quietAfter", quietAfter);
         }
         if (subject != null && format != MessageFormat.AVRO) {
             throw new IllegalArgumentException("a subject needs the format avro");
@@ -112,6 +125,10 @@ public record KafkaSourceOptions(
                 null,
                 null,
                 null,
+                null,
+                null,
+                null,
+                Duration.ZERO,
                 null);
     }
 

@@ -4,6 +4,7 @@ import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.Timers;
 import dev.stagecraft.internal.core.events.Envelope;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
@@ -72,21 +73,17 @@ public final class KeyedTimers implements Timers {
         return null;
     }
 
-    /** See {@link EventClock#noteQuiet}. With no timer to wait for it, event time stays where it is. */
-    public void noteQuiet(long caughtUpTo) {
-        if (isPending(TimeDomain.EVENT_TIME)) {
-            eventClock.noteQuiet(caughtUpTo);
-        }
-    }
-
-    /** Makes every timer that is set due. Later ones that those go on to set are not, or a repeating timer would never end. */
-    public void endOfInput() {
-        queues.forEach((domain, queue) -> lastAtTheEnd.put(domain, queue.latest()));
-    }
-
-    /** Whether a timer of a domain may be set. Only between records. */
-    public boolean isPending(TimeDomain domain) {
-        return earliest(domain) != Long.MAX_VALUE;
+    /**
+     * Makes every timer that is set due. Later ones that those go on to set are not, or a repeating timer would never end.
+     *
+     * @param delay by how much one of event time may still be later, as for a group that the last row opens
+     */
+    public void endOfInput(Duration delay) {
+        queues.forEach((domain, queue) -> {
+            long latest = queue.latest();
+            long room = domain == TimeDomain.EVENT_TIME && latest != Long.MIN_VALUE ? delay.toNanos() : 0;
+            lastAtTheEnd.put(domain, Math.min(latest, Long.MAX_VALUE - room) + room);
+        });
     }
 
     /** Whether a timer is set. Only between records. */
@@ -99,12 +96,13 @@ public final class KeyedTimers implements Timers {
         if (earliest(TimeDomain.EVENT_TIME) <= eventClock.time()) {
             return 0;
         }
-        return isPending(TimeDomain.WALL_CLOCK)
+        return earliest(TimeDomain.WALL_CLOCK) != Long.MAX_VALUE
                 ? TimeUnit.NANOSECONDS.toMillis(earliest(TimeDomain.WALL_CLOCK))
                 : Long.MAX_VALUE;
     }
 
-    private long earliest(TimeDomain domain) {
+    /** {@link Long#MAX_VALUE} if none is set. Only between records. */
+    public long earliest(TimeDomain domain) {
         TimerQueue queue = queues.get(domain);
         return queue == null ? Long.MAX_VALUE : queue.earliest();
     }

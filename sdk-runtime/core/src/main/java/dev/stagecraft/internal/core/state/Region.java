@@ -16,7 +16,9 @@ enum Region {
     SWEEPS,
     EVENT_CLOCK,
     /** Then a position in the queue for a batch. */
-    WAITING;
+    WAITING,
+    /** Then the task that sent it. */
+    WATERMARKS;
 
     byte[] prefix() {
         return new byte[] {number()};

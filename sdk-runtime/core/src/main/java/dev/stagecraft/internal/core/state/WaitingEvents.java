@@ -55,4 +55,9 @@ public final class WaitingEvents {
     private static byte[] keyOf(long position) {
         return Region.WAITING.key().sortable(position).toBytes();
     }
+
+    /** Whether a key of a step's store is that of a waiting event. */
+    public static boolean isKey(byte[] key) {
+        return key[0] == Region.WAITING.number();
+    }
 }

@@ -16,6 +16,7 @@ import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.files.CsvStyle;
+import dev.stagecraft.internal.formats.files.EmptyCells;
 import dev.stagecraft.internal.formats.files.RecordEncoder;
 import dev.stagecraft.internal.formats.files.RecordEncoders;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
@@ -42,11 +43,18 @@ public final class ResourceCache {
 
     private final Storage storage;
     private final URI base;
+    private final EmptyCells emptyCells;
     private final Checksums checksums = new Checksums();
     private final LoadingCache<Address, byte[]> contents = Caffeine.newBuilder().build(this::read);
 
-    /** @param base what relative URIs are resolved against */
+    /** For files whose empty cells are text. */
     public ResourceCache(Storage storage, URI base) {
+        this(storage, base, EmptyCells.TEXT);
+    }
+
+    /** @param base what relative URIs are resolved against */
+    public ResourceCache(Storage storage, URI base, EmptyCells emptyCells) {
+        this.emptyCells = emptyCells;
         this.storage = storage;
         this.base = base;
     }
@@ -117,7 +125,7 @@ public final class ResourceCache {
         @Override
         public void forEachRow(URI uri, EventSpec spec, TextStyle style, Consumer<Struct> receiver) {
             Address address = addressOf(uri);
-            TableFiles.read(address.uri(), () -> open(address), spec, style, receiver);
+            TableFiles.read(address.uri(), () -> open(address), spec, style, emptyCells, receiver);
         }
 
         @Override

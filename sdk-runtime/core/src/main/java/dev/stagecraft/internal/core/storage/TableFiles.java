@@ -8,6 +8,8 @@ import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.TextStyle;
 import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.formats.Row;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.files.EmptyCells;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;
 import dev.stagecraft.internal.formats.files.Gzip;
@@ -40,7 +42,12 @@ final class TableFiles {
     private TableFiles() {}
 
     static void read(
-            URI file, Supplier<InputStream> content, EventSpec spec, TextStyle style, Consumer<Struct> receiver) {
+            URI file,
+            Supplier<InputStream> content,
+            EventSpec spec,
+            TextStyle style,
+            EmptyCells emptyCells,
+            Consumer<Struct> receiver) {
         String name = Uris.show(file);
         FileFormat format = FileFormat.ofFileName(Uris.fileName(file))
                 .orElseThrow(() -> new ConfigurationException("cannot tell the format of " + name
@@ -49,7 +56,9 @@ final class TableFiles {
                 new ConversionRules(
                         new UndeclaredFields(ExtraFields.WARN, name),
                         new Notation(style.getDateOrder(), style.getDecimalMark(), false)),
-                TextEncoding.named(style.getEncoding()));
+                TextEncoding.named(style.getEncoding()),
+                ChangeOptions.NONE,
+                emptyCells);
         try (InputStream in = Gzip.contentOf(Uris.fileName(file), content.get());
                 RecordReader reader = named(name, () -> RecordReaders.open(format, in, spec, options))) {
             FileRecord record = next(reader, name);

@@ -13,7 +13,8 @@ public enum StoredForm {
     NAMED_TIMER("a timer", 1),
     /** An event in a shuffle, or one that waits for its batch. */
     EVENT("an event", 1),
-    EVENT_TIME("a step's event time", 1);
+    EVENT_TIME("a step's event time", 1),
+    WATERMARK("a watermark", 1);
 
     final String description;
     final int version;

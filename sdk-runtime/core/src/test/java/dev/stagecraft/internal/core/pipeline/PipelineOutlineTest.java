@@ -40,6 +40,30 @@ class PipelineOutlineTest {
                                 .isEqualTo("dead"));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1 | {}                                                                        | 10s PT24H COUNT TEXT stream
+            1 | ~                                                                         | 10s PT24H COUNT TEXT stream
+            1 | {quietAfter: ~, emptyCells: ~}                                            | 10s PT24H COUNT TEXT stream
+            2 | {}                                                                        | never PT10M REJECT NULL null
+            1 | {quietAfter: never, maxAhead: 10m, lateEvents: reject, emptyCells: null}  | never PT10M REJECT NULL stream
+            2 | {quietAfter: 10s, maxAhead: 1d, lateEvents: count, emptyCells: text}      | 10s PT24H COUNT TEXT null
+            """)
+    void aVersionChoosesDefaultsAndEitherCanSetThem(int version, String given, String expected) {
+        PipelineDefinition pipeline =
+                read("{version: %s, name: p, settings: %s, steps: [{source: file}]}".formatted(version, given));
+        Settings settings = pipeline.settings();
+
+        assertThat("%s %s %s %s %s"
+                        .formatted(
+                                settings.quietAfter(),
+                                settings.maxAhead(),
+                                settings.lateEvents(),
+                                settings.emptyCells(),
+                                pipeline.steps().get(0).with().flatten().get("as")))
+                .isEqualTo(expected);
+    }
+
     @Test
     void byDefaultARunIsExactlyOnceAndStopsAtABadRecord() {
         PipelineDefinition pipeline = read("{version: 1, name: p, plugins: lib/a.jar, steps: [{source: file}]}");
@@ -72,7 +96,7 @@ class PipelineOutlineTest {
     @CsvSource(delimiter = '|', textBlock = """
             ''                                                  | expected keys and values, found nothing
             {name: p, steps: []}                                | the key "version" is required
-            {version: 2, name: p, steps: [{source: file}]}      | reads version 1 of the pipeline file, not 2
+            {version: 3, name: p, steps: [{source: file}]}      | reads versions 1 and 2 of the pipeline file, not 3
             {version: 1, name: my job, steps: [{source: file}]} | since Kafka knows the pipeline by it
             {version: 1, name: p, step: []}                     | did you mean "steps"?
             """)

@@ -12,8 +12,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table's cells are set apart. Quoting is RFC 4180's.
@@ -93,12 +95,17 @@ record CsvDialect(char separator, boolean padded) {
     }
 
     List<String> cells(byte[] row) {
-        List<String> cells = new ArrayList<>();
+        return cells(row, EmptyCells.TEXT).stream().map(Objects::requireNonNull).toList();
+    }
+
+    List<@Nullable String> cells(byte[] row, EmptyCells empty) {
+        List<@Nullable String> cells = new ArrayList<>();
         try (CsvParser parser = (padded ? TRIMMING : EXACT).createParser(TextEncoding.textOf(row))) {
+            parser.configure(CsvParser.Feature.EMPTY_UNQUOTED_STRING_AS_NULL, empty == EmptyCells.NULL);
             parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
-                    cells.add(parser.getText());
+                    cells.add(token == JsonToken.VALUE_NULL ? null : parser.getText());
                 }
                 if (cells.size() > MOST_CELLS) {
                     throw new BadValueException("the row has more than " + MOST_CELLS + " cells");

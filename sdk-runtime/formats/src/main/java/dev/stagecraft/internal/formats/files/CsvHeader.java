@@ -5,6 +5,7 @@ import dev.stagecraft.api.ConfigurationException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A table's header row, and how the rows under it are split. */
 record CsvHeader(long line, int length, CsvDialect dialect, List<String> names) {
@@ -28,7 +29,14 @@ record CsvHeader(long line, int length, CsvDialect dialect, List<String> names) 
     }
 
     List<String> cellsOf(byte[] row) {
-        List<String> cells = dialect.cells(row);
+        return checked(dialect.cells(row));
+    }
+
+    List<@Nullable String> cellsOf(byte[] row, EmptyCells empty) {
+        return checked(dialect.cells(row, empty));
+    }
+
+    private <T extends @Nullable String> List<T> checked(List<T> cells) {
         if (cells.size() != names.size()) {
             throw new BadValueException("expected %s cells, as in the header, found %s%s"
                     .formatted(

@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.formats.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.EventSpec;
@@ -19,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class CsvRowDecoder implements RowDecoder {
     private final CsvHeader header;
     private final Notation notation;
+    private final EmptyCells emptyCells;
     private final EventSpec spec;
     private final StructPlan plan;
     private final int[] sources;
     private final int[] extras;
 
     /** @throws BadValueException if the header is ambiguous */
-    CsvRowDecoder(CsvHeader header, EventSpec spec, ConversionRules rules) {
+    CsvRowDecoder(CsvHeader header, EventSpec spec, ConversionRules rules, EmptyCells emptyCells) {
+        this.emptyCells = emptyCells;
         this.header = header;
         this.notation = rules.notation();
         this.spec = spec;
@@ -36,13 +40,15 @@ final class CsvRowDecoder implements RowDecoder {
 
     @Override
     public List<Row> decode(byte[] row) {
-        List<String> cells = header.cellsOf(row);
+        List<@Nullable String> cells = header.cellsOf(row, emptyCells);
         @Nullable Object[] values = plan.newValues();
         for (int attribute = 0; attribute < sources.length; attribute++) {
             if (sources[attribute] >= 0) {
                 String cell = cells.get(sources[attribute]);
                 AttrSpec attr = spec.getAttr(attribute);
-                CsvNumbers.refuseDoubtful(attr.getName(), attr.getType(), cell, header.dialect(), notation);
+                if (cell != null) {
+                    CsvNumbers.refuseDoubtful(attr.getName(), attr.getType(), cell, header.dialect(), notation);
+                }
                 values[attribute] = plan.convert(attribute, cell);
             }
         }
@@ -50,18 +56,20 @@ final class CsvRowDecoder implements RowDecoder {
         return List.of(new Row(values, false));
     }
 
-    private Map<String, @Nullable Object> undeclaredCells(List<String> cells) {
+    private Map<String, @Nullable Object> undeclaredCells(List<@Nullable String> cells) {
         Map<String, @Nullable Object> others = new LinkedHashMap<>();
         for (int column : extras) {
             boolean unnamed = header.names().get(column).isEmpty();
-            if (unnamed && cells.get(column).isBlank()) {
+            if (unnamed && requireNonNullElse(cells.get(column), "").isBlank()) {
                 continue;
             }
             String name = unnamed ? "column " + (column + 1) : header.names().get(column);
             if (!plan.keepsUndeclared()) {
                 plan.leaveOut(name);
-            } else if (others.put(name, cells.get(column)) != null) {
+            } else if (others.containsKey(name)) {
                 throw new BadValueException(name, "the header has this name twice");
+            } else {
+                others.put(name, cells.get(column));
             }
         }
         return others;

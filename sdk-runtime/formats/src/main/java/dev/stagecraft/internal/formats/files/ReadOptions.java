@@ -12,7 +12,11 @@ import java.nio.charset.Charset;
  *
  * @param encoding of every format but Avro
  */
-public record ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes) {
+public record ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes, EmptyCells emptyCells) {
+    public ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes) {
+        this(rules, encoding, changes, EmptyCells.TEXT);
+    }
+
     public ReadOptions(ConversionRules rules, Charset encoding) {
         this(rules, encoding, ChangeOptions.NONE);
     }

@@ -47,7 +47,10 @@ public final class RecordReaders {
             case JSON_LINES -> new JsonLinesSplitter(window, RowDecoders.json(spec, rules));
             case TEXT -> RecordSplitter.lines(window, RowDecoders.single(spec, ValueDecoders.text(), rules));
             case CSV ->
-                new CsvSplitter(window, new DeclaredHeader(spec), header -> new CsvRowDecoder(header, spec, rules));
+                new CsvSplitter(
+                        window,
+                        new DeclaredHeader(spec),
+                        header -> new CsvRowDecoder(header, spec, rules, options.emptyCells()));
             case AVRO -> {
                 ContainerFile file = new ContainerFile(input);
                 yield RecordSplitter.records(file, RowDecoders.avro(spec, file.schema(), rules));

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * {@code _headers}, {@code _delete} and {@code _absent}; an attribute of the same name comes first.
  */
 public final class MockEvents {
+    public static final String PARTITION = "_partition";
     public static final String KEY = "_key";
     public static final String TIME = "_time";
     public static final String HEADERS = "_headers";

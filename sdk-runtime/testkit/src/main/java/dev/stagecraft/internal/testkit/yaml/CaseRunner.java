@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.testkit.PipelineDriver;
 import dev.stagecraft.internal.testkit.PipelineUnderTest;
-import dev.stagecraft.internal.testkit.Simulation;
+import dev.stagecraft.internal.testkit.SimulationSettings;
 import dev.stagecraft.internal.testkit.data.Literals;
 import dev.stagecraft.internal.testkit.standins.StandIns;
 import java.io.PrintWriter;
@@ -26,15 +27,40 @@ final class CaseRunner {
     private final TestFile.Case testCase;
     private final PipelineTests.Context context;
     private final OutcomeCheck check = new OutcomeCheck();
-    private @Nullable Simulation started;
+    private final SimulationSettings.@Nullable Seeded simulation;
+    private @Nullable PipelineDriver started;
 
-    CaseRunner(TestFile file, TestFile.Case testCase, PipelineTests.Context context) {
+    private CaseRunner(
+            TestFile file,
+            TestFile.Case testCase,
+            PipelineTests.Context context,
+            SimulationSettings.@Nullable Seeded simulation) {
+        this.simulation = simulation;
         this.file = file;
         this.testCase = testCase;
         this.context = context;
     }
 
-    CaseResult run() {
+    /** A simulated case runs for each seed, until one fails. */
+    static CaseResult run(TestFile file, TestFile.Case testCase, PipelineTests.Context context) {
+        SimulationSettings settings = testCase.simulation();
+        if (settings == null) {
+            return new CaseRunner(file, testCase, context, null).run();
+        }
+        Duration time = Duration.ZERO;
+        for (SimulationSettings.Seeded seeded : (Iterable<SimulationSettings.Seeded>) settings.runs()::iterator) {
+            CaseResult result = new CaseRunner(file, testCase, context, seeded).run();
+            time = time.plus(result.time());
+            if (!result.passed()) {
+                String seed = "\nwith the simulation's seed %1$s; to repeat only that, add to simulation: seed: %1$s"
+                        .formatted(seeded.seed());
+                return new CaseResult(file.path(), testCase.name(), result.status(), result.message() + seed, time);
+            }
+        }
+        return new CaseResult(file.path(), testCase.name(), CaseResult.Status.PASSED, "", time);
+    }
+
+    private CaseResult run() {
         long start = System.nanoTime();
         CaseResult.Status status;
         String message;
@@ -59,7 +85,7 @@ final class CaseRunner {
     /** Why the pipeline failed, if it did. */
     private Optional<String> play(FixtureLoader fixtures) {
         fixtures.load(testCase.fixture(), testCase.location());
-        try (Simulation run = MistakeException.get(testCase.location(), () -> start(fixtures.standIns()))) {
+        try (PipelineDriver run = MistakeException.get(testCase.location(), () -> start(fixtures.standIns()))) {
             started = run;
             for (TestFile.Step step : testCase.steps()) {
                 MistakeException.run(step.location(), () -> take(step, run, fixtures));
@@ -70,17 +96,17 @@ final class CaseRunner {
         }
     }
 
-    private Simulation start(StandIns standIns) {
+    private PipelineDriver start(StandIns standIns) {
         Path pipeline = file.pipeline();
         Map<String, String> variables =
                 TestFile.Fixture.merged(testCase.fixture().variables(), context.variables());
         Node root = PipelineUnderTest.parse(pipeline.toString(), PipelineUnderTest.textOf(pipeline), variables);
         URI base = pipeline.toAbsolutePath().normalize().toUri();
-        return Simulation.start(
-                PipelineUnderTest.define(root, base, context.loadPlugins()), context.catalog(), standIns);
+        return PipelineDriver.start(
+                PipelineUnderTest.define(root, base, context.loadPlugins()), context.catalog(), standIns, simulation);
     }
 
-    private void take(TestFile.Step step, Simulation run, FixtureLoader fixtures) {
+    private void take(TestFile.Step step, PipelineDriver run, FixtureLoader fixtures) {
         TestFile.Action action = step.action();
         String table = action.table();
         if (table != null) {
@@ -104,6 +130,7 @@ final class CaseRunner {
         } else if (action.sql() != null) {
             fixtures.runSql(action.sql());
         } else {
+            run.settle();
             check.check(requireNonNull(step.expect()), run);
         }
     }

@@ -56,7 +56,7 @@ public final class PipelineTests {
                             file,
                             testCase.name(),
                             testCase.location().line(),
-                            () -> new CaseRunner(tests, testCase, context).run()))
+                            () -> CaseRunner.run(tests, testCase, context)))
                     .toList();
         } catch (ProblemsException | ConfigurationException | TransientException e) {
             String name = String.valueOf(file.getFileName());

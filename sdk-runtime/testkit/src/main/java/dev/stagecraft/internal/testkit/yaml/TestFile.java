@@ -6,6 +6,7 @@ import dev.stagecraft.api.Format;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.testkit.Rejection;
+import dev.stagecraft.internal.testkit.SimulationSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -23,7 +24,8 @@ record TestFile(Path path, Path pipeline, List<Case> cases) {
             Location location,
             Fixture fixture,
             List<Step> steps,
-            @Nullable Expected expect) {}
+            @Nullable Expected expect,
+            @Nullable SimulationSettings simulation) {}
 
     /** What stands in for the outside world. A file's content is a node: its text, or <code>{file: PATH}</code>. */
     record Fixture(

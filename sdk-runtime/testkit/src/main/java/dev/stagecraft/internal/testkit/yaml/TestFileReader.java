@@ -8,6 +8,7 @@ import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
 import dev.stagecraft.internal.testkit.PipelineUnderTest;
+import dev.stagecraft.internal.testkit.SimulationSettings;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,7 @@ final class TestFileReader {
             @Default("{}") Map<String, TestFile.Table> tables,
             @Default("[]") List<Node> sql,
             @Default("{}") Map<String, TestFile.Topic> topics,
+            @Nullable SimulationSettings simulation,
             List<Node> cases) {}
 
     record CaseEntry(
@@ -34,6 +36,7 @@ final class TestFileReader {
             @Default("{}") Map<String, TestFile.Table> tables,
             @Default("[]") List<Node> sql,
             @Default("{}") Map<String, TestFile.Topic> topics,
+            @Nullable SimulationSettings simulation,
             @Default("[]") List<Node> steps,
             @Nullable Node expect) {}
 
@@ -63,7 +66,7 @@ final class TestFileReader {
         TestFile.Fixture shared = new TestFile.Fixture(
                 document.variables(), document.resources(), document.tables(), document.sql(), document.topics());
         List<TestFile.Case> cases = document.cases().stream()
-                .flatMap(node -> Stream.ofNullable(testCase(node, shared)))
+                .flatMap(node -> Stream.ofNullable(testCase(node, shared, document.simulation())))
                 .toList();
         problems.throwIfAny();
         String namesake =
@@ -71,7 +74,8 @@ final class TestFileReader {
         return new TestFile(file, file.resolveSibling(requireNonNullElse(document.pipeline(), namesake)), cases);
     }
 
-    private TestFile.@Nullable Case testCase(Node node, TestFile.Fixture shared) {
+    private TestFile.@Nullable Case testCase(
+            Node node, TestFile.Fixture shared, @Nullable SimulationSettings simulation) {
         CaseEntry entry = binder.bind(node, CaseEntry.class);
         if (entry == null) {
             return null;
@@ -90,7 +94,13 @@ final class TestFileReader {
         }
         TestFile.Fixture own =
                 new TestFile.Fixture(entry.variables(), entry.resources(), entry.tables(), entry.sql(), entry.topics());
-        return new TestFile.Case(entry.name(), node.location(), shared.with(own), steps, expected(entry.expect()));
+        return new TestFile.Case(
+                entry.name(),
+                node.location(),
+                shared.with(own),
+                steps,
+                expected(entry.expect()),
+                entry.simulation() != null ? entry.simulation() : simulation);
     }
 
     private TestFile.@Nullable Step step(Node node) {

@@ -292,6 +292,34 @@ class PipelineTestsTest {
     }
 
     @Test
+    void aSimulatedCaseRunsForEachSeedAndNamesTheOneThatFails() throws IOException {
+        assertThat(run("""
+                simulation: {partitions: 2}
+                cases:
+                  - name: any order
+                    steps:
+                      - messages: [{value: "{", partition: 1}, {value: {n: 1}, partition: 1}]
+                      - events: [{n: 2, _partition: 0}]
+                      - messages: [{value: {n: x}, partition: 0}]
+                    expect:
+                      anyOrder: true
+                      events: {in: [{n: 2}, {n: 1}]}
+                      deadLetters: [{step: in}, {offset: 0}]
+                  - name: one order
+                    steps: [events: [{n: 1, _partition: 0}, {n: 2, _partition: 1}]]
+                    expect: {events: {in: [{n: 1}, {n: 2}]}}
+                  - name: its own settings
+                    simulation: {partitions: 1}
+                    steps: [events: [{n: 1}, {n: 2}], expect: {events: {in: [{n: 1}, {n: 2}]}}]
+                """))
+                .map(CaseResult::message)
+                .satisfiesExactly(
+                        message -> assertThat(message).isEmpty(),
+                        message -> assertThat(message).containsPattern("add to simulation: seed: \\d+"),
+                        message -> assertThat(message).isEmpty());
+    }
+
+    @Test
     void aTestFileIsFoundInAnyLetterCase() throws IOException {
         Files.writeString(folder.resolve("p.Test.yaml"), PASSING);
 

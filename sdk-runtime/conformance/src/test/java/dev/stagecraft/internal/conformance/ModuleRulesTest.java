@@ -1,30 +1,85 @@
-package dev.stagecraft.internal.cli;
+package dev.stagecraft.internal.conformance;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.stagecraft.api.EventProcessor;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The rules of docs/architecture.md. They are checked here because this module sees the others. */
+/** The rules of docs/architecture.md. They are checked here because this module is built after the others. */
 class ModuleRulesTest {
     private static final String API = "dev.stagecraft.api";
     private static final String RUNTIME = "dev.stagecraft.internal..";
     private static final String CORE = "dev.stagecraft.internal.core..";
+    private static final List<String> RUNTIME_MODULES = List.of(
+            "processor",
+            "formats",
+            "expressions",
+            "core",
+            "testkit",
+            "connections",
+            "kafka-streams",
+            "flink",
+            "connect",
+            "sandbox",
+            "cli");
+
+    /** From their folders, since no class path holds every host. */
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.stagecraft");
+            .importPaths(Stream.concat(
+                            Stream.of("sdk-api", "stages"),
+                            RUNTIME_MODULES.stream().map("sdk-runtime/"::concat))
+                    .map(module -> Path.of("../..", module, "target/classes"))
+                    .toList());
+
+    @Test
+    void theRulesSeeEveryModule() {
+        assertThat(RUNTIME_MODULES)
+                .allMatch(module -> !PRODUCT.that(
+                                resideInAPackage("dev.stagecraft.internal." + module.replace("-", "") + ".."))
+                        .isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"core", "formats", "expressions"})
+    void packagesHaveNoCycles(String module) {
+        slices().matching("dev.stagecraft.internal." + module + ".(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyItsHostKnowsAnEngine() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..internal.flink..", "dev.stagecraft.flink")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.flink..")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..internal.kafkastreams..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka.streams..")
+                .check(PRODUCT);
+    }
 
     @Test
     void apiNeedsOnlyTheJdkAndJspecify() {
@@ -127,7 +182,8 @@ class ModuleRulesTest {
     void packagesThatAreNotApiSayInternal() {
         classes()
                 .should()
-                .resideInAnyPackage(API, "dev.stagecraft.testkit", "..internal..")
+                .resideInAnyPackage(
+                        API, "dev.stagecraft.testkit", "dev.stagecraft.flink", "dev.stagecraft.connect", "..internal..")
                 .check(PRODUCT);
     }
 }

@@ -13,13 +13,11 @@ import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.sources.TopicSource;
-import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.testkit.standins.MemoryCluster;
 import dev.stagecraft.internal.testkit.standins.MemoryTopic;
 import dev.stagecraft.internal.testkit.standins.StandIns;
-import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * A pipeline at work over stand-ins. A mistake in the test is a {@link ConfigurationException}; the pipeline's own
  * failures are a {@link ProblemsException} or a {@link RunFailedException}.
  */
-public final class Simulation implements AutoCloseable {
+public final class PipelineDriver implements AutoCloseable {
     private static final int MOST_READ_BACK = 100_000;
+    private static final int STOPS_IN_AN_ADVANCE = 1000;
 
     private final ManualClock clock = new ManualClock();
     private final PipelineLoader loader;
@@ -43,22 +42,38 @@ public final class Simulation implements AutoCloseable {
     private final Inputs inputs;
     private final TestRun run;
     private final List<Message> sent = new ArrayList<>();
+    private int looked;
+    private int rounds;
     private boolean stopped;
 
-    private Simulation(PipelineLoader loader, Plan plan, MemoryCluster cluster) {
+    private PipelineDriver(
+            PipelineLoader loader, Plan plan, MemoryCluster cluster, SimulationSettings.@Nullable Seeded simulation) {
         this.loader = loader;
         this.plan = plan;
         this.cluster = cluster;
         this.recording = new Recording(plan);
-        this.inputs = new Inputs(plan, cluster, clock);
-        this.run = new TestRun(plan, clock, recording);
+        this.inputs = new Inputs(
+                plan,
+                cluster,
+                clock,
+                simulation == null
+                        ? new Partitions(1, 0)
+                        : new Partitions(simulation.settings().partitions(), simulation.seed()));
+        this.run = simulation == null
+                ? new SingleTaskRun(plan, clock, recording)
+                : new SimulatedRun(plan, clock, recording, cluster.openSender(), simulation);
     }
 
-    public static Simulation start(PipelineDefinition pipeline, PluginCatalog catalog, StandIns standIns) {
+    /** @param simulation null for one partition in one copy */
+    public static PipelineDriver start(
+            PipelineDefinition pipeline,
+            PluginCatalog catalog,
+            StandIns standIns,
+            SimulationSettings.@Nullable Seeded simulation) {
         MemoryCluster cluster = standIns.cluster().forOnePipeline();
         PipelineLoader loader = new PipelineLoader(standIns.seenFrom(pipeline.base(), cluster));
         try {
-            return new Simulation(loader, loader.plan(pipeline, catalog), cluster);
+            return new PipelineDriver(loader, loader.plan(pipeline, catalog), cluster, simulation);
         } catch (RuntimeException | Error e) {
             loader.close();
             throw e;
@@ -88,16 +103,15 @@ public final class Simulation implements AutoCloseable {
         if (!(inputs.source(sourceId) instanceof FileSource source)) {
             throw new ConfigurationException("this source reads no files; send it messages or events");
         }
-        for (URI file : source.files().keySet()) {
-            try {
-                source.read(file, plan.services().surroundings().storage(), clock, record -> {
-                    process(source, record);
-                    return true;
-                });
-            } catch (ConfigurationException e) {
-                stopped = true;
-                throw RunFailedException.of("step \"" + source.id() + "\", reading " + Uris.show(file), e);
-            }
+        requireRunning();
+        try {
+            run.read(source, record -> {
+                act(record);
+                return true;
+            });
+        } catch (RunFailedException e) {
+            stopped = true;
+            throw e;
         }
     }
 
@@ -105,7 +119,31 @@ public final class Simulation implements AutoCloseable {
         if (time.isNegative()) {
             throw new ConfigurationException("the clock cannot go back, but was asked to move by " + time);
         }
-        act(() -> run.advance(time));
+        actWhenSettled(() -> {
+            Instant end = clock.instant().plus(time);
+            long interval = Math.max(1, time.toMillis() / STOPS_IN_AN_ADVANCE);
+            for (long stop = nextStop(interval); stop < end.toEpochMilli(); stop = nextStop(interval)) {
+                moveTo(Instant.ofEpochMilli(stop));
+            }
+            moveTo(end);
+        });
+    }
+
+    /** Wherever something is due, so that a timer sees the time that it was set for, and at even intervals, as a host looks for quiet input. */
+    private long nextStop(long interval) {
+        return Math.max(clock.millis() + 1, Math.min(run.nextDue(), clock.millis() + interval));
+    }
+
+    private void moveTo(Instant time) {
+        clock.set(time);
+        run.tick();
+    }
+
+    /** Works off the backlog of a simulation, unless the run has stopped. */
+    public void settle() {
+        if (!stopped) {
+            actWhenSettled(() -> {});
+        }
     }
 
     /** Sends a message to a topic that a step keeps as a table. */
@@ -116,19 +154,19 @@ public final class Simulation implements AutoCloseable {
                     Names.unknown("table", topic, plan.tables().keySet()));
         }
         Message encoded = inputs.messageOf(table, message);
-        act(() -> run.updateTable(table, encoded));
+        actWhenSettled(() -> run.updateTable(table, encoded));
     }
 
     public void restart() {
-        act(run::restart);
+        actWhenSettled(run::restart);
     }
 
     public void endInput() {
-        act(run::finish);
+        actWhenSettled(run::finish);
     }
 
     public void flush() {
-        act(run::flush);
+        actWhenSettled(run::flush);
     }
 
     public Instant now() {
@@ -175,43 +213,63 @@ public final class Simulation implements AutoCloseable {
         act(() -> run.process(source, record));
     }
 
-    private void act(Runnable action) {
+    private void actWhenSettled(Runnable action) {
+        act(() -> {
+            workOff();
+            action.run();
+            workOff();
+        });
+    }
+
+    private void workOff() {
+        do {
+            run.settle();
+        } while (readBack());
+    }
+
+    private void requireRunning() {
         if (stopped) {
             throw new IllegalStateException("the pipeline has stopped, so it takes nothing more");
         }
+    }
+
+    private void act(Runnable action) {
+        requireRunning();
         // Stays so if anything throws.
         stopped = true;
-        int first = sent.size();
+        rounds = 0;
         try {
             action.run();
-            readBack(first);
+            readBack();
         } finally {
             collectSent();
         }
         stopped = false;
     }
 
-    /** A pipeline may write a topic that it also reads. */
-    private void readBack(int first) {
-        int rounds = 0;
+    /** A pipeline may write a topic that it also reads. Says whether it has. */
+    private boolean readBack() {
+        boolean any = false;
         collectSent();
-        for (int i = first; i < sent.size(); i++) {
-            Message message = sent.get(i);
+        while (looked < sent.size()) {
+            Message message = sent.get(looked++);
             TopicSource table = plan.tables().get(message.topic());
             if (table != null) {
                 run.updateTable(table, message);
             }
             for (PlannedSource source : plan.sources()) {
                 if (source instanceof TopicSource read && read.topic().equals(message.topic())) {
+                    any = true;
                     if (++rounds > MOST_READ_BACK) {
                         throw new ConfigurationException("the pipeline reads what it writes to " + read.topic()
                                 + ", and had not come to rest after " + MOST_READ_BACK + " messages");
                     }
-                    run.process(read, inputs.ofMessage(read, message));
+                    run.process(read, inputs.ofMessage(read, message, null));
                     collectSent();
                 }
             }
         }
+        return any;
     }
 
     private void collectSent() {

@@ -1,0 +1,67 @@
+package dev.stagecraft.internal.kafkastreams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stagecraft.internal.core.progress.Note;
+import dev.stagecraft.internal.core.progress.TaskNotes;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.processor.internals.ProcessorMetadata;
+import org.apache.kafka.streams.processor.internals.TopicPartitionMetadata;
+
+/**
+ * {@link TaskNotes} as the metadata of committed offsets, where they commit with the transaction and every copy can read
+ * them. They take the place of the processor metadata in the form that Kafka Streams writes, since it reads that back. A
+ * partition holds the notes on itself as a channel, and a task's first partition also those on the whole task.
+ */
+final class OffsetNotes {
+    private static final String OF_CHANNEL = "/";
+
+    /** No step goes by the stream time of Kafka Streams. */
+    private static final long NO_STREAM_TIME = -1;
+
+    private OffsetNotes() {}
+
+    static String channelOf(TopicPartition partition) {
+        return partition.toString();
+    }
+
+    static String write(TaskNotes notes, TopicPartition partition, boolean isFirst) {
+        Map<String, Long> entries = new TreeMap<>(isFirst ? notes.of(TaskNotes.WHOLE_TASK) : Map.of());
+        notes.of(channelOf(partition)).forEach((key, value) -> entries.put(OF_CHANNEL + key, value));
+        return new TopicPartitionMetadata(NO_STREAM_TIME, new ProcessorMetadata(entries)).encode();
+    }
+
+    /** Adds one partition's to its task's. */
+    static void read(TopicPartition partition, OffsetAndMetadata offset, TaskNotes into) {
+        // The class cannot list its keys, so they are read from its bytes: a count, and then each length, key and
+        // value.
+        ByteBuffer entries = ByteBuffer.wrap(TopicPartitionMetadata.decode(offset.metadata())
+                .processorMetadata()
+                .serialize());
+        for (int left = entries.hasRemaining() ? entries.getInt() : 0; left > 0; left--) {
+            byte[] name = new byte[entries.getInt()];
+            entries.get(name);
+            String key = new String(name, UTF_8);
+            if (key.startsWith(OF_CHANNEL)) {
+                into.put(channelOf(partition), key.substring(OF_CHANNEL.length()), entries.getLong());
+            } else {
+                into.put(TaskNotes.WHOLE_TASK, key, entries.getLong());
+            }
+        }
+    }
+
+    /** The same offset, with no word of work that waits. */
+    static OffsetAndMetadata withNothingOwed(TopicPartition partition, OffsetAndMetadata offset) {
+        TaskNotes notes = TaskNotes.empty();
+        read(partition, offset, notes);
+        Optional.ofNullable(notes.byChannel().get(TaskNotes.WHOLE_TASK))
+                .ifPresent(own -> own.keySet().removeAll(Set.of(Note.OWES_SINCE.key(), Note.OWES_AT.key())));
+        return new OffsetAndMetadata(offset.offset(), offset.leaderEpoch(), write(notes, partition, true));
+    }
+}

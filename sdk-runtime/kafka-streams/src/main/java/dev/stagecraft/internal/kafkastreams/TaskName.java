@@ -1,0 +1,4 @@
+package dev.stagecraft.internal.kafkastreams;
+
+/** One instance of a chain, in whichever copy. */
+record TaskName(String origin, int partition) {}
