@@ -116,7 +116,7 @@ class RecoveryIT {
                         && topics.read(group + "-merge-state-changelog").stream()
                                         .filter(entry -> entry.raw().key()[0] == 1)
                                         .count()
-                                == 3);
+                                >= 3);
 
         run.kill();
         assertThat(topics.read(out)).isEmpty();

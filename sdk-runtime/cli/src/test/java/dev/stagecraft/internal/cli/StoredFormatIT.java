@@ -75,7 +75,8 @@ class StoredFormatIT {
         assertThat(output.get("hourly"))
                 .containsExactly(
                         "{\"p\":1,\"window_start\":\"2026-03-02T09:00:00Z\",\"window_end\":\"2026-03-02T10:00:00Z\",\"n\":4}");
-        assertThat(output.get("window")).containsExactly("{\"p\":1,\"ids\":[1,2,3,3000000000]}");
+        // In the order of their times, in which the replayed letter is the earlier.
+        assertThat(output.get("window")).containsExactly("{\"p\":1,\"ids\":[1,2,3000000000,3]}");
         assertThat(output.get("running"))
                 .hasSize(3)
                 .last()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
+import dev.stagecraft.internal.connections.Causes;
 import dev.stagecraft.internal.connections.KafkaFailures;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
@@ -23,6 +24,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -238,10 +242,29 @@ public final class KafkaStreamsHost {
         }
     }
 
+    /** A task may commit its notes before its first fetch, and Kafka's client then names neither the cause nor the topic. */
+    private Throwable withDeniedTopics(Throwable thrown) {
+        Deployment deployment = deployed;
+        String words = "TxnOffsetCommitResponse: " + Errors.TOPIC_AUTHORIZATION_FAILED.message();
+        if (deployment == null
+                || Causes.of(thrown).noneMatch(cause -> Causes.firstLine(cause).endsWith(words))) {
+            return thrown;
+        }
+        try {
+            return new TopicAuthorizationException(group.denying(
+                    AclOperation.READ,
+                    runtime.plan().origins().stream()
+                            .flatMap(origin -> deployment.topicsOf(origin).stream())
+                            .toList()));
+        } catch (ConfigurationException | TransientException e) {
+            return new TopicAuthorizationException(Set.of());
+        }
+    }
+
     private RunFailedException explain(Throwable thrown) {
         Throwable cause = thrown instanceof MissingSourceTopicException
                 ? new ConfigurationException("a source topic is gone: " + thrown.getMessage(), thrown)
-                : KafkaFailures.explain(group.cluster().connection(), thrown)
+                : KafkaFailures.explain(group.cluster().connection(), withDeniedTopics(thrown))
                         .map(Throwable.class::cast)
                         .orElse(thrown);
         return RunFailedException.of("the run", thrown instanceof TransientException ? thrown : cause);

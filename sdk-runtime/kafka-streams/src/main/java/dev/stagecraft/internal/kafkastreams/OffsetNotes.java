@@ -2,13 +2,11 @@ package dev.stagecraft.internal.kafkastreams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import java.nio.ByteBuffer;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.internals.ProcessorMetadata;
@@ -56,12 +54,10 @@ final class OffsetNotes {
         }
     }
 
-    /** The same offset, with no word of work that waits. */
-    static OffsetAndMetadata withNothingOwed(TopicPartition partition, OffsetAndMetadata offset) {
+    static OffsetAndMetadata edited(TopicPartition partition, OffsetAndMetadata offset, Consumer<TaskNotes> edit) {
         TaskNotes notes = TaskNotes.empty();
         read(partition, offset, notes);
-        Optional.ofNullable(notes.byChannel().get(TaskNotes.WHOLE_TASK))
-                .ifPresent(own -> own.keySet().removeAll(Set.of(Note.OWES_SINCE.key(), Note.OWES_AT.key())));
+        edit.accept(notes);
         return new OffsetAndMetadata(offset.offset(), offset.leaderEpoch(), write(notes, partition, true));
     }
 }

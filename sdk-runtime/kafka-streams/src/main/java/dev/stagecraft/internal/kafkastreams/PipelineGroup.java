@@ -2,6 +2,7 @@ package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
@@ -12,6 +13,7 @@ import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
@@ -22,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -29,6 +33,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.utils.Bytes;
 
@@ -130,16 +135,26 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
         return offsets;
     }
 
-    /** For a group without members whose stored data has changed. No task would take back a note on work that is gone. */
-    void forgetOwedWork() {
+    /** For a group without members. Changes the notes that its tasks have committed, and keeps their offsets. */
+    void editNotes(Consumer<TaskNotes> edit) {
         Map<TopicPartition, OffsetAndMetadata> offsets = offsets();
         Set<String> existing = cluster.topics();
         offsets.keySet().removeIf(partition -> !existing.contains(partition.topic()));
-        offsets.replaceAll(OffsetNotes::withNothingOwed);
+        offsets.replaceAll((partition, offset) -> OffsetNotes.edited(partition, offset, edit));
         if (!offsets.isEmpty()) {
             cluster.ask(
                     admin -> admin.alterConsumerGroupOffsets(name(), offsets).all());
         }
+    }
+
+    /** Those of these topics on which the cluster says that we lack a right. */
+    Set<String> denying(AclOperation right, Collection<String> topics) {
+        DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+        return cluster.ask(admin -> admin.describeTopics(topics, options).allTopicNames()).values().stream()
+                .filter(topic -> topic.authorizedOperations() != null
+                        && !topic.authorizedOperations().contains(right))
+                .map(TopicDescription::name)
+                .collect(toSet());
     }
 
     /** The group must have no members. */

@@ -2,8 +2,6 @@ package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.api.TransientException;
 import java.util.List;
-import java.util.Set;
-import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.common.acl.AclOperation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,16 +17,10 @@ final class PurgeCheck {
         List<String> shuffles = group.plan().shuffles().stream()
                 .map(step -> group.topics().shuffle(step.id()))
                 .toList();
-        DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
         try {
-            group.cluster()
-                    .ask(admin -> admin.describeTopics(shuffles, options).allTopicNames())
-                    .forEach((topic, description) -> {
-                        Set<AclOperation> allowed = description.authorizedOperations();
-                        if (allowed != null && !allowed.contains(AclOperation.DELETE)) {
-                            LOG.warn("The topic {} will grow for ever: an ACL to Delete from it is missing", topic);
-                        }
-                    });
+            group.denying(AclOperation.DELETE, shuffles)
+                    .forEach(topic ->
+                            LOG.warn("The topic {} will grow for ever: an ACL to Delete from it is missing", topic));
         } catch (TransientException e) {
             LOG.debug("Could not ask whether the shuffles may be purged", e);
         }

@@ -63,6 +63,10 @@ public final class Reset {
         if (stores) {
             layoutTopic.write(layout.duringReset());
         }
+        if (stores) {
+            // Also those on a replay topic, whose offsets stay.
+            group.editNotes(notes -> notes.byChannel().clear());
+        }
         group.commit(offsets);
         group.delete(topics);
         if (stores) {

@@ -13,6 +13,7 @@ import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.state.WaitingEvents;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
@@ -84,7 +85,8 @@ final class Takeover {
             group.requireStopped("before starting one that stores other data");
             storesToDrop.forEach(step -> LOG.warn("Dropping what step \"{}\" has stored", step));
             if (!storesToDrop.isEmpty()) {
-                group.forgetOwedWork();
+                // A task with no input commits nothing, so it would never take back a note on work that is gone.
+                group.editNotes(TaskNotes::forgetOwedWork);
             }
             // A shuffled step that keeps nothing else may still have a store, for its watermarks.
             Stream<String> ofWatermarks = shufflesToDrop.stream()

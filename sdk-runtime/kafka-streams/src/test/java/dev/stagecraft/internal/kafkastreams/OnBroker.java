@@ -10,6 +10,7 @@ import dev.stagecraft.api.Stage;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
@@ -144,6 +145,10 @@ final class OnBroker implements AfterEachCallback {
                     received -> values.add(new String(received.message().value(), UTF_8)));
         }
         return values;
+    }
+
+    void reset(PipelineGroup group) {
+        new Reset(group.plan(), surroundings, Start.End.EARLIEST).apply();
     }
 
     void stop() {

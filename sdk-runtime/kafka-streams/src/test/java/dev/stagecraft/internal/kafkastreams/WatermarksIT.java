@@ -4,6 +4,7 @@ import static dev.stagecraft.internal.kafkastreams.OnBroker.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stagecraft.internal.core.pipeline.Start;
+import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,6 +84,18 @@ class WatermarksIT {
     }
 
     @Test
+    void theLastWindowOfAQuietSourceClosesByTheWallClock() throws Exception {
+        broker.create("in", 2);
+        PipelineGroup group = broker.plan("quietAfter: 1s", SOURCE, COUNT, KEEP, SINK);
+        broker.send("in", 0, START, "{}");
+        broker.send("in", 1, START + MINUTE - 500, "{}");
+
+        broker.start(group);
+
+        patiently().until(() -> broker.output(group).equals(List.of("{\"n\":2}")));
+    }
+
+    @Test
     void shortDrainsAlsoGetPastAnEmptyPartition() throws Exception {
         broker.create("in", 2);
         PipelineGroup group = broker.plan("idleAfter: 100ms", SOURCE, COUNT, KEEP, SINK);
@@ -94,6 +107,25 @@ class WatermarksIT {
         broker.drain(group);
 
         assertThat(broker.output(group)).containsExactly("{\"n\":1}");
+    }
+
+    @Test
+    void aResetForgetsHowFarTimeHadCome() throws Exception {
+        broker.create("in", 1);
+        // Its replay topic sorts before the input, and so holds the task's notes.
+        PipelineGroup group = broker.plan(
+                "", SOURCE.replace("id: in,", "id: in, onError: {deadLetter: NAME.dead},"), COUNT, KEEP, SINK);
+        broker.send("in", 0, START, "{}");
+        broker.send("in", 0, START + MINUTE, "{}");
+        broker.drain(group);
+
+        broker.reset(group);
+
+        TaskNotes left = TaskNotes.empty();
+        group.offsets().forEach((partition, offset) -> OffsetNotes.read(partition, offset, left));
+        assertThat(left.byChannel()).isEmpty();
+        broker.drain(group);
+        assertThat(broker.output(group)).containsExactly("{\"n\":1}", "{\"n\":1}");
     }
 
     @Test

@@ -41,7 +41,7 @@ public final class ValidateCommand implements Runnable {
                                 + step.inlets().stream()
                                         .map(inlet -> inlet.edge().toString())
                                         .collect(joining(" and ")) + ")");
-                printMemory(step);
+                printPartitioning(step);
                 step.outputs()
                         .forEach((name, output) -> printOutput(
                                 name.equals(Edge.MAIN) ? "gives" : "gives to " + name,
@@ -53,7 +53,7 @@ public final class ValidateCommand implements Runnable {
         }
     }
 
-    private static void printMemory(PlannedStep step) {
+    private static void printPartitioning(PlannedStep step) {
         PartitionKey key = step.state().key();
         if (key != null) {
             System.out.println("  works by: "

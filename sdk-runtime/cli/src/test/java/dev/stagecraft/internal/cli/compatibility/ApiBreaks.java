@@ -4,11 +4,13 @@ import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.filter.JavadocLikePackageFilter;
+import japicmp.model.AccessModifier;
 import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChange;
 import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.model.JApiHasAccessModifier;
 import japicmp.model.JApiMethod;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,7 +69,18 @@ final class ApiBreaks {
         }
     }
 
+    /** No user's program can name it. */
+    private static boolean wasHidden(JApiHasAccessModifier member) {
+        return member.getAccessModifier()
+                .getOldModifier()
+                .filter(access -> access == AccessModifier.PRIVATE || access == AccessModifier.PACKAGE_PROTECTED)
+                .isPresent();
+    }
+
     private void check(JApiClass type, String member, JApiCompatibility part) {
+        if (part instanceof JApiHasAccessModifier declared && wasHidden(declared)) {
+            return;
+        }
         boolean mayGrow = !implementedByUsers.contains(type.getFullyQualifiedName());
         for (JApiCompatibilityChange change : part.getCompatibilityChanges()) {
             if (!(change.isBinaryCompatible() && change.isSourceCompatible())

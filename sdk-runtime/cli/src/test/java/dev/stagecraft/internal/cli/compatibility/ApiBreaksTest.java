@@ -39,6 +39,7 @@ class ApiBreaksTest {
             interface Mine { void a(); }   | interface Mine { void a(); default void b() {} }
             @interface Mark { int a(); }   | @interface Mark { int a(); int b() default 1; }
             enum Kind { A }                | enum Kind { A, B }
+            class Made { Made(int a) {} }  | class Made { Made(long a) {} }
             """)
     void growthIsNoBreak(String older, String newer) throws IOException {
         assertThat(breaks(older, newer)).isEmpty();

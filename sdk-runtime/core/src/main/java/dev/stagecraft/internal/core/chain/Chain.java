@@ -12,6 +12,7 @@ import dev.stagecraft.internal.core.progress.Survey;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.Watermarks;
 
 /**
@@ -101,7 +102,11 @@ public final class Chain implements AutoCloseable {
 
     /** Takes one event from the chain's shuffle. */
     public void receive(byte[] message) {
-        intake.fromShuffle(message);
+        StoredEvents.Stored event = intake.read(message);
+        if (context.time().receive(event)) {
+            scheduler.runDue();
+        }
+        intake.fromShuffle(event);
         scheduler.runDue();
     }
 

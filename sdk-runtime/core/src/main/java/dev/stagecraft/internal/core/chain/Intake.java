@@ -100,13 +100,15 @@ final class Intake {
         }
     }
 
-    void fromShuffle(byte[] message) {
-        StoredEvents.Stored stored;
+    StoredEvents.Stored read(byte[] message) {
         try {
-            stored = requireNonNull(shuffled).read(message);
+            return requireNonNull(shuffled).read(message);
         } catch (ConfigurationException e) {
             throw RunFailedException.of("the shuffle of step \"" + chain.origin() + "\"", e);
         }
+    }
+
+    void fromShuffle(StoredEvents.Stored stored) {
         Operator first = operators.of(chain.origin());
         records.run(
                 new EventRecord(stored.event(), chain.before(chain.origin())),

@@ -17,6 +17,7 @@ import dev.stagecraft.internal.core.operators.TimerRunner;
 import dev.stagecraft.internal.core.operators.WatermarkWriter;
 import dev.stagecraft.internal.core.planning.Batching;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,10 +37,7 @@ final class Operators {
         this.chain = chain;
         for (PlannedStep step : chain.plan().steps()) {
             if (step.feeders().contains(chain.origin())) {
-                add(step, new ShuffleWriter(step, chain));
-                if (chain.time().follows(step.id())) {
-                    deferred.add(new WatermarkWriter(step, chain));
-                }
+                add(step, writerFor(step));
             } else if (step.origins().contains(chain.origin())) {
                 add(step, operatorFor(step));
             }
@@ -68,6 +66,15 @@ final class Operators {
     /** In the order of their steps. */
     List<DeferredWork> deferred() {
         return deferred;
+    }
+
+    private Operator writerFor(PlannedStep step) {
+        if (!chain.time().follows(step.id())) {
+            return new ShuffleWriter(step, chain, () -> Watermarks.NONE);
+        }
+        WatermarkWriter watermarks = new WatermarkWriter(step, chain);
+        deferred.add(watermarks);
+        return new ShuffleWriter(step, chain, watermarks::watermark);
     }
 
     private Operator operatorFor(PlannedStep step) {

@@ -10,6 +10,7 @@ import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.ChainTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** Sends the events for a shuffled step to the instance that their key belongs to. */
 public final class ShuffleWriter implements Operator {
@@ -18,9 +19,12 @@ public final class ShuffleWriter implements Operator {
     private final StoredEvents form;
     private final Shuffle shuffle;
     private final String channel;
+    private final LongSupplier watermark;
     private final List<RuntimeEvent> inbox = new ArrayList<>();
 
-    public ShuffleWriter(PlannedStep step, ChainContext chain) {
+    /** @param watermark goes with each event, so that its receiver need not wait for the next that is sent on its own */
+    public ShuffleWriter(PlannedStep step, ChainContext chain, LongSupplier watermark) {
+        this.watermark = watermark;
         this.step = step;
         this.chain = chain;
         this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
@@ -43,7 +47,9 @@ public final class ShuffleWriter implements Operator {
         for (RuntimeEvent event : inbox) {
             if (!event.isDelete() || step.deletes() != DeleteHandling.DROP) {
                 byte[] key = keyOf(event);
-                byte[] bytes = form.write(event.placed(), arrival.hasChannel() ? channel : arrival.channel());
+                byte[] bytes = arrival.hasChannel()
+                        ? form.write(event.placed(), channel, watermark.getAsLong())
+                        : form.write(event.placed(), arrival.channel());
                 shuffle.checkSize(step.id(), key, bytes);
                 chain.outbox().add(() -> shuffle.send(step.id(), key, bytes));
             }

@@ -27,6 +27,10 @@ public final class WatermarkWriter implements DeferredWork {
         chain.time().onWatermark(step.id(), this::advanceTo);
     }
 
+    public long watermark() {
+        return watermark;
+    }
+
     private long advanceTo(long input) {
         if (input > watermark) {
             watermark = input;

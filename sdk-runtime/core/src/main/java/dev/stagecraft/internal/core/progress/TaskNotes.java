@@ -2,6 +2,8 @@ package dev.stagecraft.internal.core.progress;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * What one task, an instance of a chain, commits together with its position. It needs no state store, so a source has it
@@ -30,5 +32,11 @@ public record TaskNotes(Map<String, Map<String, Long>> byChannel) {
         if (value != Long.MIN_VALUE) {
             byChannel.computeIfAbsent(channel, unused -> new HashMap<>()).put(key, value);
         }
+    }
+
+    /** Takes back the word that work waits. */
+    public void forgetOwedWork() {
+        Optional.ofNullable(byChannel.get(WHOLE_TASK))
+                .ifPresent(own -> own.keySet().removeAll(Set.of(Note.OWES_SINCE.key(), Note.OWES_AT.key())));
     }
 }

@@ -13,30 +13,47 @@ import java.util.Map;
 public final class ReceivedWatermarks {
     private final ByteStore store;
     private final Map<String, Long> bySender = new HashMap<>();
+    private final Map<String, Long> stored = new HashMap<>();
     private long lowest;
 
     /** @param senders one that has not been heard yet holds time back */
     public ReceivedWatermarks(ByteStore store, List<String> senders) {
         this.store = store;
         for (String sender : senders) {
-            byte[] stored = store.get(keyOf(sender));
-            bySender.put(
+            byte[] last = store.get(keyOf(sender));
+            stored.put(
                     sender,
-                    stored == null
-                            ? Long.MIN_VALUE
-                            : StoredWatermark.read(stored).time());
+                    last == null ? Long.MIN_VALUE : StoredWatermark.read(last).time());
         }
+        bySender.putAll(stored);
         this.lowest = Collections.min(bySender.values());
     }
 
-    /** A sender that has restarted may know less than it has said. */
+    /** Takes one that was sent on its own. */
     public void add(byte[] message) {
         StoredWatermark watermark = StoredWatermark.read(message);
-        if (watermark.time() > bySender.getOrDefault(watermark.sender(), Long.MIN_VALUE)) {
-            bySender.put(watermark.sender(), watermark.time());
+        if (watermark.time() > stored.getOrDefault(watermark.sender(), Long.MIN_VALUE)) {
+            stored.put(watermark.sender(), watermark.time());
             store.put(keyOf(watermark.sender()), message);
-            lowest = Collections.min(bySender.values());
         }
+        reach(watermark.sender(), watermark.time());
+    }
+
+    /**
+     * Takes one that came with an event, and says whether the lowest has moved. It is not stored, as the same will come on its
+     * own. A sender that has restarted may know less than it has said.
+     */
+    public boolean reach(String sender, long time) {
+        long before = bySender.getOrDefault(sender, Long.MIN_VALUE);
+        if (time <= before) {
+            return false;
+        }
+        bySender.put(sender, time);
+        if (before > lowest) {
+            return false;
+        }
+        lowest = Collections.min(bySender.values());
+        return lowest > before;
     }
 
     public long lowest() {

@@ -15,8 +15,11 @@ import java.util.function.Function;
 
 /** The whole of an event, as it crosses a shuffle or waits for its batch. */
 public final class StoredEvents {
-    /** @param channel the input channel that it came by */
-    public record Stored(RuntimeEvent event, String channel) {}
+    /**
+     * @param channel the input channel that it came by
+     * @param watermark of that channel, just before the event; {@link Long#MIN_VALUE} if it does not say
+     */
+    public record Stored(RuntimeEvent event, String channel, long watermark) {}
 
     private static final List<RecordPosition.Counted> COUNTED = List.of(RecordPosition.Counted.values());
 
@@ -32,11 +35,17 @@ public final class StoredEvents {
     }
 
     public byte[] write(RuntimeEvent event, String channel) {
+        return write(event, channel, Long.MIN_VALUE);
+    }
+
+    public byte[] write(RuntimeEvent event, String channel, long watermark) {
         Envelope envelope = event.envelope();
         RecordPosition position = envelope.position();
         byte[] keyBytes = envelope.key().bytes();
-        Packer out = Packer.versioned(StoredForm.EVENT)
-                .text(channel)
+        Packer out = watermark == Long.MIN_VALUE
+                ? Packer.versioned(StoredForm.EVENT)
+                : Packer.versioned(StoredForm.EVENT_WITH_WATERMARK).number(watermark);
+        out.text(channel)
                 .text(position.topic())
                 .number(position.partition())
                 .number(position.offset())
@@ -54,7 +63,9 @@ public final class StoredEvents {
     }
 
     public Stored read(byte[] bytes) {
-        Unpacker in = Unpacker.versioned(StoredForm.EVENT, bytes);
+        boolean plain = new Unpacker(bytes, 0).number() == StoredForm.EVENT.version;
+        Unpacker in = Unpacker.versioned(plain ? StoredForm.EVENT : StoredForm.EVENT_WITH_WATERMARK, bytes);
+        long watermark = plain ? Long.MIN_VALUE : in.number();
         String channel = in.text();
         RecordPosition position =
                 new RecordPosition(in.text(), (int) in.number(), in.number(), in.number(), in.oneOf(COUNTED));
@@ -70,6 +81,6 @@ public final class StoredEvents {
                         keyBytes, keyDecoders.apply(position.topic()).given(headers));
         Envelope envelope = new Envelope(
                 key, in.number(), List.copyOf(headers), position, in.number() == 1, (String) in.value(DataType.STRING));
-        return new Stored(new RuntimeEvent(spec, in.attributes(spec), envelope), channel);
+        return new Stored(new RuntimeEvent(spec, in.attributes(spec), envelope), channel, watermark);
     }
 }

@@ -13,6 +13,8 @@ public enum StoredForm {
     NAMED_TIMER("a timer", 1),
     /** An event in a shuffle, or one that waits for its batch. */
     EVENT("an event", 1),
+    /** The same after its sender's watermark. Only a shuffle that carries watermarks has it. */
+    EVENT_WITH_WATERMARK("an event", 2),
     EVENT_TIME("a step's event time", 1),
     WATERMARK("a watermark", 1);
 

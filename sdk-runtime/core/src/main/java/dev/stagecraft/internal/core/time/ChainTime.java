@@ -12,6 +12,7 @@ import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.state.ReceivedWatermarks;
 import dev.stagecraft.internal.core.state.StepStore;
+import dev.stagecraft.internal.core.stored.StoredEvents;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -163,6 +164,11 @@ public final class ChainTime {
         if (received != null) {
             received.add(watermark);
         }
+    }
+
+    /** Takes the watermark that an event has brought, and says whether the chain's has moved. */
+    public boolean receive(StoredEvents.Stored event) {
+        return received != null && received.reach(event.channel(), event.watermark());
     }
 
     public boolean hasOrigins() {

@@ -8,6 +8,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,9 @@ final class WatermarkGenerator {
     /** The channel that last gave an event. The next most likely comes from there too, and then costs no search. */
     private @Nullable Channel current;
 
+    /** How many of the other channels are at each time. A folder may have a great many files. */
+    private final NavigableMap<Long, Integer> others = new TreeMap<>();
+
     private long slowestOfOthers = Long.MAX_VALUE;
 
     WatermarkGenerator(TimeOrigin origin, Clock clock, TaskNotes restored) {
@@ -57,9 +62,12 @@ final class WatermarkGenerator {
 
     /** Waits for a channel from now on, which gives nothing before a time. */
     void open(String name, long from) {
-        Channel channel = channels.computeIfAbsent(name, this::restore);
-        channel.time = Math.max(channel.time, from);
-        turnTo(null);
+        if (!channels.containsKey(name)) {
+            Channel channel = restore(name);
+            channel.time = Math.max(channel.time, from);
+            channels.put(name, channel);
+            count(channel, 1);
+        }
     }
 
     private Channel restore(String name) {
@@ -70,8 +78,11 @@ final class WatermarkGenerator {
     }
 
     void close(String name) {
-        channels.remove(name);
-        turnTo(null);
+        Channel closed = channels.remove(name);
+        if (closed != null) {
+            turnTo(closed);
+            current = null;
+        }
     }
 
     /** Takes in the time of an event whose record has passed. One from a channel that is not open says nothing. */
@@ -90,22 +101,29 @@ final class WatermarkGenerator {
         boolean believed = ahead <= MILLIS_AHEAD_ON_TRUST || channel.wasAhead;
         channel.wasAhead = ahead > MILLIS_AHEAD_ON_TRUST;
         if (believed) {
-            channel.time = Math.max(channel.time, time);
+            moveTo(channel, time);
             latest = Math.max(latest, time);
-            if (channel != current) {
-                turnTo(channel);
-            }
         }
     }
 
-    private void turnTo(@Nullable Channel next) {
-        current = next;
-        slowestOfOthers = Long.MAX_VALUE;
-        for (Channel channel : channels.values()) {
-            if (channel != next) {
-                slowestOfOthers = Math.min(slowestOfOthers, channel.time);
+    private void moveTo(Channel channel, long time) {
+        turnTo(channel);
+        channel.time = Math.max(channel.time, time);
+    }
+
+    private void turnTo(Channel next) {
+        if (next != current) {
+            if (current != null) {
+                count(current, 1);
             }
+            count(next, -1);
+            current = next;
         }
+    }
+
+    private void count(Channel channel, int change) {
+        others.merge(channel.time, change, (before, more) -> before + more == 0 ? null : before + more);
+        slowestOfOthers = others.isEmpty() ? Long.MAX_VALUE : others.firstKey();
     }
 
     long watermark() {
@@ -123,7 +141,6 @@ final class WatermarkGenerator {
                 Math.max(latest, survey.highest(Note.LATEST, origin.id())),
                 Math.max(heardAt, survey.highest(Note.HEARD_AT, origin.id())));
         channels.values().forEach(channel -> followIfIdle(channel, overall, survey.caughtUpTo()));
-        turnTo(null);
         if (quietMillis(overall, survey) >= 0) {
             goOnWhileQuiet(overall, survey);
         }
@@ -140,7 +157,7 @@ final class WatermarkGenerator {
                 passed && (channel.passedBy == null || overall.at() + half <= caughtUpTo) ? overall : channel.passedBy;
         channel.passedBy = followed;
         if (followed != null && followed.at() + half <= caughtUpTo) {
-            channel.time = Math.max(channel.time, followed.latest());
+            moveTo(channel, followed.latest());
             channel.passedBy = null;
         }
     }

@@ -3,7 +3,6 @@ package dev.stagecraft.internal.formats.avro;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.internal.formats.registry.SubjectStrategy;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

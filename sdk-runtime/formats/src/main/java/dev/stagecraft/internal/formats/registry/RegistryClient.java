@@ -8,6 +8,7 @@ import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.OnceCache;
 import dev.stagecraft.internal.formats.avro.RegisteredSchema;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import dev.stagecraft.internal.formats.avro.SubjectStrategy;
 import dev.stagecraft.internal.formats.values.Json;
 import java.net.URLEncoder;
 import java.util.HashSet;

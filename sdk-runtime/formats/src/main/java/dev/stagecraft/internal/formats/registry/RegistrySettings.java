@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.formats.avro.SubjectStrategy;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Numbers;
 import dev.stagecraft.internal.formats.values.Texts;

@@ -1,4 +1,4 @@
-package dev.stagecraft.internal.formats.registry;
+package dev.stagecraft.internal.formats.avro;
 
 import dev.stagecraft.api.ConfigurationException;
 import org.apache.avro.Schema;
@@ -16,7 +16,7 @@ public enum SubjectStrategy {
     }
 
     /** The strategy that one of Confluent's classes stands for, with or without its package. */
-    static SubjectStrategy named(String setting, String name) {
+    public static SubjectStrategy named(String setting, String name) {
         for (SubjectStrategy strategy : values()) {
             if (name.equals(strategy.className)
                     || name.equals("io.confluent.kafka.serializers.subject." + strategy.className)) {
