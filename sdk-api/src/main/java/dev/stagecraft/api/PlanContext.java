@@ -99,6 +99,12 @@ public interface PlanContext extends StageContext {
     void setsTime();
 
     /**
+     * Like {@link #setsTime()}, for a stage that gives each output this expression's value over its input. Directly after a
+     * source, the host can then tell where each file's times begin before it has read it.
+     */
+    void setsTime(Expression time);
+
+    /**
      * Sizes the batches of a {@link BatchEventProcessor}; by default 100 events and 100 ms.
      *
      * @param maxWait how long an event waits for its batch to fill

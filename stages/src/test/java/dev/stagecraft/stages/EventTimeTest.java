@@ -108,19 +108,73 @@ class EventTimeTest {
         assertThat(run.events()).hasSize(24).allMatch(hour -> hour.getLong("n") == 2);
     }
 
-    @Test
-    void aFileThatStartsLaterHoldsOnlyLaterWindowsOpen(TestKit kit) {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ', time: t' | {stage: select}
+            ''          | {stage: select, with: {time: t}}
+            """)
+    void aFileThatStartsLaterHoldsOnlyLaterWindowsOpen(String option, String step, TestKit kit) {
         Harness run = Steps.startWith(
                 kit.resource("hdfs://nn/days/a.csv", "k,t\n1,2025-03-01T00:00:00Z\n1,2025-03-01T12:00:00Z\n1,\n")
                         .resource("hdfs://nn/days/b.csv", "k,t\n1,2025-03-02T00:00:00Z\n"),
                 "",
-                "{id: in, source: file, with: {path: 'hdfs://nn/days', spec: 'k:int, t:timestamp', time: t}}",
+                "{id: in, source: file, with: {path: 'hdfs://nn/days', spec: 'k:int, t:timestamp'" + option + "}}",
+                step,
                 COUNT);
 
         assertThatThrownBy(() -> run.read("in"))
                 .hasMessageContaining("a.csv, line 4")
                 .hasMessageContaining("t is null");
         assertThat(run.events()).hasSize(1);
+    }
+
+    @Test
+    void anUnreadFileHoldsNothingBackWhereTheTimeIsThatOfReading(TestKit kit) {
+        Harness run = Steps.startWith(
+                kit.resource("days/a.csv", "k\n1\n1\n").resource("days/b.csv", "k\nx\n"),
+                "",
+                "{id: in, source: file, with: {path: days, spec: 'k:int'}}",
+                "{id: m, stage: continuous-merge-into-array, with: {mode: window, gap: 2m, maxRows: 2, keys: k, into: ks, value: k}}");
+
+        assertThatThrownBy(() -> run.read("in")).hasMessageContaining("b.csv");
+        assertThat(run.events()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            stage: pass-undeclared         | stage: select
+            stage: select, with: {time: t} | stage: select, with: {time: t}
+            """)
+    void aBranchThatNoEventTakesCountsAsIdle(String rare, String busy) {
+        SIMULATION.run(kit -> {
+            Harness run = Steps.startWith(
+                    kit.register(WatermarkPropertyTest.PassUndeclared.class),
+                    "",
+                    SOURCE,
+                    "{stage: filter, with: {where: k = 0}}",
+                    "{id: rare, " + rare + "}",
+                    "{id: busy, from: in, " + busy + "}",
+                    COUNT.replace("id: n,", "id: n, from: [rare, busy],"));
+            for (int partition = 0; partition < 3; partition++) {
+                run.send(at(0, "{k: 1, t: 2026-01-01T00:00:00Z}").partition(partition));
+                run.send(at(60, "{k: 1, t: 2026-01-01T00:01:00Z}").partition(partition));
+            }
+
+            assertThatEvents(run.advance(Duration.ofSeconds(5)))
+                    .ignoringOtherFields()
+                    .containsExactly("{n: 3}");
+        });
+    }
+
+    @Test
+    void aPartitionIsNeverIdleIfTheSettingSaysSo() {
+        SIMULATION.run(kit -> {
+            Harness run = Steps.startWith(kit, "idleAfter: never", SOURCE, COUNT);
+            run.send(at(0, "{k: 1}").partition(0));
+            run.send(at(60, "{k: 1}").partition(0));
+
+            assertThat(run.advance(Duration.ofDays(1))).isEmpty();
+        });
     }
 
     @Test

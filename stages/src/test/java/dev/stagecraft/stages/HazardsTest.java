@@ -64,6 +64,22 @@ class HazardsTest {
     }
 
     @Test
+    void aTimeThatIsSetTooLateInAFolder() {
+        String folder = "{source: file, with: {path: '*.jsonl', spec: 'k:int, t:timestamp'}}";
+
+        assertThat(warnings(2, "", folder, SET_TIME, WINDOW, READ_LATE)).isEmpty();
+        assertThat(warnings(2, "", folder, "{stage: print}", SET_TIME, WINDOW, READ_LATE))
+                .singleElement()
+                .asString()
+                .contains("until the last file");
+        assertThat(warnings(
+                        2, "", folder, "{id: once, stage: deduplicate, with: {by: k}}", SET_TIME, WINDOW, READ_LATE))
+                .singleElement()
+                .asString()
+                .contains("after a shuffle");
+    }
+
+    @Test
     void anUndeclaredStageThatCouldHoldAnotherBranchUp() {
         String undeclared = "{id: u, stage: pass-undeclared}";
         String other = "{id: other, source: kafka, with: {topic: other, spec: 'k:int'}}";
@@ -96,6 +112,7 @@ class HazardsTest {
         try (StandIns standIns = new StandIns();
                 PipelineLoader loader = new PipelineLoader(standIns.seenFrom(base, standIns.cluster()))) {
             standIns.putFile("a.csv", "s\nx\n".getBytes(UTF_8));
+            List.of("a.jsonl", "b.jsonl").forEach(file -> standIns.putFile(file, "{}".getBytes(UTF_8)));
             Plan plan =
                     loader.plan(PipelineReader.read(YamlReader.read("p.yaml", yaml, Variables.NONE), base), catalog);
             return Hazards.of(plan).stream().map(Problem::message).toList();

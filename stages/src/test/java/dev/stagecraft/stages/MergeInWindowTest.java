@@ -92,7 +92,24 @@ class MergeInWindowTest {
 
         assertThatEvents(merge.endInput())
                 .containsExactly("{p: 1, all: [6]}", "{p: 1, all: [5]}", "{p: 1, all: [1, 2, 3, 4]}");
-        assertThat(merge.events("stage.late")).map(row -> row.get("c")).containsExactly(4, 5, 6);
+        assertThat(merge.events("stage.late")).map(row -> row.get("c")).containsExactly(5, 6);
+    }
+
+    @Test
+    void aRowBehindEventTimeIsLateOnlyIfItsGroupHasClosed(TestKit kit) {
+        Harness merge = setUp(kit, "gap: 10s").start();
+        merge.send(at(0, "{p: 1, c: 1}"));
+        merge.send(at(12, "{p: 9, c: 0}"));
+        merge.send(at(11, "{p: 2, c: 2}"));
+        merge.send(at(9, "{p: 1, c: 3}"));
+        merge.send(at(10, "{p: 1, c: 4}"));
+        merge.send(at(13, "{p: 2, c: 5}"));
+        merge.send(at(13, "{p: 1, c: 6}"));
+
+        assertThatEvents(merge.endInput())
+                .containsExactlyInAnyOrder(
+                        "{p: 1, all: [3]}", "{p: 1, all: [4, 6]}", "{p: 2, all: [2, 5]}", "{p: 9, all: [0]}");
+        assertThat(merge.events("stage.late")).map(row -> row.get("c")).containsExactly(3);
     }
 
     @Test

@@ -74,7 +74,7 @@ public final class Select implements EventProcessor {
         if (options.time() == null) {
             plan.keepsTime();
         } else {
-            plan.setsTime();
+            plan.setsTime(options.time());
         }
         if (options.key() != null) {
             plan.key(options.key());

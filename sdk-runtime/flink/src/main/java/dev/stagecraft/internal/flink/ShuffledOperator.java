@@ -69,7 +69,7 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
     @Override
     void advanceTo(Watermark watermark) throws Exception {
         if (watermark.getTimestamp() == Long.MAX_VALUE) {
-            if (!alarms.ringAll(this::ring, delay)) {
+            if (!alarms.ringAll(this::ring, delay) && delay.isZero()) {
                 LOG.warn("Step \"{}\" set timers beyond the end of the input, and those do not fire", origin);
             }
             return;

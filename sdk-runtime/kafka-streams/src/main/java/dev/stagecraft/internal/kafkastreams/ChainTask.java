@@ -10,7 +10,6 @@ import dev.stagecraft.internal.core.progress.Survey;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.Message;
-import dev.stagecraft.internal.core.time.Watermarks;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -75,7 +74,7 @@ final class ChainTask implements GatedTask {
         if (offsets != null) {
             offsets.partitions().stream()
                     .filter(partition -> source != null && !partition.topic().equals(replayTopic))
-                    .forEach(partition -> chain.openChannel(OffsetNotes.channelOf(partition), Watermarks.NONE));
+                    .forEach(partition -> chain.openChannel(OffsetNotes.channelOf(partition), Map.of()));
             hearSurvey();
             // Nothing can be sent from here, and the watermarks must go out again.
             setAlarm(0);

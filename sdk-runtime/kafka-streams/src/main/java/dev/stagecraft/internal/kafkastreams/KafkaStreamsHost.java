@@ -121,9 +121,13 @@ public final class KafkaStreamsHost {
         Topology topology = Topologies.of(deployment);
         try (StateFolder folder = StateFolder.open(stateDir, group.name(), prepared.layout() + deployment.outline());
                 TopicReader reader = new TopicReader(group.cluster().connection())) {
-            ProgressWatch progress =
-                    runtime.patiently("could not start", () -> new ProgressWatch(deployment, reader, drain));
-            return runUntil(create(topology, folder), progress::look);
+            ProgressWatch progress = runtime.patiently("could not start", () -> new ProgressWatch(deployment, reader));
+            Drain draining =
+                    drain ? runtime.patiently("could not start", () -> new Drain(deployment, reader, progress)) : null;
+            return runUntil(create(topology, folder), () -> {
+                progress.look();
+                return draining != null && draining.isOver();
+            });
         }
     }
 

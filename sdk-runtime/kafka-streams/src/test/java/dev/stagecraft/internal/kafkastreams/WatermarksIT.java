@@ -96,14 +96,12 @@ class WatermarksIT {
     }
 
     @Test
-    void shortDrainsAlsoGetPastAnEmptyPartition() throws Exception {
+    void aDrainWaitsForAnEmptyPartitionToCountAsIdle() throws Exception {
         broker.create("in", 2);
-        PipelineGroup group = broker.plan("idleAfter: 100ms", SOURCE, COUNT, KEEP, SINK);
+        PipelineGroup group = broker.plan("idleAfter: 6s", SOURCE, COUNT, KEEP, SINK);
         broker.send("in", 0, START, "{}");
         broker.send("in", 0, START + MINUTE, "{}");
-        broker.drain(group);
 
-        broker.send("in", 0, START + MINUTE + 1, "{}");
         broker.drain(group);
 
         assertThat(broker.output(group)).containsExactly("{\"n\":1}");

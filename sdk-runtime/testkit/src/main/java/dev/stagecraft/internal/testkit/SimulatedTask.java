@@ -15,7 +15,6 @@ import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.time.ChainTime;
-import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,7 +66,7 @@ final class SimulatedTask implements Host, Channels {
         copy = owner;
         chain = Chain.open(owner.runtime, origin, this);
         if (owner.runtime.plan().shuffleOf(origin).isEmpty()) {
-            chain.openChannel(ChainTime.channelOf(origin, partition), Watermarks.NONE);
+            chain.openChannel(ChainTime.channelOf(origin, partition), Map.of());
         }
     }
 

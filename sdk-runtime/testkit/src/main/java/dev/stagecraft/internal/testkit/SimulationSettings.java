@@ -25,12 +25,17 @@ public record SimulationSettings(
     public record Seeded(SimulationSettings settings, long seed) {}
 
     public SimulationSettings {
-        if (partitions < 1 || partitions > MOST || copies < 1 || copies > MOST || crashes < 0 || crashes > MOST) {
-            throw new IllegalArgumentException(
-                    "a simulation has 1 to %1$s partitions, 1 to %1$s copies and 0 to %1$s crashes".formatted(MOST));
-        }
+        requireWithin("partitions", partitions, 1);
+        requireWithin("copies", copies, 1);
+        requireWithin("crashes", crashes, 0);
         if (seeds < 1) {
             throw new IllegalArgumentException("a simulation needs at least one seed");
+        }
+    }
+
+    private static void requireWithin(String name, int count, int least) {
+        if (count < least || count > MOST) {
+            throw new IllegalArgumentException("%s: expected %s to %s, found %s".formatted(name, least, MOST, count));
         }
     }
 

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>In the mode {@code window}, groups are by event time, across records and in whatever order those arrive. A
  * group ends {@code gap} after its last row or {@code maxWait} after its first, or when it has {@code maxRows} rows. A
- * row that comes after event time has passed it, and is not within the open group, goes to the output {@code late}; if
+ * row whose group has closed goes to the output {@code late}; if
  * no step reads that and {@code lateEvents} is {@code count}, such rows still make groups, among themselves. A delete that
- * is delivered closes its groups, and then passes on.
+ * is delivered does not wait for event time: it closes the groups of the rows that came before it, and then passes on.
  *
  * <p>In the mode {@code running}, each array is kept. A row replaces the element with its {@code elementKey}, also when
  * that was under other keys, and a delete removes it. Each change emits the whole array, and {@code []} after its last

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class WindowMerge implements EventProcessor {
     private static final String ROWS = "rows";
     private static final String OPEN = "open";
+    private static final String CLOSED = "closed until";
     private static final String LATE = "late";
     private static final String LATE_ROWS = "late rows";
     private static final String LATE_UNTIL = "late rows until";
@@ -51,6 +52,9 @@ final class WindowMerge implements EventProcessor {
     private ValueState<Struct> open;
     private WaitingRows waiting;
 
+    /** A row before this belonged in a group that has left. It is kept until any such row is late by its age alone. */
+    private ValueState<Instant> closedUntil;
+
     /** Late rows that no step reads gather for a while, and then make groups among themselves. */
     private ListState<Struct> lateRows;
 
@@ -62,6 +66,7 @@ final class WindowMerge implements EventProcessor {
         EventSpec row = rowSpecOf(plan, new MergedElements(plan));
         plan.listState(ROWS, DataType.struct(row));
         plan.valueState(OPEN, DataType.struct(Window.SPEC));
+        plan.valueState(CLOSED, DataType.TIMESTAMP);
         WaitingRows.declare(plan, row);
         plan.listState(LATE_ROWS, DataType.struct(row));
         plan.valueState(LATE_UNTIL, DataType.TIMESTAMP);
@@ -96,6 +101,7 @@ final class WindowMerge implements EventProcessor {
         this.timers = context.timers();
         this.rows = context.listState(ROWS, Struct.class);
         this.open = context.valueState(OPEN, Struct.class);
+        this.closedUntil = context.valueState(CLOSED, Instant.class);
         this.waiting = new WaitingRows(context, rowSpec);
         this.lateRows = context.listState(LATE_ROWS, Struct.class);
         this.lateUntil = context.valueState(LATE_UNTIL, Instant.class);
@@ -112,13 +118,24 @@ final class WindowMerge implements EventProcessor {
         }
         Instant time = Instant.EPOCH.plusNanos(event.getTime());
         Struct row = rowOf(event, time);
-        if (time.isBefore(timers.eventTime())) {
-            takeBehindWatermark(event, row, time);
+        Window window = Window.of(open.get());
+        if (!time.isBefore(timers.eventTime())) {
+            await(row, time);
+        } else if (isClosed(time)) {
+            takeLate(event, row);
+        } else if (window != null && fits(window, time)) {
+            joinFromRecord(window, row);
+        } else if ((window == null || !time.isBefore(window.closes())) && staysOpen(null, time)) {
+            await(row, time);
         } else {
-            waiting.add(time, row);
-            timers.set(TimeDomain.EVENT_TIME, time);
+            takeLate(event, row);
         }
         return null;
+    }
+
+    private void await(Struct row, Instant time) {
+        waiting.add(time, row);
+        timers.set(TimeDomain.EVENT_TIME, time);
     }
 
     private Struct rowOf(Event event, Instant time) {
@@ -129,19 +146,25 @@ final class WindowMerge implements EventProcessor {
                 rowSpec, element, wanted ? elements.rankOf(event) : null, elements.looksUnmatched(event), false, time);
     }
 
-    /** A row within the open group still gets its right place. One before it might have joined a group that has left. */
-    private void takeBehindWatermark(Event event, Struct row, Instant time) {
-        Window window = Window.of(open.get());
-        if (window != null && !time.isBefore(window.first()) && time.isBefore(window.closes())) {
-            joinFromRecord(window, row);
-            return;
-        }
+    private boolean isClosed(Instant time) {
+        Instant until = closedUntil.get();
+        return until != null && time.isBefore(until);
+    }
+
+    /** Whether a row behind the watermark is within the open group, or near enough before it. */
+    private boolean fits(Window window, Instant time) {
+        return time.isBefore(window.first())
+                ? window.first().isBefore(Window.with(null, time, options).closes()) && staysOpen(window, time)
+                : time.isBefore(window.closes());
+    }
+
+    private boolean staysOpen(@Nullable Window window, Instant row) {
+        return Window.with(window, row, options).closes().isAfter(timers.eventTime());
+    }
+
+    private void takeLate(Event event, Struct row) {
         context.emit(LATE, event);
         if (context.isRead(LATE)) {
-            return;
-        }
-        if (window != null && time.isBefore(window.first()) && joinsFromBefore(window, time)) {
-            joinFromRecord(window, row);
             return;
         }
         lateRows.add(row);
@@ -150,11 +173,6 @@ final class WindowMerge implements EventProcessor {
             lateUntil.set(until);
             timers.set(TimeDomain.EVENT_TIME, until);
         }
-    }
-
-    private boolean joinsFromBefore(Window window, Instant time) {
-        return window.first().isBefore(Window.with(null, time, options).closes())
-                && Window.with(window, time, options).closes().isAfter(timers.eventTime());
     }
 
     private void joinFromRecord(Window window, Struct row) {
@@ -169,8 +187,22 @@ final class WindowMerge implements EventProcessor {
         rows.add(Struct.of(rowSpec, row.get("element"), row.get("rank"), row.get("unmatched"), window == null, time));
         Window grown = Window.with(window, time, options);
         boolean full = grown.size() >= options.sizeLimit();
-        setOpen(full ? null : grown);
+        if (full) {
+            close(grown.last());
+        } else {
+            setOpen(grown);
+        }
         return full;
+    }
+
+    private void close(Instant until) {
+        setOpen(null);
+        closedUntil.set(until);
+        timers.set(TimeDomain.EVENT_TIME, until.plus(Window.longestWait(options)));
+    }
+
+    private boolean endsClosedUntil(Instant time) {
+        return time.minus(Window.longestWait(options)).equals(closedUntil.get());
     }
 
     private void setOpen(@Nullable Window window) {
@@ -178,7 +210,8 @@ final class WindowMerge implements EventProcessor {
         // One timer serves all that is due at its time.
         if (before != null
                 && !waiting.hasAnyAt(before.closes())
-                && !before.closes().equals(lateUntil.get())) {
+                && !before.closes().equals(lateUntil.get())
+                && !endsClosedUntil(before.closes())) {
             timers.cancel(TimeDomain.EVENT_TIME, before.closes());
         }
         if (window == null) {
@@ -198,6 +231,9 @@ final class WindowMerge implements EventProcessor {
         if (timer.getTime().equals(lateUntil.get())) {
             emitLateRows();
         }
+        if (endsClosedUntil(timer.getTime())) {
+            closedUntil.clear();
+        }
         reach(timer.getTime());
     }
 
@@ -206,7 +242,7 @@ final class WindowMerge implements EventProcessor {
         List<Struct> due = waiting.takeAt(time);
         Window window = Window.of(open.get());
         if (window != null && !time.isBefore(window.closes())) {
-            setOpen(null);
+            close(window.closes());
             emitClosed();
         }
         for (Struct row : due) {

@@ -13,7 +13,7 @@ import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.stored.StoredEvents;
-import dev.stagecraft.internal.core.time.Watermarks;
+import java.util.Map;
 
 /**
  * One instance of the steps between a source or a shuffle and the next shuffles, fused: events pass between them as
@@ -66,10 +66,10 @@ public final class Chain implements AutoCloseable {
     /**
      * Has event time wait for a partition or a file of the source that is not read yet.
      *
-     * @param from no event of the channel is earlier; {@link Watermarks#NONE} if that is not known
+     * @param firstTimes by source or step, where known: no event that it gives for the channel is earlier
      */
-    public void openChannel(String channel, long from) {
-        context.time().open(channel, from);
+    public void openChannel(String channel, Map<String, Long> firstTimes) {
+        context.time().open(channel, firstTimes);
     }
 
     /** For a file that has ended. */
@@ -85,7 +85,7 @@ public final class Chain implements AutoCloseable {
 
     /** Takes one of the source's records through every step, or else to its error policy. */
     public void process(SourceRecord record, String channel) {
-        context.time().open(channel, Watermarks.NONE);
+        context.time().open(channel, Map.of());
         intake.fromSource(record, Arrival.by(channel));
         scheduler.runDue();
     }

@@ -6,6 +6,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
 import dev.stagecraft.internal.core.chain.Chain;
+import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.host.Channels;
@@ -21,24 +22,24 @@ import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
-import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.time.ClockLead;
-import dev.stagecraft.internal.core.time.Watermarks;
 import java.net.URI;
+import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One instance of every chain of a plan, on the caller's thread. Shuffles are queues, which are empty after each call. */
 public final class LocalChains implements AutoCloseable {
@@ -80,8 +81,8 @@ public final class LocalChains implements AutoCloseable {
         Chain chain = chainOf(source.id());
         Storage storage = runtime.plan().services().surroundings().storage();
         Set<URI> files = source.files().keySet();
-        files.forEach(file -> chain.openChannel(
-                file.toString(), files.size() == 1 ? Watermarks.NONE : firstTimeIn(source, file, storage)));
+        files.forEach(file ->
+                chain.openChannel(file.toString(), files.size() == 1 ? Map.of() : firstTimesIn(source, file, storage)));
         for (URI file : files) {
             String channel = file.toString();
             AtomicBoolean goOn = new AtomicBoolean(true);
@@ -107,28 +108,30 @@ public final class LocalChains implements AutoCloseable {
     }
 
     /** Lets the windows of a year of daily files close day by day, and not only once the last file is begun. */
-    private long firstTimeIn(FileSource source, URI file, Storage storage) {
-        TimePlan time = runtime.plan().time();
-        SourceTime stated = time.ofSource(source.id());
-        if (stated.time() == null || !time.isFollowed(source.id()) || FileSource.isPipe(file)) {
-            return Watermarks.NONE;
+    private Map<String, Long> firstTimesIn(FileSource source, URI file, Storage storage) {
+        TimePlan plan = runtime.plan().time();
+        Map<String, Function<RuntimeEvent, @Nullable Object>> stated = plan.statedTimesOf(source.id());
+        Map<String, Long> first = new HashMap<>();
+        if (stated.isEmpty() || FileSource.isPipe(file)) {
+            return first;
         }
-        List<RuntimeEvent> first = new ArrayList<>();
         try {
             source.read(file, storage, runtime.clock(), record -> {
-                first.addAll(stated.stamp(record.events()));
+                for (RuntimeEvent event : plan.ofSource(source.id()).stamp(record.events())) {
+                    stated.forEach((origin, time) -> {
+                        if (!event.isDelete() && time.apply(event) instanceof Instant instant) {
+                            first.merge(origin, Envelope.nanosOf(instant), Math::min);
+                        }
+                    });
+                }
                 return false;
             });
         } catch (BadValueException | ConfigurationException | TransientException e) {
             // It is reported in the file's turn.
-            return Watermarks.NONE;
+            return Map.of();
         }
-        long earliest = first.stream()
-                .filter(stated::showsProgress)
-                .mapToLong(RuntimeEvent::getTime)
-                .min()
-                .orElse(Watermarks.NONE);
-        return ClockLead.isAhead(earliest, runtime.clock().millis()) ? Watermarks.NONE : earliest;
+        first.values().removeIf(time -> ClockLead.isAhead(time, runtime.clock().millis()));
+        return first;
     }
 
     /** Does the work that is due without input. */

@@ -33,7 +33,7 @@ final class LateEvents {
         }
         metrics.late();
         throw new BadValueException(
-                "the event is late: its time is %s, and event time has reached %s; allow for that with maxDisorder on the source, read the output %s, or set lateEvents: count"
+                "the event is late: its time is %s, and event time has reached %s; either its partition is out of order, or was idle. To take it, read the output %s or set lateEvents: count; to prevent the next, raise maxDisorder on the source or the setting idleAfter"
                         .formatted(
                                 Instant.EPOCH.plusNanos(event.getTime()),
                                 Instant.EPOCH.plusNanos(clock.time()),

@@ -111,7 +111,8 @@ public final class TimerRunner implements DeferredWork {
         while (runDue(records)) {
             afterEachPiece.run();
         }
-        if (keyed.timers.isAnySet()) {
+        // A stage that declares a delay has said how far its timers matter.
+        if (keyed.timers.isAnySet() && step.timeEffect().delay().isZero()) {
             LOG.warn("Step \"{}\" set timers beyond the end of the input, and those do not fire", step.id());
         }
     }

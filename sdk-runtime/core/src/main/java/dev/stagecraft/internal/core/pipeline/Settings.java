@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param shufflePartitions of a new shuffle; by default as many as the widest of its inputs has
  * @param retryFor how long a record is tried again during an outage
  * @param quietAfter how long a source is wholly quiet before its event time goes on with the wall clock, or {@code never}; in version 1, 10s by default
- * @param idleAfter how long a partition is silent, while others of its source move, before it holds nothing back; by default {@code quietAfter}, or else 10s
+ * @param idleAfter how long a partition is silent, while others of its source move, before it holds nothing back, or {@code never}; by default {@code quietAfter}, or else 10s
  * @param maxAhead how far an event's time may be ahead of the clock before a step with windows takes it for a bad record; in version 1, 1d by default
  * @param lateEvents what becomes of a late event that no step reads; in version 1, {@code count} by default
  * @param emptyCells what an empty CSV cell without quotes is as text; in version 1, {@code text} by default
@@ -37,7 +37,7 @@ public record Settings(
         @Nullable Integer shufflePartitions,
         @Default("20s") Duration retryFor,
         @Default("never") String quietAfter,
-        @Nullable Duration idleAfter,
+        @Nullable String idleAfter,
         @Default("10m") Duration maxAhead,
         @Default("reject") LateEvents lateEvents,
         @Default("null") EmptyCells emptyCells,
@@ -83,6 +83,9 @@ public record Settings(
     public Settings {
         requireAtLeastOne("threads", threads);
         Durations.orNever("quietAfter", quietAfter);
+        if (idleAfter != null) {
+            Durations.orNever("idleAfter", idleAfter);
+        }
         requireAtLeastOne("shufflePartitions", shufflePartitions);
         if (Stream.of(commitInterval, retryFor, warnAfter).anyMatch(time -> time.compareTo(LONGEST) > 0)
                 || warnAfter.isZero()) {

@@ -92,7 +92,7 @@ public final class Hazards {
         } else if (step.timeEffect().kind() == TimeEffect.Kind.UNDECLARED && isBypassed(step)) {
             warn(
                     definition,
-                    "its stage does not say what it does to event time, so the windows of %s stay open until it gives an event\n"
+                    "its stage does not say what it does to event time, so the windows of %s wait for it until it gives an event or counts as idle\n"
                                     .formatted(String.join(" and ", time.waitersAfter(step.id())))
                             + "have the stage call keepsTime() or setsTime() in plan");
         }
@@ -116,14 +116,28 @@ public final class Hazards {
                     step.input().definition(),
                     "it sets the time, but windows close by the watermarks of the job around the pipeline\n"
                             + "give the job's stream a WatermarkStrategy over the same time");
-        } else if (plan.services().inputConnection() != null
+        } else if ((plan.services().inputConnection() != null || files() > 1)
                 && step.origins().stream()
                         .anyMatch(origin -> plan.shuffleOf(origin).isPresent())) {
             warn(
                     step.input().definition(),
-                    "it sets the time after a shuffle, where the partitions' events are mixed, so some may be late\n"
+                    "it sets the time after a shuffle, where the events of several partitions or files are mixed, so some may be late\n"
                             + "set the time before the shuffle, or with time: on the source");
+        } else if (files() > 1
+                && plan.sources().stream()
+                        .noneMatch(source -> time.statedTimesOf(source.id()).containsKey(step.id()))) {
+            warn(
+                    step.input().definition(),
+                    "it sets the time, so every window stays open, in memory, until the last file is begun\n"
+                            + "to have them close file by file, set the time with time: on the source");
         }
+    }
+
+    private int files() {
+        return plan.sources().stream()
+                .mapToInt(source ->
+                        source instanceof FileSource read ? read.files().size() : 0)
+                .sum();
     }
 
     private void warn(StepDefinition step, String message) {

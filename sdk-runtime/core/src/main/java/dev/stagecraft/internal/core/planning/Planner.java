@@ -88,7 +88,7 @@ public final class Planner {
                 pipeline,
                 List.copyOf(sources),
                 List.copyOf(steps),
-                new TimePlan(sourcePlanner.times(), steps, pipeline.settings()),
+                new TimePlan(sources, sourcePlanner.times(), steps, pipeline.settings()),
                 services);
     }
 

@@ -161,12 +161,17 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     @Override
     public void keepsTime(Duration delay) {
-        timeEffect = new TimeEffect(TimeEffect.Kind.KEEPS, delay);
+        timeEffect = new TimeEffect(TimeEffect.Kind.KEEPS, null, delay);
     }
 
     @Override
     public void setsTime() {
         timeEffect = TimeEffect.SETS;
+    }
+
+    @Override
+    public void setsTime(Expression time) {
+        timeEffect = new TimeEffect(TimeEffect.Kind.SETS, time, Duration.ZERO);
     }
 
     @Override

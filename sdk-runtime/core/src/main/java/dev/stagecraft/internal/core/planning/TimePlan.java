@@ -4,7 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.stagecraft.api.Expression;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.pipeline.Durations;
 import dev.stagecraft.internal.core.pipeline.Settings;
+import dev.stagecraft.internal.core.sources.FileSource;
+import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceTime;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -19,7 +24,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where a plan's watermarks start, and which steps need them. A plan without event-time timers has none. */
 public final class TimePlan {
@@ -27,6 +34,7 @@ public final class TimePlan {
 
     private final Map<String, SourceTime> sources;
     private final Map<String, PlannedStep> steps = new LinkedHashMap<>();
+    private final Set<String> timedByTheClock = new HashSet<>();
     private final Settings settings;
     private final Map<Edge, String> producers = new HashMap<>();
 
@@ -34,7 +42,11 @@ public final class TimePlan {
     private final Map<String, Set<String>> waiters = new HashMap<>();
 
     /** @param sources by id */
-    TimePlan(Map<String, SourceTime> sources, List<PlannedStep> steps, Settings settings) {
+    TimePlan(List<PlannedSource> planned, Map<String, SourceTime> sources, List<PlannedStep> steps, Settings settings) {
+        planned.stream()
+                .filter(source -> source instanceof FileSource
+                        && requireNonNull(sources.get(source.id())).time() == null)
+                .forEach(source -> timedByTheClock.add(source.id()));
         this.sources = Map.copyOf(sources);
         this.settings = settings;
         sources.keySet().forEach(id -> producers.put(new Edge(id, Edge.MAIN), id));
@@ -109,13 +121,18 @@ public final class TimePlan {
                 step != null && step.timeEffect().kind() == TimeEffect.Kind.UNDECLARED
                         ? id + " " + step.input().stage().name()
                         : null,
-                step != null && followsTimersInItsChain(step),
+                step == null ? timedByTheClock.contains(id) : followsTimersInItsChain(step),
                 Collections.max(feeding.stream().map(SourceTime::maxDisorder).toList()),
                 settings.maxAhead(),
-                requireNonNullElse(settings.idleAfter(), requireNonNullElse(quietAfter, IDLE_AFTER)),
+                settings.idleAfter() == null
+                        ? requireNonNullElse(quietAfter, IDLE_AFTER)
+                        : Durations.orNever("idleAfter", settings.idleAfter()),
                 quietAfter,
                 waitersAfter(id),
                 peersOf(id),
+                peersOf(id).stream()
+                        .filter(peer -> !Collections.disjoint(upstreamOf(peer), upstreamOf(id)))
+                        .collect(toSet()),
                 longestDelay()));
     }
 
@@ -131,15 +148,47 @@ public final class TimePlan {
                         && !Collections.disjoint(earlier.origins(), step.origins()));
     }
 
-    /** Origins in a row may count in different times, so they are no peers. */
+    /** Origins in a row may count in different times, so an earlier one is a peer only by a way around the later. */
     private Set<String> peersOf(String id) {
-        Set<String> upstream = upstreamOf(id);
         return waiters.keySet().stream()
                 .filter(other -> isOrigin(other)
-                        && !Collections.disjoint(waitersAfter(other), waitersAfter(id))
-                        && !upstream.contains(other)
-                        && !upstreamOf(other).contains(id))
+                        && !upstreamOf(other).contains(id)
+                        && !Collections.disjoint(reachedFrom(other, id), waitersAfter(id)))
                 .collect(toSet());
+    }
+
+    /** The steps that read an origin's watermark without its passing through another. */
+    private Set<String> reachedFrom(String origin, String avoided) {
+        Set<String> passing = new HashSet<>(Set.of(origin));
+        Set<String> reached = new HashSet<>();
+        for (PlannedStep step : steps.values()) {
+            if (!step.id().equals(avoided) && !Collections.disjoint(inputsOf(step), passing)) {
+                reached.add(step.id());
+                if (step.timeEffect().kind() != TimeEffect.Kind.SETS) {
+                    passing.add(step.id());
+                }
+            }
+        }
+        return reached;
+    }
+
+    /**
+     * The origins whose time an expression over a source's events gives: the source, or a step directly after it. Each comes with
+     * that expression's value.
+     */
+    public Map<String, Function<RuntimeEvent, @Nullable Object>> statedTimesOf(String source) {
+        Map<String, Function<RuntimeEvent, @Nullable Object>> stated = new HashMap<>();
+        Expression own = ofSource(source).time();
+        if (own != null && isFollowed(source)) {
+            stated.put(source, own::evaluate);
+        }
+        for (PlannedStep step : steps.values()) {
+            Expression time = step.timeEffect().time();
+            if (time != null && isFollowed(step.id()) && inputsOf(step).equals(List.of(source))) {
+                stated.put(step.id(), event -> time.evaluate(step.input().view().show(event)));
+            }
+        }
+        return stated;
     }
 
     /** The sources and steps whose events reach a step with event-time timers. */

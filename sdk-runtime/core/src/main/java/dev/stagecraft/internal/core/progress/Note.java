@@ -17,6 +17,8 @@ public enum Note {
     CHANNEL_TIME('c'),
     /** When that channel last gave an event. */
     CHANNEL_HEARD_AT('e'),
+    /** When its channels that others have passed will count as idle, if they stay silent. */
+    IDLE_AT('d'),
     /** What a stage that declares nothing about time has been seen to do with it. */
     TIME_EFFECT('k'),
     /** The earliest event-time timer of a step. */

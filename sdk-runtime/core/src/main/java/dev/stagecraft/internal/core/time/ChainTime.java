@@ -93,7 +93,7 @@ public final class ChainTime {
                 step -> listenTo(step, host, channels),
                 () -> restored.byChannel().keySet().stream()
                         .filter(name -> !name.equals(TaskNotes.WHOLE_TASK))
-                        .forEach(name -> open(name, Watermarks.NONE)));
+                        .forEach(name -> open(name, Map.of())));
     }
 
     /** False for the writer of a shuffle, whose step is in another chain. */
@@ -147,10 +147,10 @@ public final class ChainTime {
                 (id, node) -> node.gauge = runsHere(id) ? runtime.metricsOf(id).trackWatermark() : null);
     }
 
-    /** Waits for a partition or a file of the source, whose own events are not before a time. */
-    public void open(String channel, long from) {
+    /** See {@code Chain.openChannel}. */
+    public void open(String channel, Map<String, Long> firstTimes) {
         if (!outputs.isEmpty() && sourceChannels.add(channel)) {
-            outputs.forEach((id, own) -> own.open(channel, id.equals(origin) ? from : Watermarks.NONE));
+            outputs.forEach((id, own) -> own.open(channel, firstTimes.getOrDefault(id, Watermarks.NONE)));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.core.time;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.internal.core.planning.TimeOrigin;
 import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.Survey;
@@ -11,13 +13,18 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes one task's watermark from the times of the events that a source or a step gives. Each input channel is taken to be
  * in time order, apart from the stated disorder, so the watermark is the time of the slowest.
  */
 final class WatermarkGenerator {
+    private static final Logger LOG = LoggerFactory.getLogger(WatermarkGenerator.class);
+
     /** Further ahead of the clock than this, one event alone is more likely from a wrong time zone than from the future. */
     private static final long MILLIS_AHEAD_ON_TRUST = Duration.ofMinutes(10).toMillis();
 
@@ -28,6 +35,7 @@ final class WatermarkGenerator {
         long time;
         long heardAt;
         boolean wasAhead;
+        boolean wasEverIdle;
 
         /** What it will follow if it stays silent. */
         @Nullable
@@ -140,23 +148,45 @@ final class WatermarkGenerator {
         Movement overall = new Movement(
                 Math.max(latest, survey.highest(Note.LATEST, origin.id())),
                 Math.max(heardAt, survey.highest(Note.HEARD_AT, origin.id())));
-        channels.values().forEach(channel -> followIfIdle(channel, overall, survey.caughtUpTo()));
+        Duration idleAfter = origin.idleAfter();
+        if (idleAfter != null) {
+            Movement ofSource = withSiblings(overall, survey);
+            channels.forEach((name, channel) ->
+                    followIfIdle(name, channel, ofSource, idleAfter.toMillis() / 2, survey.caughtUpTo()));
+        }
         if (quietMillis(overall, survey) >= 0) {
             goOnWhileQuiet(overall, survey);
         }
+    }
+
+    /** A branch that few events take must not hold up the windows that it shares with a busy one. */
+    private Movement withSiblings(Movement own, Survey survey) {
+        Movement all = own;
+        for (String sibling : origin.siblings()) {
+            all = new Movement(
+                    Math.max(all.latest(), survey.highest(Note.LATEST, sibling)),
+                    Math.max(all.at(), survey.highest(Note.HEARD_AT, sibling)));
+        }
+        return all;
     }
 
     /**
      * A channel is idle if it was silent for half of {@code idleAfter} before another moved, and for half after. The first
      * half tells it from channels that stop together, and the second from channels that start again together.
      */
-    private void followIfIdle(Channel channel, Movement overall, long caughtUpTo) {
-        long half = origin.idleAfter().toMillis() / 2;
+    private void followIfIdle(String name, Channel channel, Movement overall, long half, long caughtUpTo) {
         boolean passed = overall.latest() > channel.time && channel.heardAt + half <= overall.at();
         Movement followed =
                 passed && (channel.passedBy == null || overall.at() + half <= caughtUpTo) ? overall : channel.passedBy;
         channel.passedBy = followed;
         if (followed != null && followed.at() + half <= caughtUpTo) {
+            if (!channel.wasEverIdle && !name.isEmpty()) {
+                LOG.info(
+                        "Step \"{}\" has had nothing from {} for the time of idleAfter, and no longer waits for it while it is idle",
+                        origin.id(),
+                        name);
+            }
+            channel.wasEverIdle = true;
             moveTo(channel, followed.latest());
             channel.passedBy = null;
         }
@@ -200,6 +230,15 @@ final class WatermarkGenerator {
     void addNotes(TaskNotes notes) {
         notes.put(TaskNotes.WHOLE_TASK, Note.LATEST.keyFor(origin.id()), latest);
         notes.put(TaskNotes.WHOLE_TASK, Note.HEARD_AT.keyFor(origin.id()), heardAt);
+        Duration idleAfter = origin.idleAfter();
+        channels.values().stream()
+                .flatMap(channel -> Stream.ofNullable(channel.passedBy))
+                .mapToLong(Movement::at)
+                .max()
+                .ifPresent(at -> notes.put(
+                        TaskNotes.WHOLE_TASK,
+                        Note.IDLE_AT.keyFor(origin.id()),
+                        at + requireNonNull(idleAfter).toMillis() / 2));
         channels.forEach((name, channel) -> {
             notes.put(name, Note.CHANNEL_TIME.keyFor(origin.id()), channel.time);
             notes.put(name, Note.CHANNEL_HEARD_AT.keyFor(origin.id()), channel.heardAt);

@@ -1,0 +1,82 @@
+package dev.stagecraft.internal.kafkastreams;
+
+import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.progress.Note;
+import dev.stagecraft.internal.core.progress.Survey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells when a drain is over: once its input has passed every chain, and so has what the tasks then learn of each other,
+ * which may move event time. If a silent partition is about to count as idle, it waits for that, once.
+ */
+final class Drain {
+    private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
+    private static final Duration LONGEST_WAIT_FOR_IDLENESS = Duration.ofSeconds(10);
+
+    private enum Phase {
+        INPUT,
+        SURVEY,
+        WATERMARKS,
+        IDLENESS
+    }
+
+    private final Deployment deployment;
+    private final TopicReader reader;
+    private final ProgressWatch watch;
+    private Phase phase = Phase.INPUT;
+    private CatchUp pass;
+    private long idleAt = Long.MIN_VALUE;
+
+    Drain(Deployment deployment, TopicReader reader, ProgressWatch watch) {
+        this.deployment = deployment;
+        this.reader = reader;
+        this.watch = watch;
+        this.pass = CatchUp.of(deployment, reader);
+    }
+
+    /** Ask only while every task of this copy is open. */
+    boolean isOver() {
+        if (phase == Phase.IDLENESS && deployment.runtime().clock().millis() >= idleAt) {
+            pass = CatchUp.of(deployment, reader);
+            phase = Phase.INPUT;
+        }
+        if (phase == Phase.INPUT && pass.isDone()) {
+            if (!deployment.plan().time().isUsed()) {
+                return true;
+            }
+            watch.noteCaughtUp(pass);
+            phase = Phase.SURVEY;
+        }
+        if (phase == Phase.SURVEY
+                && deployment.gate().tasks().stream().allMatch(task -> task.hasHeard(pass.startedAt()))) {
+            pass = CatchUp.afterSources(deployment, reader);
+            phase = Phase.WATERMARKS;
+        }
+        return phase == Phase.WATERMARKS && pass.isDone() && endOrAwaitIdleness();
+    }
+
+    private boolean endOrAwaitIdleness() {
+        Survey survey = watch.survey();
+        Map<String, Instant> timers = watch.nextTimers(survey);
+        if (idleAt == Long.MIN_VALUE && !timers.isEmpty()) {
+            long limit = deployment.runtime().clock().millis() + LONGEST_WAIT_FOR_IDLENESS.toMillis();
+            idleAt = deployment.plan().definitions().stream()
+                    .mapToLong(step -> survey.highest(Note.IDLE_AT, step.id()))
+                    .filter(time -> time <= limit)
+                    .reduce(Long.MIN_VALUE, Math::max);
+            if (idleAt != Long.MIN_VALUE) {
+                phase = Phase.IDLENESS;
+                return false;
+            }
+        }
+        timers.forEach((step, next) -> LOG.info(
+                "Step \"{}\" keeps windows or timers in state; the next is due once every partition has reached {}",
+                step,
+                next));
+        return true;
+    }
+}
