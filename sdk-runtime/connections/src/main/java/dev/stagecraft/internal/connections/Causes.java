@@ -6,14 +6,14 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Looks into the chains of exceptions that clients throw. */
-public final class Causes {
+final class Causes {
     /** A chain can be a circle. */
     private static final int MOST = 20;
 
     private Causes() {}
 
     /** The exception itself first. */
-    public static Stream<Throwable> of(Throwable thrown) {
+    static Stream<Throwable> of(Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MOST);
     }
 
@@ -25,7 +25,7 @@ public final class Causes {
         return firstLine(of(thrown).reduce(thrown, (outer, inner) -> inner));
     }
 
-    public static String firstLine(Throwable thrown) {
+    static String firstLine(Throwable thrown) {
         return requireNonNullElse(thrown.getMessage(), thrown.toString())
                 .lines()
                 .findFirst()

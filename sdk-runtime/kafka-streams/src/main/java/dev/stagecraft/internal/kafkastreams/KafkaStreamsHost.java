@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.internal.connections.Causes;
 import dev.stagecraft.internal.connections.KafkaFailures;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
@@ -19,14 +18,15 @@ import dev.stagecraft.internal.core.yaml.ProblemsException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -246,29 +246,39 @@ public final class KafkaStreamsHost {
         }
     }
 
-    /** A task may commit its notes before its first fetch, and Kafka's client then names neither the cause nor the topic. */
-    private Throwable withDeniedTopics(Throwable thrown) {
+    /**
+     * A missing right to read can come out as a bare KafkaException from a commit, or as a NullPointerException from restoring
+     * state. So when nothing explains a failure, the cluster is asked.
+     */
+    private Optional<RuntimeException> deniedRead() {
         Deployment deployment = deployed;
-        String words = "TxnOffsetCommitResponse: " + Errors.TOPIC_AUTHORIZATION_FAILED.message();
-        if (deployment == null
-                || Causes.of(thrown).noneMatch(cause -> Causes.firstLine(cause).endsWith(words))) {
-            return thrown;
+        if (deployment == null || gate.hasFailed()) {
+            return Optional.empty();
         }
+        Plan plan = runtime.plan();
         try {
-            return new TopicAuthorizationException(group.denying(
+            Set<String> denied = group.denying(
                     AclOperation.READ,
-                    runtime.plan().origins().stream()
-                            .flatMap(origin -> deployment.topicsOf(origin).stream())
-                            .toList()));
+                    Stream.concat(
+                                    plan.origins().stream().flatMap(origin -> deployment.topicsOf(origin).stream()),
+                                    plan.steps().stream()
+                                            .filter(plan::hasStore)
+                                            .map(step -> group.topics().changelog(step.id())))
+                            .toList());
+            return denied.isEmpty()
+                    ? Optional.empty()
+                    : KafkaFailures.explain(group.cluster().connection(), new TopicAuthorizationException(denied));
         } catch (ConfigurationException | TransientException e) {
-            return new TopicAuthorizationException(Set.of());
+            LOG.debug("Could not ask which topics may be read", e);
+            return Optional.empty();
         }
     }
 
     private RunFailedException explain(Throwable thrown) {
         Throwable cause = thrown instanceof MissingSourceTopicException
                 ? new ConfigurationException("a source topic is gone: " + thrown.getMessage(), thrown)
-                : KafkaFailures.explain(group.cluster().connection(), withDeniedTopics(thrown))
+                : KafkaFailures.explain(group.cluster().connection(), thrown)
+                        .or(this::deniedRead)
                         .map(Throwable.class::cast)
                         .orElse(thrown);
         return RunFailedException.of("the run", thrown instanceof TransientException ? thrown : cause);
