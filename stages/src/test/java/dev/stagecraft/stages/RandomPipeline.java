@@ -37,14 +37,25 @@ final class RandomPipeline {
     }
 
     private void addWithoutShuffle() {
-        switch (random.nextInt(3)) {
+        switch (random.nextInt(4)) {
             case 0 ->
                 add(
                         "stage: filter, with: {where: 'MOD(id, 4) <> 0'}",
                         rows -> rows.stream().filter(row -> row.id() % 4 != 0).toList());
             case 1 -> add("stage: pass-in-batches", rows -> rows);
+            case 2 -> addTwoBranches();
             default -> add("stage: pass-undeclared", rows -> rows);
         }
+    }
+
+    /** One is held up by its batches, and they meet again. */
+    private void addTwoBranches() {
+        int n = parts.size();
+        steps.add("{id: fork%s, stage: select}".formatted(n));
+        steps.add("{id: even%s, stage: filter, with: {where: 'MOD(id, 2) = 0'}}".formatted(n));
+        steps.add("{stage: filter, from: fork%s, with: {where: 'MOD(id, 2) = 1'}}".formatted(n));
+        steps.add("{id: odd%s, stage: pass-in-batches}".formatted(n));
+        add("stage: select, from: [even%1$s, odd%1$s]".formatted(n), rows -> rows);
     }
 
     private void addWindow() {
