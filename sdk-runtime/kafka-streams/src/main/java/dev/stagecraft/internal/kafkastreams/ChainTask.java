@@ -103,11 +103,8 @@ final class ChainTask implements GatedTask {
     }
 
     private String channelOf(String topic) {
-        String known = channelsByTopic.get(topic);
-        return known != null
-                ? known
-                : channelsByTopic.computeIfAbsent(
-                        topic, unused -> OffsetNotes.channelOf(new TopicPartition(topic, name.partition())));
+        return channelsByTopic.computeIfAbsent(
+                topic, unused -> OffsetNotes.channelOf(new TopicPartition(topic, name.partition())));
     }
 
     private void replay(Message message, RecordPosition position) {

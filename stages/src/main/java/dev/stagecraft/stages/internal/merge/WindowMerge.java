@@ -118,10 +118,17 @@ final class WindowMerge implements EventProcessor {
         }
         Instant time = Instant.EPOCH.plusNanos(event.getTime());
         Struct row = rowOf(event, time);
-        Window window = Window.of(open.get());
-        if (!time.isBefore(timers.eventTime())) {
+        if (time.isBefore(timers.eventTime())) {
+            takeBehindWatermark(event, row, time);
+        } else {
             await(row, time);
-        } else if (isClosed(time)) {
+        }
+        return null;
+    }
+
+    private void takeBehindWatermark(Event event, Struct row, Instant time) {
+        Window window = Window.of(open.get());
+        if (isClosed(time)) {
             takeLate(event, row);
         } else if (window != null && fits(window, time)) {
             joinFromRecord(window, row);
@@ -130,7 +137,6 @@ final class WindowMerge implements EventProcessor {
         } else {
             takeLate(event, row);
         }
-        return null;
     }
 
     private void await(Struct row, Instant time) {

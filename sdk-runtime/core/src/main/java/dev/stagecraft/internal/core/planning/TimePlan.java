@@ -107,7 +107,8 @@ public final class TimePlan {
             return Optional.empty();
         }
         PlannedStep step = steps.get(id);
-        List<SourceTime> feeding = upstreamOf(id).stream()
+        Set<String> upstream = upstreamOf(id);
+        List<SourceTime> feeding = upstream.stream()
                 .filter(sources::containsKey)
                 .map(this::ofSource)
                 .toList();
@@ -116,6 +117,7 @@ public final class TimePlan {
                 : Collections.max(feeding.stream()
                         .map(source -> requireNonNull(source.quietAfter()))
                         .toList());
+        Set<String> peers = peersOf(id);
         return Optional.of(new TimeOrigin(
                 id,
                 step != null && step.timeEffect().kind() == TimeEffect.Kind.UNDECLARED
@@ -129,9 +131,9 @@ public final class TimePlan {
                         : Durations.orNever("idleAfter", settings.idleAfter()),
                 quietAfter,
                 waitersAfter(id),
-                peersOf(id),
-                peersOf(id).stream()
-                        .filter(peer -> !Collections.disjoint(upstreamOf(peer), upstreamOf(id)))
+                peers,
+                peers.stream()
+                        .filter(peer -> !Collections.disjoint(upstreamOf(peer), upstream))
                         .collect(toSet()),
                 longestDelay()));
     }

@@ -29,7 +29,15 @@ final class WatermarkGenerator {
     private static final long MILLIS_AHEAD_ON_TRUST = Duration.ofMinutes(10).toMillis();
 
     /** How far any channel, in any task, had come at a time of the wall clock. */
-    private record Movement(long latest, long at) {}
+    private record Movement(long latest, long at) {
+        static Movement of(String origin, Survey survey) {
+            return new Movement(survey.highest(Note.LATEST, origin), survey.highest(Note.HEARD_AT, origin));
+        }
+
+        Movement with(Movement other) {
+            return new Movement(Math.max(latest, other.latest), Math.max(at, other.at));
+        }
+    }
 
     private static final class Channel {
         long time;
@@ -145,9 +153,7 @@ final class WatermarkGenerator {
 
     /** Moves on past channels that are idle, and with the wall clock if all are quiet. */
     void hear(Survey survey) {
-        Movement overall = new Movement(
-                Math.max(latest, survey.highest(Note.LATEST, origin.id())),
-                Math.max(heardAt, survey.highest(Note.HEARD_AT, origin.id())));
+        Movement overall = new Movement(latest, heardAt).with(Movement.of(origin.id(), survey));
         Duration idleAfter = origin.idleAfter();
         if (idleAfter != null) {
             Movement ofSource = withSiblings(overall, survey);
@@ -163,9 +169,7 @@ final class WatermarkGenerator {
     private Movement withSiblings(Movement own, Survey survey) {
         Movement all = own;
         for (String sibling : origin.siblings()) {
-            all = new Movement(
-                    Math.max(all.latest(), survey.highest(Note.LATEST, sibling)),
-                    Math.max(all.at(), survey.highest(Note.HEARD_AT, sibling)));
+            all = all.with(Movement.of(sibling, survey));
         }
         return all;
     }
@@ -205,8 +209,7 @@ final class WatermarkGenerator {
     private void goOnWhileQuiet(Movement own, Survey survey) {
         long target = projected(own, survey);
         for (String peer : origin.peers()) {
-            Movement other = new Movement(survey.highest(Note.LATEST, peer), survey.highest(Note.HEARD_AT, peer));
-            target = Math.max(target, projected(other, survey));
+            target = Math.max(target, projected(Movement.of(peer, survey), survey));
         }
         if (target == Watermarks.NONE) {
             long inherited = origin.waiters().stream()
