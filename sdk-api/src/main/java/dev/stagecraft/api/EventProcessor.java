@@ -89,7 +89,7 @@ public interface EventProcessor {
     /**
      * Releases what {@link #init} took. Called once, also after {@code init} threw.
      *
-     * @throws Exception logged
+     * @throws Exception stops the run as a failure, once the other stages are closed too
      */
     default void close() throws Exception {}
 }

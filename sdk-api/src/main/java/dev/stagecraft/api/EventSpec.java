@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public sealed class EventSpec permits TupleEventSpec {
 
     private final int starPosition;
     private final Map<String, Integer> positions = new HashMap<>();
+
+    /** Made when a name first needs it. */
+    private volatile @Nullable Map<String, List<String>> byFoldedName;
 
     private EventSpec(String name, List<AttrSpec> attrs, int starPosition) {
         this.name = name;
@@ -121,7 +125,24 @@ public sealed class EventSpec permits TupleEventSpec {
      * @throws ConfigurationException if there is none or several; it suggests the nearest name
      */
     public int resolve(String attribute) {
-        return indexOf(Names.resolve("attribute", attribute, Attributes.names(this)));
+        int exact = indexOf(attribute);
+        if (exact >= 0) {
+            return exact;
+        }
+        List<String> alike = namesIgnoringCase(attribute);
+        return indexOf(Names.resolve("attribute", attribute, alike.isEmpty() ? Attributes.names(this) : alike));
+    }
+
+    private List<String> namesIgnoringCase(String attribute) {
+        Map<String, List<String>> names = byFoldedName;
+        if (names == null) {
+            names = attrs.stream()
+                    .map(AttrSpec::getName)
+                    .collect(Collectors.groupingBy(
+                            known -> known, () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER), Collectors.toList()));
+            byFoldedName = names;
+        }
+        return names.getOrDefault(attribute, List.of());
     }
 
     /** Whether the spec holds {@code *}. */

@@ -1,5 +1,7 @@
 package dev.stagecraft.api;
 
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.concurrent.Callable;
 
@@ -51,6 +53,16 @@ public interface ProcessorContext extends StageContext {
      * @throws IllegalStateException if no event is in hand
      */
     Deferred defer();
+
+    /**
+     * Keeps a copy that was replaced, as after a long pause, from overwriting what its successor has written. A sink calls it
+     * first in each transaction, with auto-commit off. Once it returns, no later owner of this instance's input can write before
+     * the transaction ends. In a replaced copy it does not return: it throws an {@link Error} that the host needs back.
+     *
+     * <p>An instance may have one such transaction open in a database. The host keeps a table there, {@code stagecraft_fences},
+     * if it may. Only a run on topics has a fence; elsewhere this does nothing.
+     */
+    void fence(Connection transaction) throws SQLException;
 
     /**
      * An object that all instances of this step in the process share, such as a cache or a client. It must be safe for

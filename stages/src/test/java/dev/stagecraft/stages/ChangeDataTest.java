@@ -1,6 +1,7 @@
 package dev.stagecraft.stages;
 
 import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,8 @@ import dev.stagecraft.testkit.TestKitExtension;
 import dev.stagecraft.testkit.TestMessage;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,5 +148,28 @@ class ChangeDataTest {
 
     private static List<Event> send(Harness run, String change) {
         return run.send(message(change));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            postgresql | {'id':3}       | 'id':3,'p':0,'doc':'','n':null   | {id: 3, p: !absent, doc: !absent, n: !absent}
+            postgresql | {'id':0,'p':0} | 'id':0,'p':0,'doc':'','n':0      | {id: 0, p: 0, doc: !absent, n: !absent}
+            postgresql | not json       | 'id':3,'p':0,'doc':'','n':0      | {id: 3, p: !absent, doc: !absent, n: !absent}
+            postgresql | {'id':3}       | 'id':3,'p':0,'doc':'full','n':0  |
+            mysql      | {'id':3}       | 'id':3,'p':0,'doc':'','n':0      |
+            """)
+    void whatDebeziumFillsIntoPostgresDeletesDecidesNoCondition(
+            String connector, String key, String before, @Nullable String passed, TestKit kit) {
+        Harness run = start(kit, DEBEZIUM, "{stage: filter, with: {where: \"doc = 'open' AND n IS NOT NULL\"}}");
+
+        List<Event> events =
+                run.send(message("{'op':'d','source':{'connector':'%s'},'before':{%s}}".formatted(connector, before))
+                        .key(key.replace('\'', '"')));
+
+        assertThat(events.stream()
+                        .map(event -> Stream.of("id", "p", "doc", "n")
+                                .map(name -> name + ": " + (event.isAbsent(name) ? "!absent" : event.get(name)))
+                                .collect(joining(", ", "{", "}"))))
+                .containsExactlyElementsOf(Stream.ofNullable(passed).toList());
     }
 }

@@ -1,5 +1,10 @@
 package dev.stagecraft.stages.internal;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
+
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
@@ -13,11 +18,12 @@ import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,18 +63,12 @@ public final class Select implements EventProcessor {
     public void plan(PlanContext plan) {
         Options options = plan.options(Options.class);
         List<Column> columns = renamed(plan, options.rename());
-        for (String name : options.drop()) {
-            find(plan, "drop", columns, name).ifPresent(columns::remove);
-        }
+        Set<Column> dropped = new HashSet<>(find(plan, "drop", columns, options.drop()));
+        columns.removeIf(dropped::contains);
         if (options.keep() != null) {
-            List<Column> available = List.copyOf(columns);
-            columns.clear();
-            options.keep().forEach(name -> find(plan, "keep", available, name).ifPresent(columns::add));
+            columns = find(plan, "keep", columns, options.keep());
         }
-        int carried = columns.size();
-        options.set()
-                .forEach((name, value) -> set(columns, carried, new Column(AttrSpec.of(name, value.getType()), value)));
-
+        set(columns, options.set());
         plan.output(specOf(columns));
         columns.forEach(column -> plan.compute(column.attr().getName(), column.value()));
         if (options.time() == null) {
@@ -108,14 +108,12 @@ public final class Select implements EventProcessor {
         Map<AttrSpec, String> names = new HashMap<>();
         renames.forEach((old, name) -> Expressions.find(plan, "rename." + old, plan.inputSpec(), old)
                 .ifPresent(attr -> names.put(attr, name)));
+        Map<String, Long> uses = plan.inputSpec().getAttrs().stream()
+                .collect(groupingBy(attr -> names.getOrDefault(attr, attr.getName()), counting()));
         List<Column> columns = new ArrayList<>();
         for (AttrSpec attr : plan.inputSpec().getAttrs()) {
             String name = names.getOrDefault(attr, attr.getName());
-            if (names.containsKey(attr)
-                    && plan.inputSpec().getAttrs().stream()
-                            .anyMatch(other -> !other.equals(attr)
-                                    && names.getOrDefault(other, other.getName())
-                                            .equals(name))) {
+            if (names.containsKey(attr) && uses.getOrDefault(name, 0L) > 1) {
                 plan.problem(
                         "rename." + attr.getName(),
                         "there is already an attribute \"" + name + "\"; rename that too, or replace it with set");
@@ -127,22 +125,31 @@ public final class Select implements EventProcessor {
         return columns;
     }
 
-    /** Replaces the carried column of that name, matched exactly or else as the only one in another letter case. */
-    private static void set(List<Column> columns, int carried, Column computed) {
-        String name = computed.attr().getName();
-        int[] alike = IntStream.range(0, carried)
-                .filter(i -> columns.get(i).attr().getName().equalsIgnoreCase(name))
-                .toArray();
-        Arrays.stream(alike)
-                .filter(i ->
-                        alike.length == 1 || columns.get(i).attr().getName().equals(name))
-                .findFirst()
-                .ifPresentOrElse(i -> columns.set(i, computed), () -> columns.add(computed));
+    /** Each replaces the carried column of its name, matched exactly or else as the only one in another letter case. */
+    private static void set(List<Column> columns, Map<String, Expression> values) {
+        Map<String, List<Integer>> carried = IntStream.range(0, columns.size())
+                .boxed()
+                .collect(groupingBy(
+                        i -> columns.get(i).attr().getName(),
+                        () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
+                        toList()));
+        values.forEach((name, value) -> {
+            Column computed = new Column(AttrSpec.of(name, value.getType()), value);
+            List<Integer> alike = carried.getOrDefault(name, List.of());
+            alike.stream()
+                    .filter(i ->
+                            alike.size() == 1 || columns.get(i).attr().getName().equals(name))
+                    .findFirst()
+                    .ifPresentOrElse(i -> columns.set(i, computed), () -> columns.add(computed));
+        });
     }
 
-    private static Optional<Column> find(PlanContext plan, String option, List<Column> columns, String name) {
+    private static List<Column> find(PlanContext plan, String option, List<Column> columns, List<String> names) {
         EventSpec spec = specOf(columns);
-        return Expressions.find(plan, option, spec, name).map(attr -> columns.get(spec.indexOf(attr.getName())));
+        return names.stream()
+                .flatMap(name -> Expressions.find(plan, option, spec, name).stream())
+                .map(attr -> columns.get(spec.indexOf(attr.getName())))
+                .collect(toCollection(ArrayList::new));
     }
 
     private static EventSpec specOf(List<Column> columns) {

@@ -30,7 +30,9 @@ public enum Limit {
     TEXT_LENGTH("textLength", 10_000_000, 500_000_000),
     YAML_VALUES("yamlValues", 200_000, 100_000_000),
     BUNDLE_FILES("bundleFiles", 10_000, 100_000),
-    BUNDLE_MIB("bundleMib", 2_048, 1_000_000);
+    BUNDLE_MIB("bundleMib", 2_048, 1_000_000),
+    /** Outside the heap. Nothing is refused for it. */
+    STATE_MIB("stateMib", 256, 1_000_000);
 
     private static final String PROPERTY = "stagecraft.limit.";
 

@@ -46,7 +46,7 @@ class BadRecordIT {
         String group = pipelineWith("settings: {guarantee: " + guarantee + "}");
         topics.send(in, GOOD);
         RunningCommand run = stagecraft.start("run", Pipelines.FILE);
-        run.awaitThat("a commit", () -> !topics.committedOffsets(group, in).isEmpty());
+        run.awaitThat("a commit", () -> topics.hasCommittedARecord(group, in));
 
         topics.send(in, BAD_FIELD, LAST);
 

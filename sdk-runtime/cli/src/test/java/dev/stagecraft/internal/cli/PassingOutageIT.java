@@ -44,8 +44,7 @@ class PassingOutageIT {
                 """.formatted(dead, in, out));
         topics.send(List.of(Topics.message(in, "k", "{\"id\":0,\"n\":0}")));
         RunningCommand run = stagecraft.start("run", Pipelines.FILE);
-        run.awaitThat(
-                "the first commit", () -> !topics.committedOffsets(group, in).isEmpty());
+        run.awaitThat("the first commit", () -> topics.hasCommittedARecord(group, in));
 
         database.stop();
         // The first of them are in the cache, so a transaction with a change of state is open during the outage.

@@ -84,7 +84,7 @@ class RecoveryIT {
         String group = Pipelines.onKafka(stagecraft, Counting.steps(in, out, ""));
         topics.send(Counting.events(in, 0, 60_000));
         RunningCommand run = stagecraft.start("run", Pipelines.FILE);
-        run.awaitThat("a commit", () -> !topics.committedOffsets(group, in).isEmpty());
+        run.awaitThat("a commit", () -> topics.hasCommittedARecord(group, in));
 
         broker.restart();
         topics.send(Counting.events(in, 60_000, 61_000));

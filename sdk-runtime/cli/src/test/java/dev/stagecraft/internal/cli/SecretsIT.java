@@ -106,7 +106,9 @@ class SecretsIT {
                 .contains("thrown *** https://me:***@service.invalid/v1?api_key=***")
                 .doesNotContain(MARK);
         assertThat(letter.value()).doesNotContain(MARK);
-        assertThat(topics.values(in + "-layout")).singleElement().asString().doesNotContain(MARK);
+        assertThat(topics.values(in + "-layout"))
+                .anyMatch(value -> value.contains("steps"))
+                .noneMatch(value -> value.contains(MARK));
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
 import dev.stagecraft.internal.kafkastreams.Replay;
 import dev.stagecraft.internal.kafkastreams.Reset;
+import dev.stagecraft.internal.kafkastreams.RunOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -259,8 +260,7 @@ class SecuredKafkaIT {
         new KafkaStreamsHost(
                         new PipelineRuntime(plan, Clock.systemUTC(), null),
                         workspace.surroundings(),
-                        stagecraft.temporaryFolder(),
-                        Set.of())
+                        RunOptions.in(stagecraft.temporaryFolder()))
                 .drain();
     }
 
@@ -282,5 +282,21 @@ class SecuredKafkaIT {
                 .as(message::toString)
                 .isEqualTo(2);
         return message.toString();
+    }
+
+    @Test
+    void aPipelineThatStoresNothingRunsWithoutRightsToTopicsOfItsOwnAndSaysWhatItRisks() {
+        grantAllBut(right -> right.resource().equals(right("READ TOPIC -").resource()));
+        stagecraft.write(
+                Pipelines.FILE,
+                "version: 1\nname: " + name + "\nconnections: {kafka: {properties: kafka.properties}}\n"
+                        + Pipelines.copying(in, out));
+
+        assertThat(stagecraft
+                        .run("run", Pipelines.FILE, "--drain")
+                        .expectSuccess()
+                        .err())
+                .contains("will lose its positions", name + "-kept-offsets");
+        assertThat(kafka.topics().values(out)).hasSize(2);
     }
 }

@@ -40,7 +40,7 @@ class StoppingIT {
         List<String> all = Pipelines.ids(0, 50_000);
         topics.send(in, all.toArray(String[]::new));
         RunningCommand run = stagecraft.start("run", Pipelines.FILE);
-        run.awaitThat("a commit", () -> !topics.committedOffsets(group, in).isEmpty());
+        run.awaitThat("a commit", () -> topics.hasCommittedARecord(group, in));
 
         run.terminate().expectSuccess();
 

@@ -118,7 +118,7 @@ class WriteFileIT {
                 (DistributedFileSystem) stagecraft.own(FileSystem.newInstance(folder, new Configuration()));
         topics.send(in, all.get(0));
         RunningCommand run = stagecraft.start("run", Pipelines.FILE);
-        run.awaitThat("a commit", () -> !topics.committedOffsets(group, in).isEmpty());
+        run.awaitThat("a commit", () -> topics.hasCommittedARecord(group, in));
 
         URI drafts = URI.create(folder + "/.in-progress");
         for (Storage.Entry draft : storage.children(drafts)) {

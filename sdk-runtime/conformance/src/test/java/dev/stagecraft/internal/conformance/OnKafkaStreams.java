@@ -4,6 +4,7 @@ import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
+import dev.stagecraft.internal.kafkastreams.RunOptions;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -71,8 +72,7 @@ final class OnKafkaStreams implements Host {
         return new KafkaStreamsHost(
                 runtime,
                 pipeline.surroundings,
-                Fixtures.FOLDER.resolve(UUID.randomUUID().toString()),
-                Set.of());
+                RunOptions.in(Fixtures.FOLDER.resolve(UUID.randomUUID().toString())));
     }
 
     @Override

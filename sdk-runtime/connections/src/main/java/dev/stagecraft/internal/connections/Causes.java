@@ -6,18 +6,18 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Looks into the chains of exceptions that clients throw. */
-final class Causes {
+public final class Causes {
     /** A chain can be a circle. */
     private static final int MOST = 20;
 
     private Causes() {}
 
     /** The exception itself first. */
-    static Stream<Throwable> of(Throwable thrown) {
+    public static Stream<Throwable> of(Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MOST);
     }
 
-    static boolean include(Throwable thrown, Class<? extends Throwable> kind) {
+    public static boolean include(Throwable thrown, Class<? extends Throwable> kind) {
         return of(thrown).anyMatch(kind::isInstance);
     }
 
@@ -25,7 +25,7 @@ final class Causes {
         return firstLine(of(thrown).reduce(thrown, (outer, inner) -> inner));
     }
 
-    static String firstLine(Throwable thrown) {
+    public static String firstLine(Throwable thrown) {
         return requireNonNullElse(thrown.getMessage(), thrown.toString())
                 .lines()
                 .findFirst()

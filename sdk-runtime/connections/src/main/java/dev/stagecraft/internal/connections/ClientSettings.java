@@ -22,6 +22,9 @@ public final class ClientSettings {
             "key.deserializer",
             "value.deserializer",
             "transactional.id",
+            "acks",
+            "retries",
+            "max.in.flight.requests.per.connection",
             "group.id",
             "group.instance.id",
             "enable.auto.commit",
@@ -68,6 +71,12 @@ public final class ClientSettings {
         Map<String, Object> settings = common(connection);
         settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, Integer.toString(128 * 1024));
         settings.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(MAX_REQUEST_BYTES));
+        if (String.valueOf(settings.get(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG))
+                .strip()
+                .equalsIgnoreCase("false")) {
+            // Or a message that is tried again could overtake a later one.
+            settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
+        }
         return settings;
     }
 

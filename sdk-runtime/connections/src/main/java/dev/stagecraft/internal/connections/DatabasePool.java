@@ -7,7 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Secret;
 import dev.stagecraft.api.TransientException;
-import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.api.internal.checks.SqlBlame;
 import dev.stagecraft.internal.core.surroundings.DatabaseConnection;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -48,6 +48,9 @@ final class DatabasePool extends HikariDataSource {
         }
         Secret password = database.password();
         setJdbcUrl(database.url().reveal());
+        if (database.url().reveal().matches("(?s)jdbc:h2:(tcp|ssl):.*")) {
+            setDriverClassName(H2TimedDriver.class.getName());
+        }
         setUsername(database.user());
         setPassword(password == null ? null : password.reveal());
         setMaximumPoolSize(database.poolSize());
@@ -106,7 +109,7 @@ final class DatabasePool extends HikariDataSource {
             SQLException reason = requireNonNullElse(e.getNextException(), e);
             String message =
                     String.valueOf(reason.getMessage()).replace(database.url().reveal(), database.toString());
-            if (Failure.kindOf(reason).orElse(null) == Failure.Kind.OUTAGE) {
+            if (SqlBlame.of(reason) == SqlBlame.OUTAGE) {
                 throw unreachable(message);
             }
             throw new ConfigurationException("the database " + database + " refused the connection: " + message);

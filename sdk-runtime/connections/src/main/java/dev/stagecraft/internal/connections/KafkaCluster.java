@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.connections;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
@@ -51,6 +52,7 @@ public final class KafkaCluster implements Cluster {
     private final Map<String, NamedSerializer> serializers = new ConcurrentHashMap<>();
     private final AtomicBoolean hasGuessedLimits = new AtomicBoolean();
     private volatile boolean hasAnswered;
+    private volatile @Nullable String id;
     private @Nullable Admin admin;
     private @Nullable SchemaRegistry registry;
 
@@ -61,6 +63,15 @@ public final class KafkaCluster implements Cluster {
 
     public KafkaConnection connection() {
         return connection;
+    }
+
+    public String id() {
+        String known = id;
+        if (known == null) {
+            known = requireNonNullElse(ask(client -> client.describeCluster().clusterId()), "");
+            id = known;
+        }
+        return known;
     }
 
     /** Makes a call and waits for its answer. */
@@ -110,6 +121,12 @@ public final class KafkaCluster implements Cluster {
         });
     }
 
+    /** Like {@link #create}, for a topic that may have been deleted since it was last seen. */
+    public TopicLimits createIfGone(TopicRequest request) {
+        knownTopics.remove(request.topic());
+        return create(request);
+    }
+
     @Override
     public synchronized SchemaRegistry registry() {
         if (registry == null) {
@@ -128,7 +145,30 @@ public final class KafkaCluster implements Cluster {
 
     @Override
     public Sender openSender() {
-        return producers.open(connection);
+        return openSender(Duration.ZERO);
+    }
+
+    @Override
+    public Sender openSender(Duration patience) {
+        return producers.open(connection, patience);
+    }
+
+    /** One of an existing topic's settings; empty without the right to read them. */
+    public Optional<String> setting(String topic, String name) {
+        try {
+            return Optional.of(text(settingsOf(topic), name)).filter(value -> !value.isEmpty());
+        } catch (ConfigurationException e) {
+            if (e.getCause() instanceof TopicAuthorizationException) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Config settingsOf(String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        return requireNonNull(
+                ask(client -> client.describeConfigs(List.of(resource)).all()).get(resource));
     }
 
     private @Nullable TopicLimits fetchLimits(String topic) {
@@ -136,12 +176,7 @@ public final class KafkaCluster implements Cluster {
             askAbout(
                     Set.of(topic),
                     client -> client.describeTopics(List.of(topic)).allTopicNames());
-            ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-            return limitsOf(
-                    topic,
-                    () -> requireNonNull(ask(client ->
-                                    client.describeConfigs(List.of(resource)).all())
-                            .get(resource)));
+            return limitsOf(topic, () -> settingsOf(topic));
         } catch (TransientException e) {
             if (e.getCause() instanceof UnknownTopicOrPartitionException) {
                 return null;
@@ -190,14 +225,16 @@ public final class KafkaCluster implements Cluster {
         long maxBytes = number(config, TopicConfig.MAX_MESSAGE_BYTES_CONFIG, DEFAULT_MAX_MESSAGE_BYTES);
         boolean brokerStamps =
                 text(config, TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG).equals("LogAppendTime");
+        // Brokers before 3.6 have one limit for both directions.
+        long difference = number(config, "message.timestamp.difference.max.ms", Long.MAX_VALUE);
         return new TopicLimits(
                 (int) Math.min(maxBytes, ClientSettings.maxRequestBytes(connection)),
                 brokerStamps
                         ? Long.MAX_VALUE
-                        : number(config, TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG, Long.MAX_VALUE),
+                        : number(config, TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG, difference),
                 brokerStamps
                         ? Long.MAX_VALUE
-                        : number(config, TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG, Long.MAX_VALUE),
+                        : number(config, TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG, difference),
                 text(config, TopicConfig.CLEANUP_POLICY_CONFIG).contains(TopicConfig.CLEANUP_POLICY_COMPACT));
     }
 
@@ -217,8 +254,7 @@ public final class KafkaCluster implements Cluster {
                 settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ANSWER_TIMEOUT_MILLIS);
                 settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, ANSWER_TIMEOUT_MILLIS);
             }
-            // A producer's "retries=0" would turn a topic that is not there yet into a time-out.
-            settings.remove(AdminClientConfig.RETRIES_CONFIG);
+
             admin = HostClassLoader.call(() -> Admin.create(settings));
         }
         return admin;

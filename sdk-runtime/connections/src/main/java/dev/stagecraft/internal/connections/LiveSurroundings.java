@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.connections;
 
+import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.surroundings.DatabaseConnection;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
@@ -7,6 +8,7 @@ import dev.stagecraft.internal.core.surroundings.Surroundings;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Real servers. Each is reached when first needed, and all are let go together. */
@@ -51,8 +53,12 @@ public final class LiveSurroundings implements Surroundings, AutoCloseable {
 
     @Override
     public void close() {
-        clusters.values().forEach(KafkaCluster::close);
-        databases.values().forEach(DatabasePool::close);
-        storage.close();
+        Closing.all(
+                Stream.of(
+                                clusters.values().stream().<AutoCloseable>map(cluster -> cluster::close),
+                                databases.values().stream(),
+                                Stream.<AutoCloseable>of(storage::close))
+                        .flatMap(parts -> parts),
+                "could not close a connection");
     }
 }

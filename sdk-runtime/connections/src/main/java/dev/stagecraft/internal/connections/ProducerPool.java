@@ -28,12 +28,14 @@ final class ProducerPool {
         }
     }
 
-    Sender open(KafkaConnection connection) {
+    /** @param patience for how long a message is tried, at least */
+    Sender open(KafkaConnection connection, Duration patience) {
         Map<String, Object> settings = ClientSettings.producing(connection);
-        settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, "20000");
+        settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, Long.toString(Math.max(20_000, patience.toMillis())));
         if (!settings.containsKey(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG)) {
             settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
-            settings.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, "25000");
+            settings.putIfAbsent(
+                    ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Long.toString(Math.max(25_000, patience.toMillis())));
         }
         try {
             return new Share(

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -16,7 +18,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Looks at the committed messages of topics, outside any consumer group. For one thread. */
 public final class TopicReader implements AutoCloseable {
@@ -36,8 +37,7 @@ public final class TopicReader implements AutoCloseable {
         settings.putIfAbsent(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
         settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         this.connection = connection;
-        this.consumer = translating(
-                () -> new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+        this.consumer = translating(() -> new BoundedConsumer(settings));
     }
 
     /**
@@ -55,6 +55,13 @@ public final class TopicReader implements AutoCloseable {
             return consumer.endOffsets(partitions);
         });
         poll(ends, follow, going, receiver);
+    }
+
+    /** The first committed message of a topic, if it has any. */
+    public Optional<Message> first(String topic) {
+        List<Message> found = new ArrayList<>();
+        read(topic, false, found::isEmpty, received -> found.add(received.message()));
+        return found.stream().findFirst();
     }
 
     /** Goes on where {@link #read} has ended, and waits for more. */

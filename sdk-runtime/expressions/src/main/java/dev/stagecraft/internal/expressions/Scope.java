@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +30,13 @@ final class Scope {
 
     private final EventSpec input;
     private final Map<String, Metadata> metadata;
-    private final Set<String> attributeNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> attributeNames;
     private final List<Integer> read = new ArrayList<>();
 
-    Scope(EventSpec input, DataType keyType) {
+    /** @param attributeNames the input's, in a set that ignores case */
+    Scope(EventSpec input, Set<String> attributeNames, DataType keyType) {
         this.input = input;
-        this.attributeNames.addAll(Attributes.names(input));
+        this.attributeNames = attributeNames;
         this.metadata = new TreeMap<>(Map.of(
                 "_key", new Metadata(keyType, Event::getKey),
                 "_time", always(DataType.TIMESTAMP, event -> Instant.ofEpochSecond(0, event.getTime())),

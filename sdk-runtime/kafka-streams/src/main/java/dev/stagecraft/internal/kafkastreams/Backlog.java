@@ -22,9 +22,12 @@ final class Backlog {
     private final Map<TopicPartition, Long> ends = new HashMap<>();
     private final Map<TopicPartition, Long> lastCommitted = new HashMap<>();
 
+    private SlowWait standstill;
+
     Backlog(PipelineGroup group, TopicReader reader, List<String> topics) {
         this.group = group;
         this.reader = reader;
+        this.standstill = new SlowWait(group.settings());
         topics.forEach(topic -> ends.putAll(group.offsetsAt(topic, Start.End.LATEST)));
     }
 
@@ -33,6 +36,12 @@ final class Backlog {
         boolean stalled = dropCommittedPartitions();
         if (stalled) {
             dropPartitionsWithoutMessages();
+            ends.keySet().stream()
+                    .findFirst()
+                    .ifPresent(partition -> standstill.warnIfDue("a commit in " + partition
+                            + "; a producer's open transaction or another copy may hold it up"));
+        } else {
+            standstill = new SlowWait(group.settings());
         }
         return ends.isEmpty();
     }

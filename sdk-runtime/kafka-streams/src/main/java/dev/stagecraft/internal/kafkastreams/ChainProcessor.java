@@ -34,7 +34,7 @@ final class ChainProcessor implements Processor<byte[], byte[], byte[], Message>
         ChainTask closing = task;
         task = null;
         if (closing != null) {
-            closing.close();
+            deployment.gate().guard(closing::close);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.connections.KafkaMessages;
 import dev.stagecraft.internal.core.chain.Chain;
 import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.progress.Survey;
@@ -64,7 +65,7 @@ final class ChainTask implements GatedTask {
         try {
             task.start();
         } catch (RuntimeException | Error e) {
-            task.close();
+            Closing.after(e, task::close);
             throw e;
         }
         return task;

@@ -2,10 +2,13 @@ package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.runtime.ServerWait;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +33,39 @@ final class CommitGate {
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
     private final long busyNanos;
 
-    /** What one thread has done since it last committed. Only that thread may use it. */
+    /** How often in a row a thread's work was thrown away uncommitted, and {@link System#nanoTime} at the first. */
+    record Losses(int count, long since) {}
+
+    /** What one thread has done since it last committed. Only that thread may use it, but for its wait and its losses. */
     final class ThreadWork {
         private final Set<GatedTask> open = new LinkedHashSet<>();
         private final Set<GatedTask> unflushed = new LinkedHashSet<>();
         private final Map<GatedTask, List<Message>> lateLetters = new HashMap<>();
         private @Nullable GatedTask flushing;
         private long busySince;
+        private final ServerWait waiting = new ServerWait();
+        private final Set<GatedTask> uncommitted = new HashSet<>();
+        private volatile @Nullable Losses losses;
+
+        /** The thread's own clients, once it has used them. */
+        @Nullable
+        GatedConsumer consumer;
+
+        @Nullable
+        GatedProducer producer;
+
+        ServerWait waiting() {
+            return waiting;
+        }
+
+        Optional<Losses> losses() {
+            return Optional.ofNullable(losses);
+        }
+
+        void noteCommitted() {
+            uncommitted.clear();
+            losses = null;
+        }
 
         void adopt(GatedTask task) {
             open.add(task);
@@ -47,10 +76,19 @@ final class CommitGate {
             if (unflushed.isEmpty()) {
                 busySince = System.nanoTime();
             }
-            unflushed.add(task);
+            if (unflushed.add(task)) {
+                uncommitted.add(task);
+            }
         }
 
         void forget(GatedTask task) {
+            if (uncommitted.contains(task)) {
+                uncommitted.clear();
+                Losses before = losses;
+                losses = before == null
+                        ? new Losses(1, System.nanoTime())
+                        : new Losses(before.count() + 1, before.since());
+            }
             open.remove(task);
             tasks.remove(task);
             unflushed.remove(task);
@@ -106,6 +144,10 @@ final class CommitGate {
         return threads.computeIfAbsent(Thread.currentThread(), thread -> new ThreadWork());
     }
 
+    Collection<ThreadWork> threads() {
+        return threads.values();
+    }
+
     /** Those that are open in this process. */
     Set<GatedTask> tasks() {
         return tasks;
@@ -128,6 +170,8 @@ final class CommitGate {
         Set<GatedTask> unflushed = ofThisThread().unflushed;
         try {
             ofThisThread().flushChains();
+        } catch (HostError e) {
+            throw e.original();
         } catch (RuntimeException | Error e) {
             throw fail(RunFailedException.of("could not flush", e));
         }

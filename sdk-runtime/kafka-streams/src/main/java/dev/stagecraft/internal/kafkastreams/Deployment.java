@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,8 @@ record Deployment(
         Map<String, Integer> partitions,
         Map<String, String> replayTopics,
         CommitGate gate,
+        TopicWatch topics,
+        PositionGuard positions,
         AtomicReference<@Nullable Survey> survey) {
     Plan plan() {
         return runtime.plan();
@@ -45,6 +49,13 @@ record Deployment(
                 .orElse(List.of(group.topics().shuffle(origin)));
         return Stream.concat(inputs.stream(), Stream.ofNullable(replayTopics.get(origin)))
                 .toList();
+    }
+
+    Set<String> changelogs() {
+        return plan().steps().stream()
+                .filter(plan()::hasStore)
+                .map(step -> group.topics().changelog(step.id()))
+                .collect(toSet());
     }
 
     /** The chain that reads a topic. */

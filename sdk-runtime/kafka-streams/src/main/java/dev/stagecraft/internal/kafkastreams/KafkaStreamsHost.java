@@ -1,7 +1,6 @@
 package dev.stagecraft.internal.kafkastreams;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
@@ -9,28 +8,16 @@ import dev.stagecraft.internal.connections.KafkaFailures;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.failures.RunFailedException;
-import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.runtime.RunPhase;
-import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.Topology;
-import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,27 +32,15 @@ public final class KafkaStreamsHost {
 
     private final PipelineRuntime runtime;
     private final PipelineGroup group;
-    private final Path stateDir;
-    private final Set<String> discardable;
+    private final RunOptions options;
     private final CommitGate gate;
     private volatile RunPhase phase = RunPhase.STARTING;
     private volatile @Nullable Deployment deployed;
 
-    /** @param layout changes whenever local files of an earlier run must not be used */
-    private record Prepared(Deployment deployment, String layout) {}
-
-    /**
-     * Prepares a run.
-     *
-     * @param stateDir where local files are kept
-     * @param discardable the steps whose stored data may be dropped if it does not fit the plan
-     */
-    public KafkaStreamsHost(
-            PipelineRuntime runtime, LiveSurroundings surroundings, Path stateDir, Set<String> discardable) {
+    public KafkaStreamsHost(PipelineRuntime runtime, LiveSurroundings surroundings, RunOptions options) {
         this.runtime = runtime;
         this.group = PipelineGroup.of(runtime.plan(), surroundings);
-        this.stateDir = stateDir;
-        this.discardable = discardable;
+        this.options = options;
         this.gate = new CommitGate(group.settings().commitInterval());
     }
 
@@ -73,11 +48,12 @@ public final class KafkaStreamsHost {
      * Finds what would keep a plan from starting here, and writes nothing.
      *
      * @throws ProblemsException for wrong properties, or stored data that does not fit
+     * @throws ConfigurationException if positions or input are lost
      */
     public static void check(Plan plan, LiveSurroundings surroundings) {
         PipelineGroup group = PipelineGroup.of(plan, surroundings);
         StreamsSettings.check(group);
-        new Takeover(group, Set.of()).partitions();
+        Preparation.check(group);
     }
 
     /**
@@ -115,111 +91,95 @@ public final class KafkaStreamsHost {
 
     private boolean run(boolean drain) {
         StreamsSettings.check(group);
-        Prepared prepared = runtime.patiently("could not start", this::prepare);
+        Preparation prepared =
+                runtime.patiently("could not start", () -> Preparation.complete(runtime, group, gate, options));
         Deployment deployment = prepared.deployment();
         deployed = deployment;
-        Topology topology = Topologies.of(deployment);
-        try (StateFolder folder = StateFolder.open(stateDir, group.name(), prepared.layout() + deployment.outline());
+        try (StateFolder folder = StateFolder.open(options.stateDir(), prepared);
                 TopicReader reader = new TopicReader(group.cluster().connection())) {
             ProgressWatch progress = runtime.patiently("could not start", () -> new ProgressWatch(deployment, reader));
             Drain draining =
                     drain ? runtime.patiently("could not start", () -> new Drain(deployment, reader, progress)) : null;
-            return runUntil(create(topology, folder), () -> {
+            return runUntil(prepared, folder, () -> {
+                folder.touch();
                 progress.look();
                 return draining != null && draining.isOver();
             });
         }
     }
 
-    private Prepared prepare() {
-        Takeover takeover = new Takeover(group, discardable);
-        String layout = takeover.complete();
-        commitStart();
-        String tables = runtime.plan().tables().values().stream()
-                .map(table -> group.describe(table.topic()).topicId() + " " + table.keyForm())
-                .collect(joining(" "));
-        return new Prepared(
-                new Deployment(
-                        runtime,
-                        group,
-                        takeover.partitions(),
-                        ReplayTopics.open(group, takeover.partitions()),
-                        gate,
-                        new AtomicReference<>()),
-                layout + " " + tables);
-    }
-
-    /** For the topics that the pipeline has never read. */
-    private void commitStart() {
-        Start start = Start.parse(group.settings().start());
-        if (start == Start.End.EARLIEST) {
-            return;
+    private boolean runUntil(Preparation prepared, StateFolder folder, BooleanSupplier finished) {
+        Deployment deployment = prepared.deployment();
+        String identity = new RunningCopies(group).signed(folder.identity());
+        GatedClients clients = new GatedClients(deployment, identity);
+        StreamsFailures failures = new StreamsFailures(deployment, folder);
+        KafkaStreams streams;
+        try {
+            streams = new KafkaStreams(
+                    Topologies.of(deployment), StreamsSettings.of(group, folder.path(), identity), clients);
+        } catch (KafkaException e) {
+            throw RunFailedException.of(
+                    "could not start",
+                    folder.explain(e)
+                            .orElseGet(() ->
+                                    KafkaFailures.translate(group.cluster().connection(), e)));
         }
-        Set<String> begun =
-                group.committed().keySet().stream().map(TopicPartition::topic).collect(toSet());
-        for (TopicSource source : group.sources()) {
-            // A topic that has come to match a pattern since is read from its beginning.
-            if (begun.stream().noneMatch(source.topics()::includes)) {
-                group.requireStopped("before starting one that begins " + source.topics());
-                source.topics().in(group.cluster()).forEach(topic -> group.commit(group.offsetsAt(topic, start)));
-            }
-        }
-    }
-
-    private boolean runUntil(KafkaStreams streams, BooleanSupplier finished) {
+        streams.setUncaughtExceptionHandler(thrown -> {
+            gate.fail(failures.explain(thrown));
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        StallWatch stalls = new StallWatch(deployment);
         boolean done = false;
         try {
             streams.start();
-            done = await(streams, finished);
+            done = await(streams, prepared, stalls, finished);
         } catch (RuntimeException e) {
-            gate.fail(explain(e));
+            gate.fail(failures.explain(e));
         } catch (InterruptedException e) {
             gate.fail(RunFailedException.of("the run", e));
             Thread.currentThread().interrupt();
+        }
+        if (gate.hasFailed() && stalls.isWaiting()) {
+            clients.abandonSends();
         }
         stop(streams);
         gate.throwIfFailed();
         return done;
     }
 
-    private KafkaStreams create(Topology topology, StateFolder folder) {
-        try {
-            KafkaStreams streams = new KafkaStreams(
-                    topology,
-                    StreamsSettings.of(group, folder.path(), folder.identity()),
-                    new GatedClients(gate, group.name() + "-" + folder.identity()));
-            streams.setUncaughtExceptionHandler(thrown -> {
-                gate.fail(explain(thrown));
-                return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-            });
-            return streams;
-        } catch (KafkaException e) {
-            throw RunFailedException.of(
-                    "could not start", KafkaFailures.translate(group.cluster().connection(), e));
-        }
-    }
-
-    private boolean await(KafkaStreams streams, BooleanSupplier finished) throws InterruptedException {
-        BrokerWatch brokers = new BrokerWatch(group.cluster(), group.settings().retryFor());
+    private boolean await(KafkaStreams streams, Preparation prepared, StallWatch stalls, BooleanSupplier finished)
+            throws InterruptedException {
         boolean started = false;
+        SlowWait rebalance = null;
         while (!runtime.isStopping() && !gate.hasFailed()) {
             KafkaStreams.State state = streams.state();
-            phase = brokers.isDown() ? RunPhase.WAITING : phaseOf(state);
+            phase = stalls.isWaiting() ? RunPhase.WAITING : phaseOf(state);
             if (!started && state == KafkaStreams.State.RUNNING) {
-                started = true;
-                PurgeCheck.warnIfDenied(group);
-                LOG.info("Pipeline \"{}\" is running", group.name());
+                started = stalls.test(() -> announce(prepared));
             }
             if (state == KafkaStreams.State.ERROR) {
                 throw new TransientException("Kafka Streams has shut down; run with --verbose to see why");
             }
+            if (phase == RunPhase.REBALANCING) {
+                rebalance = requireNonNullElseGet(rebalance, () -> new SlowWait(group.settings()));
+                rebalance.warnIfDue("its partitions and their state");
+            } else {
+                rebalance = null;
+            }
             // Even with nothing to read, the steps start first, so that their topics exist afterwards.
-            if (brokers.test(state == KafkaStreams.State.RUNNING ? finished : () -> false)) {
+            if (stalls.test(started && state == KafkaStreams.State.RUNNING ? finished : () -> false)) {
                 return true;
             }
             Thread.sleep(TICK.toMillis());
         }
         return false;
+    }
+
+    private boolean announce(Preparation prepared) {
+        prepared.watchOwnTopics();
+        PurgeCheck.warnIfDenied(group);
+        LOG.info("Pipeline \"{}\" is running", group.name());
+        return true;
     }
 
     private static RunPhase phaseOf(KafkaStreams.State state) {
@@ -244,43 +204,5 @@ public final class KafkaStreamsHost {
                     new TransientException("no commit within " + timeout.toSeconds()
                             + " s; the next run repeats what was not committed")));
         }
-    }
-
-    /**
-     * A missing right to read can come out as a bare KafkaException from a commit, or as a NullPointerException from restoring
-     * state. So when nothing explains a failure, the cluster is asked.
-     */
-    private Optional<RuntimeException> deniedRead() {
-        Deployment deployment = deployed;
-        if (deployment == null || gate.hasFailed()) {
-            return Optional.empty();
-        }
-        Plan plan = runtime.plan();
-        try {
-            Set<String> denied = group.denying(
-                    AclOperation.READ,
-                    Stream.concat(
-                                    plan.origins().stream().flatMap(origin -> deployment.topicsOf(origin).stream()),
-                                    plan.steps().stream()
-                                            .filter(plan::hasStore)
-                                            .map(step -> group.topics().changelog(step.id())))
-                            .toList());
-            return denied.isEmpty()
-                    ? Optional.empty()
-                    : KafkaFailures.explain(group.cluster().connection(), new TopicAuthorizationException(denied));
-        } catch (ConfigurationException | TransientException e) {
-            LOG.debug("Could not ask which topics may be read", e);
-            return Optional.empty();
-        }
-    }
-
-    private RunFailedException explain(Throwable thrown) {
-        Throwable cause = thrown instanceof MissingSourceTopicException
-                ? new ConfigurationException("a source topic is gone: " + thrown.getMessage(), thrown)
-                : KafkaFailures.explain(group.cluster().connection(), thrown)
-                        .or(this::deniedRead)
-                        .map(Throwable.class::cast)
-                        .orElse(thrown);
-        return RunFailedException.of("the run", thrown instanceof TransientException ? thrown : cause);
     }
 }

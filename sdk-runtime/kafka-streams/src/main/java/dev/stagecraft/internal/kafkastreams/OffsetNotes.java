@@ -20,6 +20,9 @@ import org.apache.kafka.streams.processor.internals.TopicPartitionMetadata;
 final class OffsetNotes {
     private static final String OF_CHANNEL = "/";
 
+    /** Beside the notes stands the {@link TopicStamp}. */
+    private static final String OF_STAMP = "@";
+
     /** No step goes by the stream time of Kafka Streams. */
     private static final long NO_STREAM_TIME = -1;
 
@@ -32,11 +35,37 @@ final class OffsetNotes {
     static String write(TaskNotes notes, TopicPartition partition, boolean isFirst) {
         Map<String, Long> entries = new TreeMap<>(isFirst ? notes.of(TaskNotes.WHOLE_TASK) : Map.of());
         notes.of(channelOf(partition)).forEach((key, value) -> entries.put(OF_CHANNEL + key, value));
-        return new TopicPartitionMetadata(NO_STREAM_TIME, new ProcessorMetadata(entries)).encode();
+        return encode(entries);
+    }
+
+    /** {@link Long#MIN_VALUE} if the offset has no such part of a stamp. */
+    static long stampPart(OffsetAndMetadata offset, String name) {
+        return entriesOf(offset).getOrDefault(OF_STAMP + name, Long.MIN_VALUE);
+    }
+
+    static OffsetAndMetadata stamped(OffsetAndMetadata offset, Map<String, Long> parts) {
+        Map<String, Long> entries = entriesOf(offset);
+        parts.forEach((name, value) -> entries.put(OF_STAMP + name, value));
+        return new OffsetAndMetadata(offset.offset(), offset.leaderEpoch(), encode(entries));
     }
 
     /** Adds one partition's to its task's. */
     static void read(TopicPartition partition, OffsetAndMetadata offset, TaskNotes into) {
+        entriesOf(offset).forEach((key, value) -> {
+            if (key.startsWith(OF_CHANNEL)) {
+                into.put(channelOf(partition), key.substring(OF_CHANNEL.length()), value);
+            } else if (!key.startsWith(OF_STAMP)) {
+                into.put(TaskNotes.WHOLE_TASK, key, value);
+            }
+        });
+    }
+
+    private static String encode(Map<String, Long> entries) {
+        return new TopicPartitionMetadata(NO_STREAM_TIME, new ProcessorMetadata(entries)).encode();
+    }
+
+    private static Map<String, Long> entriesOf(OffsetAndMetadata offset) {
+        Map<String, Long> found = new TreeMap<>();
         // The class cannot list its keys, so they are read from its bytes: a count, and then each length, key and
         // value.
         ByteBuffer entries = ByteBuffer.wrap(TopicPartitionMetadata.decode(offset.metadata())
@@ -45,13 +74,9 @@ final class OffsetNotes {
         for (int left = entries.hasRemaining() ? entries.getInt() : 0; left > 0; left--) {
             byte[] name = new byte[entries.getInt()];
             entries.get(name);
-            String key = new String(name, UTF_8);
-            if (key.startsWith(OF_CHANNEL)) {
-                into.put(channelOf(partition), key.substring(OF_CHANNEL.length()), entries.getLong());
-            } else {
-                into.put(TaskNotes.WHOLE_TASK, key, entries.getLong());
-            }
+            found.put(new String(name, UTF_8), entries.getLong());
         }
+        return found;
     }
 
     static OffsetAndMetadata edited(TopicPartition partition, OffsetAndMetadata offset, Consumer<TaskNotes> edit) {

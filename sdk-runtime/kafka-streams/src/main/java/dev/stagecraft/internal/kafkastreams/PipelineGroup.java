@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.kafkastreams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -13,28 +14,37 @@ import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.progress.TaskNotes;
+import dev.stagecraft.internal.core.planning.WrittenTopic;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import dev.stagecraft.internal.core.surroundings.TopicRequest;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.utils.Bytes;
 
 /** A pipeline as its cluster knows it: the consumer group that its copies form, and the topics that they read. */
@@ -70,34 +80,81 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
                 .toList();
     }
 
-    /** Whether a copy runs, or was killed so lately that the cluster still counts it. */
-    boolean hasMembers() {
+    /** The topics of its outputs and dead letters on this cluster. */
+    List<String> outputTopics() {
+        return plan.writtenTopics()
+                .filter(WrittenTopic::isOnInputConnection)
+                .map(WrittenTopic::name)
+                .toList();
+    }
+
+    /** One that stores anything has to, whatever it may do for its outputs. */
+    boolean mayCreateOwnTopics() {
+        return settings().createTopics()
+                || plan.steps().stream().anyMatch(step -> step.isShuffled() || plan.hasStore(step));
+    }
+
+    /** One for each thread of a copy that runs, or was killed so lately that the cluster still counts it. */
+    Collection<MemberDescription> members() {
         try {
-            return cluster
-                    .ask(admin -> admin.describeConsumerGroups(List.of(name())).all())
-                    .values()
-                    .stream()
-                    .anyMatch(group -> !group.members().isEmpty());
+            return requireNonNull(cluster.ask(admin -> admin.describeConsumerGroups(List.of(name()))
+                                    .all())
+                            .get(name()))
+                    .members();
         } catch (ConfigurationException e) {
             if (e.getCause() instanceof GroupIdNotFoundException) {
-                return false;
+                return List.of();
             }
             throw e;
         }
     }
 
+    boolean hasMembers() {
+        return !members().isEmpty();
+    }
+
     /** @param purpose what cannot be done while a copy runs */
     void requireStopped(String purpose) {
         if (hasMembers()) {
-            throw new TransientException(
-                    "a copy of the pipeline \"" + name() + "\" is running; stop them all " + purpose);
+            throw stillRunning(purpose);
         }
     }
 
+    TransientException stillRunning(String purpose) {
+        return new TransientException("a copy of the pipeline \"" + name() + "\" is running; stop them all " + purpose);
+    }
+
     TopicDescription describe(String topic) {
-        return requireNonNull(
-                cluster.ask(admin -> admin.describeTopics(List.of(topic)).allTopicNames())
-                        .get(topic));
+        return requireNonNull(describe(Set.of(topic)).get(topic));
+    }
+
+    Map<String, TopicDescription> describe(Set<String> topics) {
+        return cluster.ask(admin -> admin.describeTopics(topics).allTopicNames());
+    }
+
+    /** Leaves out those that do not exist. */
+    Map<String, TopicDescription> describeExisting(Set<String> topics) {
+        try {
+            return describe(topics);
+        } catch (TransientException e) {
+            if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                throw e;
+            }
+            return describe(topics.stream().filter(cluster.topics()::contains).collect(toSet()));
+        }
+    }
+
+    /** For how long all of these compacted topics keep a deletion. */
+    Duration tombstonesKeptIn(Collection<String> topics) {
+        return topics.stream()
+                .flatMap(topic -> cluster.setting(topic, TopicConfig.DELETE_RETENTION_MS_CONFIG).stream())
+                .map(millis -> Duration.ofMillis(Long.parseLong(millis)))
+                .min(Comparator.naturalOrder())
+                .orElse(Duration.ofDays(1));
+    }
+
+    TopicStamp stampOf(TopicDescription topic) {
+        return TopicStamp.of(cluster.id(), topic);
     }
 
     List<TopicPartition> partitionsOf(String topic) {
@@ -105,7 +162,11 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
     }
 
     List<TopicPartition> partitionsOf(Set<String> topics) {
-        return cluster.ask(admin -> admin.describeTopics(topics).allTopicNames()).values().stream()
+        return partitionsIn(describe(topics).values());
+    }
+
+    static List<TopicPartition> partitionsIn(Collection<TopicDescription> topics) {
+        return topics.stream()
                 .flatMap(topic ->
                         topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
                 .toList();
@@ -135,18 +196,6 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
         return offsets;
     }
 
-    /** For a group without members. Changes the notes that its tasks have committed, and keeps their offsets. */
-    void editNotes(Consumer<TaskNotes> edit) {
-        Map<TopicPartition, OffsetAndMetadata> offsets = offsets();
-        Set<String> existing = cluster.topics();
-        offsets.keySet().removeIf(partition -> !existing.contains(partition.topic()));
-        offsets.replaceAll((partition, offset) -> OffsetNotes.edited(partition, offset, edit));
-        if (!offsets.isEmpty()) {
-            cluster.ask(
-                    admin -> admin.alterConsumerGroupOffsets(name(), offsets).all());
-        }
-    }
-
     /** Those of these topics on which the cluster says that we lack a right. */
     Set<String> denying(AclOperation right, Collection<String> topics) {
         DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
@@ -157,11 +206,29 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
                 .collect(toSet());
     }
 
-    /** The group must have no members. */
-    void commit(Map<TopicPartition, Long> offsets) {
-        Map<TopicPartition, OffsetAndMetadata> wrapped = new HashMap<>();
-        offsets.forEach((partition, offset) -> wrapped.put(partition, new OffsetAndMetadata(offset)));
-        cluster.ask(admin -> admin.alterConsumerGroupOffsets(name(), wrapped).all());
+    /** Sets offsets, and says whether it could: a group with members refuses. */
+    boolean commit(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        try {
+            if (!offsets.isEmpty()) {
+                cluster.ask(admin ->
+                        admin.alterConsumerGroupOffsets(name(), offsets).all());
+            }
+            return true;
+        } catch (ConfigurationException e) {
+            if (e.getCause() instanceof UnknownMemberIdException) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Whether any of these topics exists and has ever been written to. */
+    boolean hasHeldMessages(Collection<String> topics) {
+        Set<String> existing =
+                topics.stream().filter(cluster.topics()::contains).collect(toSet());
+        return !existing.isEmpty()
+                && offsetsAt(partitionsOf(existing), Start.End.LATEST).values().stream()
+                        .anyMatch(end -> end > 0);
     }
 
     /** Where each of a topic's partitions is read from. The latest offset is the high watermark. */
@@ -190,7 +257,7 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
 
     /** Creates one of the pipeline's own topics, unless it exists. */
     TopicLimits create(String topic, int partitions, Map<String, String> config) {
-        return cluster.create(new TopicRequest(
+        return cluster.createIfGone(new TopicRequest(
                 TopicRequest.checkName(topic),
                 partitions,
                 settings().newTopics().replicationFactor(),
@@ -203,6 +270,32 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
                 topics.stream().filter(cluster.topics()::contains).toList();
         cluster.askAbout(
                 Set.copyOf(existing), admin -> admin.deleteTopics(existing).all());
+    }
+
+    /** Returns once the messages have arrived. */
+    void send(List<Message> messages) {
+        try (Sender sender = cluster.openSender()) {
+            messages.forEach(sender::send);
+            sender.flush();
+        }
+    }
+
+    Optional<Message> firstMessageOf(String topic) {
+        try (TopicReader reader = new TopicReader(cluster.connection())) {
+            return reader.first(topic);
+        }
+    }
+
+    /** For a topic whose name no other pipeline can have, though any other program can. */
+    void requireOwn(String topic, Pattern ownKeys) {
+        boolean isForeign = firstMessageOf(topic).stream()
+                .map(Message::key)
+                .anyMatch(key ->
+                        key == null || !ownKeys.matcher(new String(key, UTF_8)).matches());
+        if (isForeign) {
+            throw new ConfigurationException("the pipeline needs the topic " + topic
+                    + ", which holds another program's messages; rename the pipeline");
+        }
     }
 
     /** The last value of each key in a topic; none if it does not exist. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -33,13 +34,19 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hands a pipeline its dead letters back. Each is copied to the replay topic of its chain, in one transaction with a
  * note of how far the copying has come. A consumer group's offsets would not do, as they expire.
  */
 public final class Replay implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Replay.class);
     private static final int LETTERS_IN_A_TRANSACTION = 1000;
+
+    /** A dead-letter topic, its id and a partition. */
+    private static final Pattern NOTE_KEY = Pattern.compile("[^:]+:[^:]+:\\d+");
 
     private final PipelineGroup group;
     private final Set<String> skipped;
@@ -59,12 +66,16 @@ public final class Replay implements AutoCloseable {
         }
         this.skipped = skipped;
         this.partitions = new Takeover(group, Set.of()).partitions();
+        new Ownership(group).claim(ReplayTopics.namesFor(group).values());
         this.replayTopics = ReplayTopics.open(group, partitions);
+        if (group.cluster().topics().contains(group.topics().replayed())) {
+            group.requireOwn(group.topics().replayed(), NOTE_KEY);
+        }
         group.create(group.topics().replayed(), 1, LayoutTopic.COMPACTED);
         Map<String, Object> settings = ClientSettings.producing(group.cluster().connection());
         // The same for every replay of this pipeline, so that a second one fences the first.
         settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, group.topics().replayed());
-        settings.put(ProducerConfig.ACKS_CONFIG, "all");
+        settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "true");
         this.producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
@@ -112,6 +123,17 @@ public final class Replay implements AutoCloseable {
             byte[] note = notes.get(Bytes.wrap((prefix + partition.partition()).getBytes(UTF_8)));
             starts.put(partition, note == null ? 0 : Long.parseLong(new String(note, UTF_8)));
         }
+        group.offsetsAt(topic, Start.End.EARLIEST).forEach((partition, first) -> {
+            long next = starts.getOrDefault(partition, first);
+            if (next < first) {
+                LOG.warn(
+                        "The dead letters at offsets {} to {} of {}, partition {}, were deleted before any replay; raise its retention.ms",
+                        next,
+                        first - 1,
+                        topic,
+                        partition.partition());
+            }
+        });
         reader.readBetween(starts, ends, received -> {
             ProducerRecord<byte[], byte[]> copy = copyOf(received);
             if (inTransaction++ == 0) {

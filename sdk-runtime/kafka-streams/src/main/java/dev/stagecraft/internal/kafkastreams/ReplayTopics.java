@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.errors.DeadLetters;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
@@ -24,6 +26,13 @@ final class ReplayTopics {
         return group.plan().deadLetters().stream()
                 .filter(policy -> services.outputConnection(policy.connection()).equals(services.inputConnection()))
                 .toList();
+    }
+
+    /** The names by chain; none for a pipeline that has nothing to replay. */
+    static Map<String, String> namesFor(PipelineGroup group) {
+        return sourcesOf(group).isEmpty()
+                ? Map.of()
+                : group.plan().origins().stream().collect(toMap(origin -> origin, group.topics()::replay));
     }
 
     /** The topics by chain. Where the pipeline may not create topics, only those that somebody has. */

@@ -7,68 +7,81 @@ import dev.stagecraft.internal.core.planning.Plan;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /** Rewinds a stopped pipeline, and drops all that it has stored. */
 public final class Reset {
+    private static final String PURPOSE = "before a reset";
+
     private final PipelineGroup group;
-    private final LayoutTopic layoutTopic;
-    private final Layout layout;
+    private final Ownership ownership;
+    private final Set<String> topics;
+    private final Positions positions;
     private final Map<TopicPartition, Long> offsets =
             new TreeMap<>(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition));
-    private final Set<String> topics = new TreeSet<>();
 
     /** Works out what is to be done, and changes nothing. */
     public Reset(Plan plan, LiveSurroundings surroundings, Start start) {
         this.group = PipelineGroup.of(plan, surroundings);
-        group.requireStopped("before a reset");
-        this.layoutTopic = new LayoutTopic(group);
-        // A list of topics leaves out those that we may not see, so their state would silently outlive the reset.
-        this.layout = group.cluster().describe(layoutTopic.name()).isPresent() ? layoutTopic.read() : Layout.NONE;
+        group.requireStopped(PURPOSE);
+        // It fails if we may not see the topic. A list would leave it out, and the state would outlive the reset.
+        group.cluster().describe(group.topics().layout());
+        this.ownership = new Ownership(group);
+        this.topics = Ownership.topicsOf(ownership.layout(), group.topics()).keySet();
+        Set<String> existing = group.cluster().topics();
+        List<String> replays = ReplayTopics.namesFor(group).values().stream()
+                .filter(topic ->
+                        existing.contains(topic) && ownership.obstacleTo(topic).isEmpty())
+                .toList();
+        this.positions = new Positions(group, replays);
         group.sourceTopics().forEach(topic -> offsets.putAll(group.offsetsAt(topic, start)));
-        layout.steps().forEach((id, step) -> {
-            topics.add(group.topics().changelog(id));
-            if (step.shuffled() != null) {
-                topics.add(group.topics().shuffle(id));
-            }
-        });
-        topics.removeIf(topic -> group.cluster().describe(topic).isEmpty());
+        if (positions.areUnknown()) {
+            // Otherwise every letter that was ever replayed would be delivered again.
+            replays.forEach(topic -> offsets.putAll(group.offsetsAt(topic, Start.End.LATEST)));
+        }
     }
 
     /** What {@link #apply} will do, a line for each change. */
     public List<String> describe() {
-        Map<TopicPartition, Long> committed = group.committed();
+        Map<TopicPartition, OffsetAndMetadata> known = positions.known();
         return Stream.concat(
                         offsets.entrySet().stream()
                                 .map(to -> "move %s, partition %s, from %s to offset %s"
                                         .formatted(
                                                 to.getKey().topic(),
                                                 to.getKey().partition(),
-                                                committed.containsKey(to.getKey())
-                                                        ? "offset " + committed.get(to.getKey())
-                                                        : "nowhere",
+                                                Optional.ofNullable(known.get(to.getKey()))
+                                                        .map(from -> "offset " + from.offset())
+                                                        .orElse("nowhere"),
                                                 to.getValue())),
-                        topics.stream().map(topic -> "delete the topic " + topic))
+                        topics.stream()
+                                .filter(group.cluster().topics()::contains)
+                                .map(topic -> ownership.isOwn(topic)
+                                        ? "delete the topic " + topic
+                                        : "leave the topic " + topic + " to the other pipeline that uses it"))
                 .toList();
     }
 
     /** Marks the layout first, so that no copy starts from a reset that was cut short. */
     public void apply() {
-        group.requireStopped("before a reset");
+        group.requireStopped(PURPOSE);
+        LayoutTopic layoutTopic = new LayoutTopic(group);
+        Layout layout = ownership.layout();
         boolean stores = !layout.equals(Layout.NONE);
         if (stores) {
             layoutTopic.write(layout.duringReset());
         }
-        if (stores) {
-            // Also those on a replay topic, whose offsets stay.
-            group.editNotes(notes -> notes.byChannel().clear());
-        }
-        group.commit(offsets);
-        group.delete(topics);
+        // The offsets on a replay topic stay, without their notes.
+        Map<TopicPartition, OffsetAndMetadata> next =
+                positions.withNotes(notes -> notes.byChannel().clear());
+        offsets.forEach((partition, offset) -> next.put(partition, new OffsetAndMetadata(offset)));
+        positions.move(next, PURPOSE);
+        ownership.delete(topics);
         if (stores) {
             layoutTopic.write(layout.afterReset());
         }

@@ -47,6 +47,9 @@ final class StreamsSettings {
     private static final Duration TRANSACTION_ROOM = Duration.ofSeconds(10);
 
     private static final Duration TRANSACTION_ROOM_FOR_BATCHES = Duration.ofSeconds(60);
+    /** A dead copy holds its partitions for this long, and Kafka's default is 45 s. */
+    static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
+
     private static final Duration POLL_ROOM = Duration.ofMinutes(5);
 
     private StreamsSettings() {}
@@ -96,17 +99,15 @@ final class StreamsSettings {
         boolean takesBatches =
                 group.plan().steps().stream().anyMatch(step -> step.state().batching() != null);
         Properties settings = new Properties();
-        // A dead copy holds its partitions for this long, and Kafka's default is 45 s.
-        settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "10000");
+
+        settings.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, millis(SESSION_TIMEOUT));
         settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, identity);
         settings.put(
                 ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
                 millis(own.retryFor().plus(POLL_ROOM)));
         // Nothing is joined by time, so no input waits for another.
         settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, "-1");
-        // A change of state has the timestamp of its record, which a source's topic may allow and a new one would not.
-        settings.put(StreamsConfig.topicPrefix("message.timestamp.after.max.ms"), Long.toString(Long.MAX_VALUE));
-        settings.put(StreamsConfig.topicPrefix("message.timestamp.before.max.ms"), Long.toString(Long.MAX_VALUE));
+        settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksMemory.class);
         // Kafka Streams waits 100 ms, which would be most of a message's delay under at-least-once.
         settings.put(ProducerConfig.LINGER_MS_CONFIG, exactlyOnce ? "100" : "10");
         if (exactlyOnce) {
@@ -122,6 +123,15 @@ final class StreamsSettings {
         }
         settings.putAll(ClientSettings.producing(group.cluster().connection()));
         settings.putAll(ConfigProviders.fill(own.streams(), group.cluster().connection()));
+        // With fewer acknowledgements a commit could cover a message that is then lost.
+        for (String acks :
+                List.of(ProducerConfig.ACKS_CONFIG, StreamsConfig.producerPrefix(ProducerConfig.ACKS_CONFIG))) {
+            settings.remove(acks, "0");
+            settings.remove(acks, "1");
+        }
+        if (exactlyOnce) {
+            settings.remove(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG);
+        }
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, group.name());
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
         settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, own.threads());

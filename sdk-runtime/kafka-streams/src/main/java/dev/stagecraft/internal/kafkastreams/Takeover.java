@@ -9,7 +9,6 @@ import dev.stagecraft.internal.core.layout.Conflict;
 import dev.stagecraft.internal.core.layout.Layout;
 import dev.stagecraft.internal.core.layout.StepLayout;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
-import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -18,6 +17,8 @@ import dev.stagecraft.internal.core.state.WaitingEvents;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +32,10 @@ import org.slf4j.LoggerFactory;
 final class Takeover {
     private static final Logger LOG = LoggerFactory.getLogger(Takeover.class);
 
+    private static final String BEFORE_CHANGE = "before starting one that stores other data";
+
     private final PipelineGroup group;
-    private final LayoutTopic topic;
+    private final Ownership ownership;
     private final Layout stored;
     private final Layout planned;
     private final Map<String, Integer> partitions = new LinkedHashMap<>();
@@ -47,8 +50,8 @@ final class Takeover {
      */
     Takeover(PipelineGroup group, Set<String> discardable) {
         this.group = group;
-        this.topic = new LayoutTopic(group);
-        this.stored = topic.read();
+        this.ownership = new Ownership(group);
+        this.stored = ownership.layout();
         if (stored.resetting()) {
             throw new ConfigurationException(
                     "a reset of the pipeline \"" + group.name() + "\" was cut short; run stagecraft reset again");
@@ -56,11 +59,19 @@ final class Takeover {
         countPartitions();
         this.planned = Layout.of(group.plan(), partitions);
         Problems problems = new Problems();
+        checkNames(ownership, problems);
+        for (Conflict loss : losses()) {
+            if (discardable.contains(loss.wholeStep())) {
+                drop(loss);
+            } else {
+                report(problems, loss.wholeStep(), loss.explanationOfLoss());
+            }
+        }
         for (Conflict conflict : stored.conflictsWith(group.plan(), planned)) {
             if (discardable.contains(conflict.wholeStep()) || holdsNothing(conflict)) {
                 drop(conflict);
             } else {
-                problems.about("step", conflict.wholeStep()).add(locationOf(conflict), conflict.explanation());
+                report(problems, conflict.wholeStep(), conflict.explanation());
             }
         }
         problems.throwIfAny();
@@ -71,33 +82,82 @@ final class Takeover {
         return partitions;
     }
 
+    /** The pipeline's own topics that it has used so far, or would replay from. */
+    Set<String> ownTopics() {
+        Set<String> topics =
+                new TreeSet<>(Ownership.topicsOf(stored, group.topics()).keySet());
+        topics.addAll(ReplayTopics.namesFor(group).values());
+        return topics;
+    }
+
+    /** Those of them that it reads. */
+    Set<String> ownInputs() {
+        Set<String> topics = ownTopics();
+        stored.steps().keySet().forEach(step -> topics.remove(group.topics().changelog(step)));
+        return topics;
+    }
+
     /**
      * Drops what is to be dropped, and stores the plan's layout.
      *
      * @return a text that changes whenever local files of an earlier run must not be used
      */
     String complete() {
+        ownership.claim(ReplayTopics.namesFor(group).values());
         if (stored.equals(Layout.NONE) && planned.steps().isEmpty()) {
             return "";
         }
+        LayoutTopic topic = new LayoutTopic(group);
         Layout next = stored.followedBy(planned, storesToDrop);
-        if (!next.equals(stored)) {
-            group.requireStopped("before starting one that stores other data");
+        if (!next.equals(stored) || !shufflesToDrop.isEmpty()) {
+            group.requireStopped(BEFORE_CHANGE);
             storesToDrop.forEach(step -> LOG.warn("Dropping what step \"{}\" has stored", step));
             if (!storesToDrop.isEmpty()) {
                 // A task with no input commits nothing, so it would never take back a note on work that is gone.
-                group.editNotes(TaskNotes::forgetOwedWork);
+                Positions positions = new Positions(group, ownInputs());
+                positions.move(positions.withNotes(TaskNotes::forgetOwedWork), BEFORE_CHANGE);
             }
             // A shuffled step that keeps nothing else may still have a store, for its watermarks.
             Stream<String> ofWatermarks = shufflesToDrop.stream()
                     .filter(step -> !requireNonNull(stored.steps().get(step)).hasStore());
-            group.delete(Stream.concat(
+            ownership.delete(Stream.concat(
                             Stream.concat(storesToDrop.stream(), ofWatermarks).map(group.topics()::changelog),
                             shufflesToDrop.stream().map(group.topics()::shuffle))
                     .toList());
             topic.write(next);
+            // Another pipeline may have claimed the same names at the same moment.
+            Problems problems = new Problems();
+            checkNames(new Ownership(group), problems);
+            problems.throwIfAny();
         }
         return group.describe(topic.name()).topicId() + " " + next.generation();
+    }
+
+    private void checkNames(Ownership owned, Problems problems) {
+        Map<String, String> steps = Ownership.topicsOf(planned, group.topics());
+        ReplayTopics.namesFor(group).forEach((origin, topic) -> steps.put(topic, origin));
+        Set<String> reported = new HashSet<>();
+        steps.forEach((topic, id) -> owned.obstacleTo(topic)
+                .filter(obstacle -> reported.add(id))
+                .ifPresent(obstacle -> report(problems, Edge.parse(id).step(), obstacle)));
+    }
+
+    /** A store that holds only watermarks is no loss, as every sender gives its own again when it starts. */
+    private List<Conflict> losses() {
+        List<Conflict> losses = new ArrayList<>();
+        Ownership.topicsOf(stored, group.topics()).forEach((topic, id) -> {
+            boolean isShuffle = topic.equals(group.topics().shuffle(id));
+            if (planned.steps().containsKey(id)
+                    && (isShuffle || requireNonNull(stored.steps().get(id)).hasStore())
+                    && ownership.isLost(topic)) {
+                losses.add(new Conflict(
+                        id,
+                        isShuffle ? Conflict.Holder.SHUFFLE : Conflict.Holder.STATE,
+                        "its topic " + topic + " was deleted, with "
+                                + (isShuffle ? "any events that waited there" : "its state")));
+            }
+        });
+        return losses;
     }
 
     private void countPartitions() {
@@ -125,18 +185,12 @@ final class Takeover {
     private boolean holdsNothing(Conflict conflict) {
         return switch (conflict.holder()) {
             // Reading all of a changelog to find out could take hours.
-            case STATE -> isEmpty(group.topics().changelog(conflict.step()));
+            case STATE -> !group.hasHeldMessages(List.of(group.topics().changelog(conflict.step())));
             case WAITING_EVENTS ->
                 group.latestValues(group.topics().changelog(conflict.step())).keySet().stream()
                         .noneMatch(key -> WaitingEvents.isKey(key.get()));
             case SHUFFLE -> isConsumed(group.topics().shuffle(conflict.step()));
         };
-    }
-
-    private boolean isEmpty(String changelog) {
-        return !group.cluster().topics().contains(changelog)
-                || group.offsetsAt(changelog, Start.End.LATEST).values().stream()
-                        .allMatch(end -> end == 0);
     }
 
     private boolean isConsumed(String shuffle) {
@@ -161,10 +215,14 @@ final class Takeover {
         });
     }
 
-    private Location locationOf(Conflict conflict) {
+    private void report(Problems problems, String step, String message) {
+        problems.about("step", step).add(locationOf(step), message);
+    }
+
+    private Location locationOf(String id) {
         PipelineDefinition pipeline = group.plan().definition();
         return pipeline.steps().stream()
-                .filter(step -> step.id().equals(conflict.wholeStep()))
+                .filter(step -> step.id().equals(id))
                 .map(StepDefinition::typeLocation)
                 .findFirst()
                 .orElse(pipeline.node().locate("steps"));

@@ -1,8 +1,13 @@
 package dev.stagecraft.internal.kafkastreams;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.stagecraft.internal.connections.KafkaMessages;
+import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.host.Channels;
 import dev.stagecraft.internal.core.host.Host;
+import dev.stagecraft.internal.core.host.Membership;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.planning.OwnTopics;
@@ -15,14 +20,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.errors.TaskMigratedException;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A task of Kafka Streams as the host of one chain. All that it writes is in the task's transaction. */
-final class TaskHost implements Host, Shuffle, Channels {
+final class TaskHost implements Host, Shuffle, Channels, Membership {
     /** A task sends a watermark to each partition, so a wide shuffle gets them less often. */
     private static final long MILLIS_FOR_A_WATERMARK = 2;
 
@@ -86,6 +94,29 @@ final class TaskHost implements Host, Shuffle, Channels {
     @Override
     public Optional<Channels> channels() {
         return Optional.of(this);
+    }
+
+    @Override
+    public Optional<Membership> membership() {
+        return Optional.of(this);
+    }
+
+    /** As of the thread's last poll, which is also when it last gave up tasks. */
+    @Override
+    public String member() {
+        return requireNonNull(work.consumer).groupMetadata().memberId();
+    }
+
+    @Override
+    public Set<String> confirm() {
+        Set<String> members = deployment.group().members().stream()
+                .map(MemberDescription::consumerId)
+                .collect(toSet());
+        if (!members.contains(member())) {
+            // Kafka Streams then drops what the thread has not committed, and joins again.
+            throw new HostError(new TaskMigratedException("Another copy has taken over this thread's partitions"));
+        }
+        return members;
     }
 
     @Override

@@ -129,6 +129,7 @@ final class Topologies {
     }
 
     private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
+        RocksLibrary.load();
         return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), BYTES);
     }
 }

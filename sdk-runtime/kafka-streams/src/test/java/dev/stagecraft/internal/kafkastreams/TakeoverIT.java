@@ -70,7 +70,7 @@ class TakeoverIT {
         PipelineGroup group = broker.plan("", SOURCE, WINDOW);
         broker.start(group);
         LayoutTopic topic = new LayoutTopic(group);
-        Layout layout = topic.read();
+        Layout layout = topic.read().layout();
         List<String> without = layout.chains().stream()
                 .map(chain -> chain.replace(" with watermarks", ""))
                 .toList();
@@ -80,7 +80,7 @@ class TakeoverIT {
         broker.stop();
         new Takeover(group, Set.of()).complete();
 
-        assertThat(topic.read()).isEqualTo(layout);
+        assertThat(topic.read().layout()).isEqualTo(layout);
     }
 
     @Test

@@ -64,7 +64,7 @@ class WatermarksIT {
         broker.send("in", 0, START, "{}");
         broker.send("in", 0, START + MINUTE, "{}");
 
-        PipelineRuntime runtime = broker.start(group);
+        PipelineRuntime runtime = broker.start(group).runtime();
 
         patiently().until(() -> broker.output(group).equals(List.of("{\"n\":1}")));
         patiently()
@@ -137,7 +137,7 @@ class WatermarksIT {
                 COUNT,
                 KEEP,
                 SINK);
-        PipelineRuntime other = broker.start(group);
+        PipelineRuntime other = broker.start(group).runtime();
         for (int partition = 0; partition < 4; partition++) {
             broker.send("in", partition, START, "{}");
             broker.send("in", partition, START + MINUTE, "{}");

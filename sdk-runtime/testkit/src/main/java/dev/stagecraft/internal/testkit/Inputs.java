@@ -136,7 +136,9 @@ final class Inputs {
     private static @Nullable Object keyOf(TopicSource source, Message message) {
         byte[] key = message.key();
         try {
-            return key == null ? null : source.keys().given(message.headers()).decode(key);
+            return key == null
+                    ? null
+                    : source.keysOf(message.topic()).given(message.headers()).decode(key);
         } catch (BadValueException e) {
             // It is for the pipeline to refuse.
             return key;

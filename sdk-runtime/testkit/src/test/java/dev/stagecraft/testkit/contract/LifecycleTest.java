@@ -7,12 +7,17 @@ import static dev.stagecraft.testkit.contract.Pipelines.problemsOf;
 import static dev.stagecraft.testkit.contract.Pipelines.start;
 import static dev.stagecraft.testkit.contract.Pipelines.startWith;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.stagecraft.api.TransientException;
 import dev.stagecraft.testkit.BadRecord;
 import dev.stagecraft.testkit.Harness;
 import dev.stagecraft.testkit.PipelineException;
 import dev.stagecraft.testkit.TestKit;
 import dev.stagecraft.testkit.TestKitExtension;
+import java.io.Closeable;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -111,9 +116,11 @@ class LifecycleTest {
     }
 
     @Test
-    void aFailedCloseDoesNotKeepOtherStagesOpen(TestKit kit) {
-        start(kit, NUMBERS, "{id: a, stage: probe, with: {failIn: close}}", "{id: b, stage: probe}")
-                .close();
+    void aFailedCloseFailsTheRunAndKeepsNoOtherStageOpen(TestKit kit) {
+        Harness run = start(kit, NUMBERS, "{id: a, stage: probe, with: {failIn: close}}", "{id: b, stage: probe}");
+
+        assertThat(failureOf(PipelineException.Kind.PROCESSING, run::close))
+                .hasMessageContaining("step \"a\" could not close");
 
         assertThat(Probe.CALLS).containsOnlyOnce("a close", "b close");
     }
@@ -125,5 +132,24 @@ class LifecycleTest {
         run.close();
 
         assertThat(Probe.CALLS).containsExactly("probe init", "probe event 1", "probe abort", "probe close");
+    }
+
+    @Test
+    void aSharedObjectThatFailsToCloseKeepsNoOtherOpen(TestKit kit) {
+        List<String> closed = new ArrayList<>();
+        Scripted.does(
+                plan -> {},
+                (context, event) -> assertThatCode(() -> {
+                            context.shared(Closeable.class, () -> () -> closed.add("first"));
+                            context.shared(AutoCloseable.class, () -> () -> {
+                                throw new TransientException("the second is stuck");
+                            });
+                        })
+                        .doesNotThrowAnyException());
+        Harness run = start(kit, NUMBERS, "stage: scripted");
+        run.send("{n: 1}");
+
+        assertThat(failureOf(PipelineException.Kind.OUTAGE, run::close)).hasMessageContaining("the second is stuck");
+        assertThat(closed).containsExactly("first");
     }
 }

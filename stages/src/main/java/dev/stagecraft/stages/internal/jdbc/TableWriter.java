@@ -1,6 +1,8 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.Deferred;
+import dev.stagecraft.api.ProcessorContext;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -11,13 +13,15 @@ import javax.sql.DataSource;
 
 /** Holds changes until they are committed or rejected, so that a write that met an outage can be tried again. */
 final class TableWriter {
+    private final ProcessorContext context;
     private final DataSource database;
     private final TargetTable table;
     private final WriteJdbc.Options options;
     private final List<Change> changes = new ArrayList<>();
     private final List<Deferred> origins = new ArrayList<>();
 
-    TableWriter(DataSource database, TargetTable table, WriteJdbc.Options options) {
+    TableWriter(ProcessorContext context, DataSource database, TargetTable table, WriteJdbc.Options options) {
+        this.context = context;
         this.database = database;
         this.table = table;
         this.options = options;
@@ -46,15 +50,15 @@ final class TableWriter {
                 commit(transaction);
             }
         } catch (SQLException e) {
-            if (!SqlFailures.blamesARow(e)) {
-                throw SqlFailures.stopping("write to the table " + options.table(), e);
+            if (!DatabaseErrors.blamesData(e)) {
+                throw DatabaseErrors.stopping("write to the table " + options.table(), e);
             }
             if (count > 1) {
                 writeFirst(count / 2);
                 writeFirst(count - count / 2);
                 return;
             }
-            origins.get(0).reject("the table " + options.table() + " refused the row: " + SqlFailures.reason(e));
+            origins.get(0).reject("the table " + options.table() + " refused the row: " + DatabaseErrors.reason(e));
         }
         changes.subList(0, count).clear();
         origins.subList(0, count).clear();
@@ -63,10 +67,9 @@ final class TableWriter {
     /** Closing the connection rolls back what failed. */
     private void commit(List<Change> transaction) throws SQLException {
         try (Connection connection = database.getConnection()) {
-            // A statement's own timeout needs a server that still answers.
-            connection.setNetworkTimeout(
-                    Runnable::run, (int) options.timeout().plusSeconds(2).toMillis());
+            TargetTable.limitWaits(connection, options);
             connection.setAutoCommit(false);
+            context.fence(connection);
             int start = 0;
             for (int end = 1; end <= transaction.size(); end++) {
                 if (end == transaction.size() || !sameStatement(transaction.get(start), transaction.get(end))) {

@@ -2,10 +2,12 @@ package dev.stagecraft.stages.internal.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.StageContext;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
 
 /** The table that a step writes: whether it fits the input, how it is created, and its statements. */
 final class TargetTable {
+    private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
+
     private final StageContext context;
     private final String typedName;
     private final Dialect dialect;
@@ -39,11 +43,18 @@ final class TargetTable {
         WriteJdbc.Options options = context.options(WriteJdbc.Options.class);
         this.context = context;
         this.typedName = options.table();
+        limitWaits(connection, options);
         this.dialect = Dialect.of(connection.getMetaData());
         this.names = new SqlNames(connection.getMetaData());
         this.name = names.table(typedName);
         this.key = key;
         this.timeoutSeconds = (int) Math.max(1, options.timeout().toSeconds());
+    }
+
+    /** A statement's own timeout needs a server that still answers. The pool takes this one back with the connection. */
+    static void limitWaits(Connection connection, WriteJdbc.Options options) throws SQLException {
+        connection.setNetworkTimeout(
+                Runnable::run, (int) options.timeout().plusSeconds(2).toMillis());
     }
 
     /** One for each attribute, once {@link #find} has found the table. */
@@ -68,31 +79,34 @@ final class TargetTable {
             for (int i = 1; i <= result.getColumnCount(); i++) {
                 found.add(AttrSpec.of(result.getColumnLabel(i), DataType.JSON));
             }
+            EventSpec spec = EventSpec.of(found);
             List<TargetColumn> matched = new ArrayList<>();
             for (AttrSpec attr : context.inputSpec().getAttrs()) {
-                matched.add(new TargetColumn(attr, result, positionIn(found, attr) + 1, dialect, context));
+                matched.add(new TargetColumn(attr, result, positionIn(spec, attr) + 1, dialect, context));
             }
             requireDistinct(matched.stream().map(TargetColumn::name).toList());
             columns = List.copyOf(matched);
             return true;
         } catch (SQLException e) {
-            if (SqlFailures.isMissingTable(e)) {
+            if (NO_SUCH_TABLE.contains(String.valueOf(e.getSQLState()))) {
                 return false;
             }
             throw e;
         }
     }
 
-    private int positionIn(List<AttrSpec> found, AttrSpec attr) {
+    private int positionIn(EventSpec found, AttrSpec attr) {
         try {
-            return EventSpec.of(found).resolve(attr.getName());
+            return found.resolve(attr.getName());
         } catch (ConfigurationException e) {
             throw new ConfigurationException(
                     "the table %s has no column for \"%s\"; add one, or rename or drop the attribute with select\nits columns are: %s"
                             .formatted(
                                     typedName,
                                     attr.getName(),
-                                    found.stream().map(AttrSpec::getName).collect(joining(", "))),
+                                    found.getAttrs().stream()
+                                            .map(AttrSpec::getName)
+                                            .collect(joining(", "))),
                     e);
         }
     }
@@ -115,6 +129,7 @@ final class TargetTable {
         List<String> parts = names.partsOf(typedName);
         String table = parts.get(parts.size() - 1);
         String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : connection.getSchema();
+        Set<String> written = columns.stream().map(TargetColumn::name).collect(toSet());
         try (ResultSet column = connection.getMetaData().getColumns(null, schema, table, null)) {
             while (column.next()) {
                 String columnName = column.getString("COLUMN_NAME");
@@ -122,7 +137,7 @@ final class TargetTable {
                 if (table.equals(column.getString("TABLE_NAME"))
                         && Objects.equals(schema, column.getString("TABLE_SCHEM"))
                         && needsAValue(column)
-                        && columns.stream().noneMatch(written -> written.name().equals(columnName))) {
+                        && !written.contains(columnName)) {
                     obstacles.add("the column " + columnName + " needs a value, and no attribute has its name");
                 }
             }
@@ -153,7 +168,7 @@ final class TargetTable {
                         "primaryKey",
                         "the table " + typedName + " has no primary key or unique index on "
                                 + String.join(", ", quoted(key)));
-            } else if (!SqlFailures.blamesARow(e)) {
+            } else if (!DatabaseErrors.blamesData(e)) {
                 throw e;
             }
         }

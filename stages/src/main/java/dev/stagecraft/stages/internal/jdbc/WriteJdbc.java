@@ -3,6 +3,7 @@ package dev.stagecraft.stages.internal.jdbc;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Deferred;
 import dev.stagecraft.api.Event;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * written as JSON. Events pass on.
  *
  * <p>Rows are committed in batches, and always before the pipeline commits its input. After a crash some are written
- * again, which leaves the same table. A batch keeps the last change of each key and is written in key order, so tasks
+ * again, which leaves the same table, and a copy that was replaced is fenced off. A batch keeps the last change of each key and is written in key order, so tasks
  * do not deadlock. An outage is waited out. A row that the database refuses takes its record to the error policy, and
  * the other rows are written; what that record gave to other steps stays.
  *
@@ -94,7 +95,7 @@ public final class WriteJdbc implements EventProcessor {
                 plan.problem("table", "there is no table " + options.table() + "; create it, or set createTable: true");
             }
         } catch (SQLException e) {
-            throw SqlFailures.stopping("use the table " + options.table(), e);
+            throw DatabaseErrors.stopping("use the table " + options.table(), e);
         }
     }
 
@@ -126,9 +127,9 @@ public final class WriteJdbc implements EventProcessor {
             }
             this.context = context;
             this.reader = new ChangeReader(context, table, options.whenAbsent());
-            this.writer = new TableWriter(database, table, options);
+            this.writer = new TableWriter(context, database, table, options);
         } catch (SQLException e) {
-            throw SqlFailures.stopping("prepare the table " + options.table(), e);
+            throw DatabaseErrors.stopping("prepare the table " + options.table(), e);
         }
     }
 

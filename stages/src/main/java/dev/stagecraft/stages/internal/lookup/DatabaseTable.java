@@ -20,6 +20,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,10 +30,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reference data in a database table, or behind a query. */
 final class DatabaseTable implements ReferenceTable {
+    private static final Logger LOG = LoggerFactory.getLogger(DatabaseTable.class);
     private static final int FETCH_SIZE = 1000;
+    private static final int LONGEST_TIMEOUT_SECONDS = 2_000_000;
 
     /** The rows of one key, in any order. */
     interface KeyQuery {
@@ -161,9 +166,16 @@ final class DatabaseTable implements ReferenceTable {
     }
 
     private PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+        int seconds = (int)
+                Math.min(LONGEST_TIMEOUT_SECONDS, Math.max(1, options.timeout().toSeconds()));
+        try {
+            // A statement's own timeout needs a server that still answers.
+            connection.setNetworkTimeout(Runnable::run, (seconds + 2) * 1000);
+        } catch (SQLFeatureNotSupportedException e) {
+            LOG.debug("This driver has no network timeout", e);
+        }
         PreparedStatement statement = connection.prepareStatement(sql);
-        statement.setQueryTimeout((int)
-                Math.min(Integer.MAX_VALUE / 1000, Math.max(1, options.timeout().toSeconds())));
+        statement.setQueryTimeout(seconds);
         // One more than the limit, to notice that it was passed.
         statement.setMaxRows(options.maxRows() == Integer.MAX_VALUE ? 0 : options.maxRows() + 1);
         return statement;

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,14 +52,16 @@ record JoinLayout(
     private static final class Resolver {
         private final Lookup.Options options;
         private final Columns table;
-        private final EventSpec input;
+        private final Set<String> inputNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        private final EventSpec columns;
         private final BiConsumer<String, String> problems;
         private boolean failed;
 
         Resolver(Lookup.Options options, Columns table, EventSpec input, BiConsumer<String, String> problems) {
             this.options = options;
             this.table = table;
-            this.input = input;
+            this.columns = table.spec();
+            input.getAttrs().forEach(attr -> inputNames.add(attr.getName()));
             this.problems = problems;
         }
 
@@ -140,7 +143,7 @@ record JoinLayout(
         /** Names that differ only in letter case clash too: later steps ignore case, and would take the wrong one. */
         private AttrSpec outputAttr(AttrSpec column) {
             String name = requireNonNullElse(options.prefix(), "") + column.getName();
-            if (input.getAttrs().stream().anyMatch(attr -> attr.getName().equalsIgnoreCase(name))) {
+            if (inputNames.contains(name)) {
                 report(
                         "columns",
                         "the input already has an attribute \"" + name
@@ -150,14 +153,13 @@ record JoinLayout(
         }
 
         private Optional<AttrSpec> column(String option, String name) {
-            EventSpec spec = table.spec();
             try {
-                AttrSpec column = spec.getAttr(spec.resolve(name));
+                AttrSpec column = columns.getAttr(columns.resolve(name));
                 table.obstacleTo(column.getName()).ifPresent(obstacle -> report(option, obstacle));
                 return Optional.of(
                         AttrSpec.of(column.getName(), column.getType().withNullable(true)));
             } catch (ConfigurationException e) {
-                report(option, e.getMessage() + "\nthe columns are: " + spec);
+                report(option, e.getMessage() + "\nthe columns are: " + columns);
                 return Optional.empty();
             }
         }

@@ -3,6 +3,7 @@ package dev.stagecraft.stages.internal.lookup;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Counter;
+import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Struct;
@@ -20,6 +21,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * an outage or an error like any other, and stale rows never serve unnoticed.
  */
 final class PreloadedRows implements RowIndex {
+    private static final int ROWS_BETWEEN_LOOKS_AT_HEAP = 256;
+
     private record Snapshot(Map<Struct, List<Struct>> rows, long readAt) {}
 
     private final ReferenceTable table;
@@ -68,6 +71,9 @@ final class PreloadedRows implements RowIndex {
                     throw new ConfigurationException(
                             "the table has more than " + options.maxRows() + " rows to preload; raise \"maxRows\"");
                 }
+                if (count.get() % ROWS_BETWEEN_LOOKS_AT_HEAP == 0) {
+                    requireRoom(count.get());
+                }
                 Object[] key = keySpec.getAttrs().stream()
                         .map(column -> JoinKeys.withoutNegativeZero(row.get(column.getName())))
                         .toArray();
@@ -77,9 +83,32 @@ final class PreloadedRows implements RowIndex {
         } catch (BadValueException e) {
             // The event in hand, if there is one, is not to blame.
             throw new ConfigurationException("a row of the table does not fit: " + e.getMessage(), e);
+        } catch (SQLException e) {
+            if (DatabaseErrors.blamesData(e)) {
+                throw DatabaseErrors.stopping("read the table", e);
+            }
+            throw e;
         }
         rows.values().forEach(matching -> matching.sort(layout.order()));
         loads.increment();
         return new Snapshot(rows, clock.millis());
+    }
+
+    /** Refuses while there is still room to say why. Only a collection tells how much of a full heap is garbage. */
+    private static void requireRoom(int rows) {
+        if (heapInUse() > 0.9) {
+            System.gc();
+            if (heapInUse() > 0.85) {
+                throw new ConfigurationException(
+                        ("the table does not fit the heap of %s MB, which was full after %s rows; give Java more, as with"
+                                        + " STAGECRAFT_OPTS=-Xmx2g, keep fewer \"columns\", or look rows up in a database or a topic")
+                                .formatted(Runtime.getRuntime().maxMemory() >> 20, rows));
+            }
+        }
+    }
+
+    private static double heapInUse() {
+        Runtime jvm = Runtime.getRuntime();
+        return (double) (jvm.totalMemory() - jvm.freeMemory()) / jvm.maxMemory();
     }
 }

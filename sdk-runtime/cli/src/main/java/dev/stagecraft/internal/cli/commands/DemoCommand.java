@@ -17,6 +17,7 @@ import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.kafkastreams.RunOptions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -54,7 +55,7 @@ public final class DemoCommand implements Callable<Integer> {
             KafkaCluster cluster = workspace.surroundings().cluster(sandbox.connection());
             Optional<String> console = monitoring.consoleUrl();
             PipelineRun.Choices choices =
-                    new PipelineRun.Choices(sandbox.stateDir(), console.isEmpty(), Set.of(), Set.of());
+                    new PipelineRun.Choices(RunOptions.in(sandbox.stateDir()), console.isEmpty(), Set.of());
             if (console.isPresent()) {
                 System.err.println("Sending the example's messages over and over. Watch at " + console.get()
                         + " and end with Ctrl-C.");

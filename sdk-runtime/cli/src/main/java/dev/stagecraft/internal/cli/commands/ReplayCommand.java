@@ -38,7 +38,7 @@ public final class ReplayCommand implements Runnable {
                 PipelineRun.run(
                         plan,
                         workspace,
-                        new PipelineRun.Choices(flags.stateDir(), true, skipped, Set.of()),
+                        new PipelineRun.Choices(flags.options(Set.of()), true, skipped),
                         new Monitoring());
             }
         }

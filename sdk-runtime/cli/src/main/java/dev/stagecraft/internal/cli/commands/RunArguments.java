@@ -8,6 +8,7 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.kafkastreams.Replay;
+import dev.stagecraft.internal.kafkastreams.RunOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,8 +35,13 @@ final class RunArguments {
             description = "A record to leave out, unread. May be repeated.")
     private List<String> skipped = new ArrayList<>();
 
-    Path stateDir() {
-        return stateDir;
+    @Option(
+            names = "--accept-gap",
+            description = "Go on where input was deleted before the pipeline read it, and log what is lost.")
+    private boolean acceptsGaps;
+
+    RunOptions options(Set<String> discardable) {
+        return new RunOptions(stateDir, discardable, acceptsGaps);
     }
 
     /** A topic that the pipeline never reads is refused, since the flag would do nothing. */

@@ -38,7 +38,7 @@ public final class RunCommand implements Runnable {
             PipelineRun.run(
                     plan,
                     workspace,
-                    new PipelineRun.Choices(flags.stateDir(), drain, flags.skipped(plan), discardable),
+                    new PipelineRun.Choices(flags.options(discardable), drain, flags.skipped(plan)),
                     monitoring);
         }
     }

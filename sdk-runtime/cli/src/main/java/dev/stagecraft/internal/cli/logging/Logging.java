@@ -86,5 +86,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
         context.getLogger("dev.stagecraft").setLevel(verbose ? Level.DEBUG : Level.INFO);
         LIBRARIES.forEach(library -> context.getLogger(library).setLevel(verbose ? Level.INFO : Level.OFF));
+        // It logs each poll that BoundedConsumer ends as an error.
+        context.getLogger("org.apache.kafka.clients.consumer.internals.CompletedFetch")
+                .setLevel(Level.OFF);
     }
 }

@@ -11,6 +11,7 @@ import dev.stagecraft.internal.cli.process.Termination;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.local.InProcessHost;
 import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -19,7 +20,8 @@ import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.runtime.RunPhase;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
-import java.nio.file.Path;
+import dev.stagecraft.internal.kafkastreams.RunOptions;
+import dev.stagecraft.internal.kafkastreams.SpillingStores;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -32,9 +34,9 @@ public final class PipelineRun {
      * What an operator says of one run.
      *
      * @param skipped the addresses of records to leave out
-     * @param discardable the steps whose stored data may be dropped if it does not fit
+     *
      */
-    public record Choices(Path stateDir, boolean drain, Set<String> skipped, Set<String> discardable) {}
+    public record Choices(RunOptions options, boolean drain, Set<String> skipped) {}
 
     public static void run(Plan plan, Workspace workspace, Choices choices, Monitoring monitoring) {
         if (plan.services().host().feedsRecords()) {
@@ -54,7 +56,7 @@ public final class PipelineRun {
         try (watch;
                 progress) {
             finished = readsFiles
-                    ? readFiles(runtime, status)
+                    ? readFiles(runtime, choices, status)
                     : readTopics(runtime, workspace.surroundings(), choices, status);
         } catch (RuntimeException | Error e) {
             status.fail(requireNonNullElse(e.getMessage(), e.toString()));
@@ -72,10 +74,22 @@ public final class PipelineRun {
         }
     }
 
-    private static boolean readFiles(PipelineRuntime runtime, RunStatus status) {
+    private static boolean readFiles(PipelineRuntime runtime, Choices choices, RunStatus status) {
         int chains = runtime.plan().origins().size();
-        status.begin(runtime, () -> runtime.openChains() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
-        LocalState state = new LocalState();
+        status.begin(
+                runtime, () -> runtime.openChains().get() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
+        try (SpillingStores stores = new SpillingStores(
+                choices.options().stateDir(), Runtime.getRuntime().maxMemory() / 4)) {
+            LocalState state = new LocalState(stores::open);
+            loadTables(runtime, state);
+            InProcessHost.run(runtime, state);
+        } catch (HostError e) {
+            throw e.original();
+        }
+        return !runtime.isStopping();
+    }
+
+    private static void loadTables(PipelineRuntime runtime, LocalState state) {
         for (TopicSource table : runtime.plan().tables().values()) {
             try (TopicReader reader = new TopicReader(table.connection())) {
                 reader.read(
@@ -85,13 +99,11 @@ public final class PipelineRun {
                         row -> state.update(runtime, table, row.message(), row.partition(), row.offset()));
             }
         }
-        InProcessHost.run(runtime, state);
-        return !runtime.isStopping();
     }
 
     private static boolean readTopics(
             PipelineRuntime runtime, LiveSurroundings surroundings, Choices choices, RunStatus status) {
-        KafkaStreamsHost host = new KafkaStreamsHost(runtime, surroundings, choices.stateDir(), choices.discardable());
+        KafkaStreamsHost host = new KafkaStreamsHost(runtime, surroundings, choices.options());
         status.begin(runtime, host::phase, host::lag);
         if (choices.drain()) {
             return host.drain();

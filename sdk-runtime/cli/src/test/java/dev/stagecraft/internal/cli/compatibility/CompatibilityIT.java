@@ -8,6 +8,8 @@ import dev.stagecraft.api.BatchEventProcessor;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.internal.cli.support.Outcome;
 import dev.stagecraft.internal.cli.support.Stagecraft;
+import dev.stagecraft.internal.cli.support.Topics;
+import dev.stagecraft.internal.cli.support.Unique;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What was written against the baseline works with this build. Alone, since a build would starve other tests. */
 @Isolated
@@ -175,5 +178,44 @@ class CompatibilityIT {
                             + key.getValue().path("const").asText()));
             collect(schema.get("then"), condition.toString(), words);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{stage: filter, with: {where: id > 0}}",
+                "{id: count, stage: aggregate, with: {aggregates: {n: count(*)}}}"
+            })
+    void aPipelineThatItStartedKnowsThatItHasRunAndKeepsItsOffsetsFromThenOn(String step) {
+        Topics topics = stagecraft.topics();
+        String in = topics.create("in");
+        String name = Unique.name("upgraded");
+        stagecraft.write("pipeline.yaml", """
+                version: 1
+                name: %s
+                connections: {kafka: {bootstrap.servers: "${BOOTSTRAP_SERVERS}"}}
+                steps: [{source: kafka, with: {topic: %s, spec: "id:int"}}, %s, {stage: write-kafka, with: {topic: %1$s.out}}]
+                """.formatted(name, in, step));
+        topics.send(in, "{\"id\":1}", "{\"id\":2}");
+        stagecraft
+                .launcher(baseline.resolve(DISTRIBUTION + "/bin/stagecraft"))
+                .run("run", "pipeline.yaml", "--drain")
+                .expectSuccess();
+        stagecraft.launcher(Stagecraft.HOME.resolve("bin/stagecraft"));
+        var offsets =
+                Topics.answer(topics.admin().listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata());
+
+        Topics.answer(topics.admin().deleteConsumerGroups(List.of(name)).all());
+        assertThat(stagecraft
+                        .run("run", "pipeline.yaml", "--drain", "--state-dir", "new")
+                        .expectStatus(2)
+                        .err())
+                .contains("has run before");
+
+        Topics.answer(topics.admin().alterConsumerGroupOffsets(name, offsets).all());
+        stagecraft.run("run", "pipeline.yaml", "--drain").expectSuccess();
+        Topics.answer(topics.admin().deleteConsumerGroups(List.of(name)).all());
+        stagecraft.run("run", "pipeline.yaml", "--drain").expectSuccess();
+        assertThat(topics.values(name + ".out")).hasSize(2);
     }
 }

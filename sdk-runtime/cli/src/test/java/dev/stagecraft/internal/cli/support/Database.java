@@ -41,6 +41,10 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    public int port() {
+        return port;
+    }
+
     public String url() {
         return "jdbc:h2:tcp://127.0.0.1:" + port + "/mem:" + name;
     }

@@ -37,7 +37,11 @@ public final class Topics implements AutoCloseable {
     private final KafkaProducer<byte[], byte[]> producer;
 
     public Topics(KafkaBroker broker) {
-        this.bootstrapServers = broker.bootstrapServers();
+        this(broker.bootstrapServers());
+    }
+
+    public Topics(String bootstrapServers) {
+        this.bootstrapServers = bootstrapServers;
         this.admin = Admin.create(settings(Map.of()));
         this.producer = newProducer(Map.of());
     }
@@ -139,6 +143,10 @@ public final class Topics implements AutoCloseable {
                 .collect(toMap(
                         entry -> entry.getKey().partition(),
                         entry -> entry.getValue().offset()));
+    }
+
+    public boolean hasCommittedARecord(String group, String topic) {
+        return committedOffsets(group, topic).values().stream().anyMatch(offset -> offset > 0);
     }
 
     /** A producer with more settings, such as a {@code transactional.id}. The caller closes it. */

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.chain;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.letters.Letter;
@@ -14,6 +15,7 @@ import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.stored.StoredEvents;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * One instance of the steps between a source or a shuffle and the next shuffles, fused: events pass between them as
@@ -26,6 +28,7 @@ public final class Chain implements AutoCloseable {
     private final RecordRunner records;
     private final Intake intake;
     private final Scheduler scheduler;
+    private boolean isOpen;
 
     private Chain(ChainContext context) {
         this.context = context;
@@ -49,17 +52,19 @@ public final class Chain implements AutoCloseable {
         try {
             chain = new Chain(context);
         } catch (RuntimeException e) {
-            context.outbox().close();
+            Closing.after(e, context.outbox());
             throw RunFailedException.of("could not start the steps after \"" + context.origin() + "\"", e);
         }
+        context.runtime().activities().add(context.activity());
         try {
             chain.operators.instances().forEach(StageInstance::init);
+            context.time().publish();
         } catch (RuntimeException | Error e) {
-            chain.close();
+            Closing.after(e, chain);
             throw e;
         }
-        context.runtime().activities().add(context.activity());
-        context.time().publish();
+        chain.isOpen = true;
+        context.runtime().openChains().incrementAndGet();
         return chain;
     }
 
@@ -177,11 +182,18 @@ public final class Chain implements AutoCloseable {
         }
     }
 
+    /** Closes every stage, also when one of them fails to. */
     @Override
     public void close() {
-        context.runtime().activities().remove(context.activity());
+        if (isOpen) {
+            isOpen = false;
+            context.runtime().openChains().decrementAndGet();
+        }
         context.time().close();
-        operators.instances().forEach(StageInstance::close);
-        context.outbox().close();
+        try {
+            Closing.all(Stream.concat(operators.instances().stream(), Stream.of(context.outbox())), "could not close");
+        } finally {
+            context.runtime().activities().remove(context.activity());
+        }
     }
 }

@@ -1,17 +1,13 @@
 package dev.stagecraft.internal.core.failures;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.TransientException;
+import dev.stagecraft.api.internal.checks.SqlBlame;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTransientException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,10 +25,6 @@ public record Failure(Kind kind, String message, Throwable cause) {
     }
 
     private static final int MOST_CAUSES = 20;
-    /** Connection, rollback, resources, operator intervention, and system error. */
-    private static final List<String> SQL_OUTAGES = List.of("08", "40", "53", "57", "58");
-    /** Authorisation, catalog, schema, and syntax or access rule. */
-    private static final List<String> SQL_MISCONFIGURATIONS = List.of("28", "3D", "3F", "42");
 
     /** The message goes into logs and dead letters, and a stage or its library may have quoted a secret in it. */
     public Failure {
@@ -72,21 +64,24 @@ public record Failure(Kind kind, String message, Throwable cause) {
         if (thrown instanceof InterruptedException) {
             return Optional.of(new Failure(Kind.OUTAGE, "interrupted", thrown));
         }
+        if (thrown instanceof OutOfMemoryError) {
+            return Optional.of(new Failure(
+                    Kind.CONFIGURATION,
+                    "out of memory (%s) with a heap of %s MB; give Java more, as with STAGECRAFT_OPTS=-Xmx2g"
+                            .formatted(message, Runtime.getRuntime().maxMemory() >> 20),
+                    thrown));
+        }
         return thrown instanceof SQLException sql
-                ? kindOf(sql).map(kind -> new Failure(kind, "the database: " + message, sql))
+                ? Optional.of(new Failure(kindOf(sql), "the database: " + DatabaseErrors.reason(sql), sql))
                 : Optional.empty();
     }
 
     /** Stages use the host's pools, so the host knows these exceptions for them. */
-    public static Optional<Kind> kindOf(SQLException thrown) {
-        String state = requireNonNullElse(thrown.getSQLState(), "");
-        if (SQL_MISCONFIGURATIONS.stream().anyMatch(state::startsWith)) {
-            return Optional.of(Kind.CONFIGURATION);
-        }
-        boolean outage = thrown instanceof SQLTransientException
-                || thrown instanceof SQLRecoverableException
-                || thrown instanceof SQLNonTransientConnectionException
-                || SQL_OUTAGES.stream().anyMatch(state::startsWith);
-        return outage ? Optional.of(Kind.OUTAGE) : Optional.empty();
+    private static Kind kindOf(SQLException thrown) {
+        return switch (SqlBlame.of(thrown)) {
+            case DATA -> Kind.BAD_DATA;
+            case SETUP -> Kind.CONFIGURATION;
+            case OUTAGE, UNKNOWN -> Kind.OUTAGE;
+        };
     }
 }

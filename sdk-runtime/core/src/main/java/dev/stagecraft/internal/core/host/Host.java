@@ -46,6 +46,11 @@ public interface Host {
         return Optional.empty();
     }
 
+    /** Where copies take over each other's input. Without it, a sink needs no fence. */
+    default Optional<Membership> membership() {
+        return Optional.empty();
+    }
+
     /** Whether timers and batches may go on now. Otherwise they wait, so that a transaction does not outlast its limit. */
     default boolean hasTimeLeft() {
         return true;

@@ -11,6 +11,12 @@ public record Conflict(String step, Holder holder, String reason) {
         SHUFFLE
     }
 
+    /** For data whose topic somebody has deleted. */
+    public String explanationOfLoss() {
+        return reason + "\nrun once with --discard-state " + wholeStep()
+                + " to go on without it; or rebuild all state from the input with stagecraft reset";
+    }
+
     /** The id in the pipeline file, which the parts of a step share. */
     public String wholeStep() {
         return Edge.parse(step).step();

@@ -8,6 +8,7 @@ import dev.stagecraft.api.TransientException;
 import dev.stagecraft.internal.core.chain.Chain;
 import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.host.Channels;
 import dev.stagecraft.internal.core.host.Host;
@@ -62,7 +63,7 @@ public final class LocalChains implements AutoCloseable {
                             origin,
                             Chain.open(runtime, origin, new LocalHost(origin, state, shuffled, runtime.plan()))));
         } catch (RuntimeException | Error e) {
-            close();
+            Closing.after(e, this);
             throw e;
         }
     }
@@ -183,8 +184,7 @@ public final class LocalChains implements AutoCloseable {
 
     @Override
     public void close() {
-        chains.values().forEach(Chain::close);
-        chains.clear();
+        Closing.all(chains.values().stream(), "could not close");
     }
 
     private record LocalHost(String origin, LocalState kept, Queue<Shuffled> shuffled, Plan plan)

@@ -4,20 +4,33 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.state.ByteStore;
 import dev.stagecraft.internal.core.state.MemoryStore;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The stores and tables of the in-process host. They hold only bytes, so a run that opens them again is a real restart. */
 public final class LocalState {
-    private final Map<String, MemoryStore> stores = new TreeMap<>();
+    private final Function<String, ByteStore> newStore;
+    private final Map<String, ByteStore> stores = new TreeMap<>();
     private final Map<String, TaskNotes> notes = new HashMap<>();
-    private final Map<String, MemoryStore> tables = new HashMap<>();
+    private final Map<String, ByteStore> tables = new HashMap<>();
 
-    MemoryStore storeOf(String step) {
-        return stores.computeIfAbsent(step, unused -> new MemoryStore());
+    /** All on the heap. */
+    public LocalState() {
+        this(owner -> new MemoryStore());
+    }
+
+    /** @param newStore is told whose store it makes, for messages */
+    public LocalState(Function<String, ByteStore> newStore) {
+        this.newStore = newStore;
+    }
+
+    ByteStore storeOf(String step) {
+        return stores.computeIfAbsent(step, unused -> newStore.apply("step \"" + step + "\""));
     }
 
     /** Takes in a message of a table's topic. */
@@ -34,7 +47,7 @@ public final class LocalState {
         return notes;
     }
 
-    public MemoryStore tableOf(String topic) {
-        return tables.computeIfAbsent(topic, unused -> new MemoryStore());
+    public ByteStore tableOf(String topic) {
+        return tables.computeIfAbsent(topic, unused -> newStore.apply("the table " + topic));
     }
 }

@@ -26,14 +26,15 @@ public record ChainContext(
         Activity activity,
         SinkRejections sinkRejections) {
     public static ChainContext of(PipelineRuntime runtime, String origin, Host host) {
+        Activity activity = new Activity();
         return new ChainContext(
                 runtime,
                 origin,
                 host,
                 new Wiring(),
                 new ChainTime(runtime, origin, host),
-                new Outbox(runtime.plan().services(), host.sender().orElse(null)),
-                new Activity(),
+                new Outbox(runtime.plan(), host.sender().orElse(null), activity.sending()),
+                activity,
                 new SinkRejections());
     }
 

@@ -1,31 +1,36 @@
 package dev.stagecraft.internal.core.operators;
 
+import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.runtime.ServerWait;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Sender;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Holds what a record does to the outside world until it has passed every step, and owns the chain's senders. */
-public final class Outbox {
-    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+public final class Outbox implements AutoCloseable {
 
     /** Each step has its own share of a pooled producer. */
     private record User(String step, KafkaConnection connection) {}
 
     private final PipelineServices services;
+    private final Duration patience;
+    private final ServerWait sending;
     private final @Nullable Sender hostSender;
     private final Map<User, Sender> pooled = new LinkedHashMap<>();
     private final List<Runnable> waiting = new ArrayList<>();
 
-    Outbox(PipelineServices services, @Nullable Sender hostSender) {
-        this.services = services;
+    Outbox(Plan plan, @Nullable Sender hostSender, ServerWait sending) {
+        this.services = plan.services();
+        this.patience = plan.definition().settings().retryFor();
+        this.sending = sending;
         this.hostSender = hostSender;
     }
 
@@ -33,9 +38,10 @@ public final class Outbox {
         if (hostSender != null && connection.equals(services.inputConnection())) {
             return hostSender;
         }
-        return pooled.computeIfAbsent(
+        Sender sender = pooled.computeIfAbsent(
                 new User(step, connection),
-                user -> services.surroundings().cluster(connection).openSender());
+                user -> services.surroundings().cluster(connection).openSender(patience));
+        return message -> sending.during(() -> sender.send(message));
     }
 
     public void add(Runnable effect) {
@@ -59,21 +65,15 @@ public final class Outbox {
     public void flush() {
         pooled.forEach((user, sender) -> {
             try {
-                sender.flush();
+                sending.during(sender::flush);
             } catch (RuntimeException e) {
                 throw RunFailedException.of("step \"" + user.step() + "\" could not send", e);
             }
         });
     }
 
+    @Override
     public void close() {
-        for (Sender sender : pooled.values()) {
-            try {
-                sender.close();
-            } catch (RuntimeException e) {
-                LOG.warn("Could not close a producer: {}", e.toString());
-            }
-        }
-        pooled.clear();
+        Closing.all(pooled.values().stream(), "could not close a producer");
     }
 }

@@ -3,18 +3,17 @@ package dev.stagecraft.internal.core.operators;
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.plugins.StageClass;
 import dev.stagecraft.internal.core.runtime.Activity;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The life of one instance of a stage. */
-public final class StageInstance {
-    private static final Logger LOG = LoggerFactory.getLogger(StageInstance.class);
+public final class StageInstance implements AutoCloseable {
 
     private final PlannedStep step;
     private final StageClass stage;
@@ -40,10 +39,10 @@ public final class StageInstance {
     }
 
     public void init() {
-        call("could not start", () -> {
+        watched(() -> call("could not start", () -> {
             processor = stage.instantiate();
             processor.init(context, step.input().definition().with().flatten());
-        });
+        }));
     }
 
     void abortRecord() {
@@ -51,30 +50,32 @@ public final class StageInstance {
     }
 
     public void flush() {
-        activity.begin(step.id(), null);
         long startedAt = System.nanoTime();
         try {
-            call("could not flush", () -> processor().flush());
+            watched(() -> call("could not flush", () -> processor().flush()));
         } finally {
             metrics.spent(System.nanoTime() - startedAt);
-            activity.end();
         }
     }
 
+    @Override
     public void close() {
         EventProcessor started = processor;
         processor = null;
         if (started != null) {
-            closeQuietly(started::close);
-            closeQuietly(context::releaseShared);
+            watched(() -> Closing.all(
+                    Stream.<AutoCloseable>concat(Stream.of(started::close), context.leases())
+                            .map(part -> () -> stage.run(part::close)),
+                    "step \"" + step.id() + "\" could not close"));
         }
     }
 
-    private void closeQuietly(StageClass.Call closing) {
+    private void watched(Runnable call) {
+        activity.begin(step.id(), null);
         try {
-            stage.run(closing);
-        } catch (Exception e) {
-            LOG.warn("Step \"{}\" failed to close", step.id(), e);
+            call.run();
+        } finally {
+            activity.end();
         }
     }
 

@@ -27,6 +27,8 @@ import dev.stagecraft.internal.core.events.OutputBuilder;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.StageOutput;
 import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.fencing.DatabaseFence;
+import dev.stagecraft.internal.core.host.Membership;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.planning.BaseStageContext;
 import dev.stagecraft.internal.core.planning.Edge;
@@ -42,16 +44,20 @@ import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.surroundings.SharedObjects;
 import dev.stagecraft.internal.core.time.OutputTime;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one instance of a stage sees of the host, and the event that it has in hand. */
@@ -67,6 +73,7 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     private final @Nullable OutputTime outputTime;
     private final @Nullable LateEvents late;
     private final Deque<SharedObjects.Lease<?>> leases = new ArrayDeque<>();
+    private final Map<String, DatabaseFence> fences = new HashMap<>();
     private @Nullable RuntimeEvent inHand;
     private @Nullable DueTimer timer;
     private List<Emitted> timerOutputs = List.of();
@@ -150,10 +157,9 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         return count;
     }
 
-    void releaseShared() throws Exception {
-        while (!leases.isEmpty()) {
-            leases.pop().release();
-        }
+    /** The holds on shared objects, the latest first. */
+    Stream<AutoCloseable> leases() {
+        return leases.stream().map(lease -> lease::release);
     }
 
     @Override
@@ -214,6 +220,25 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     public Deferred defer() {
         eventInHand();
         return chain.sinkRejections().defer(step.id());
+    }
+
+    @Override
+    public void fence(Connection transaction) throws SQLException {
+        if (transaction.getAutoCommit()) {
+            throw new ConfigurationException("the stage must turn auto-commit off before it calls fence");
+        }
+        Membership membership = chain.host().membership().orElse(null);
+        if (membership == null) {
+            return;
+        }
+        String database = String.valueOf(transaction.getMetaData().getURL());
+        DatabaseFence fence = fences.get(database);
+        if (fence == null) {
+            String task = chain.origin() + "/" + chain.host().partition() + "/" + step.id();
+            fence = new DatabaseFence(chain.plan().definition().name(), task, membership, transaction);
+            fences.put(database, fence);
+        }
+        fence.enter(transaction);
     }
 
     @Override

@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param createTopics whether missing output and dead-letter topics are created
  * @param newTopics how they are created, where a step does not say
  * @param shufflePartitions of a new shuffle; by default as many as the widest of its inputs has
- * @param retryFor how long a record is tried again during an outage
+ * @param retryFor how long an outage may last before the run stops
  * @param quietAfter how long a source is wholly quiet before its event time goes on with the wall clock, or {@code never}; in version 1, 10s by default
  * @param idleAfter how long a partition is silent, while others of its source move, before it holds nothing back, or {@code never}; by default {@code quietAfter}, or else 10s
  * @param maxAhead how far an event's time may be ahead of the clock before a step with windows takes it for a bad record; in version 1, 1d by default
  * @param lateEvents what becomes of a late event that no step reads; in version 1, {@code count} by default
  * @param emptyCells what an empty CSV cell without quotes is as text; in version 1, {@code text} by default
- * @param warnAfter how long a call to a stage takes before it is logged
+ * @param warnAfter how long a call to a stage, or another wait, takes before it is logged
  * @param streams any property of Kafka Streams
  */
 public record Settings(

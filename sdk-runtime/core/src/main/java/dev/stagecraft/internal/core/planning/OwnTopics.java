@@ -41,9 +41,15 @@ public record OwnTopics(String pipeline) {
         return pipeline + "-layout";
     }
 
+    /** A copy of the group's offsets that does not expire. */
+    public String keptOffsets() {
+        return pipeline + "-kept-offsets";
+    }
+
     /** Every name that steps with these ids could give. */
     public Stream<String> all(Stream<String> ids) {
         return Stream.concat(
-                Stream.of(layout(), replayed()), ids.flatMap(id -> Stream.of(changelog(id), shuffle(id), replay(id))));
+                Stream.of(layout(), replayed(), keptOffsets()),
+                ids.flatMap(id -> Stream.of(changelog(id), shuffle(id), replay(id))));
     }
 }

@@ -109,9 +109,19 @@ public record Plan(
                 .toList();
     }
 
+    /** The topics that its steps and dead letters are declared to go to. */
+    public Stream<WrittenTopic> writtenTopics() {
+        return Stream.concat(
+                steps.stream().flatMap(step -> step.writtenTopics().stream()),
+                deadLetters().stream()
+                        .map(policy -> new WrittenTopic(
+                                policy.topic(),
+                                services.outputConnection(policy.connection()).equals(services.inputConnection()))));
+    }
+
     /** The decoder of the keys that a source topic gave. */
     public ValueDecoder keysOf(String topic) {
-        return sourceOf(topic).map(TopicSource::keys).orElse(bytes -> {
+        return sourceOf(topic).map(source -> source.keysOf(topic)).orElse(bytes -> {
             throw new BadValueException("it came from " + topic + ", which is no longer a source");
         });
     }

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  * @param origins the chains that it runs in: only one if it has a store, and its own if it is shuffled
  * @param feeders the chains that write its shuffle; none if it has none
  * @param tables by topic
- * @param writtenTopics those that it declared, on the connection that the pipeline reads
+ *
  */
 public record PlannedStep(
         StepInput input,
@@ -33,7 +33,7 @@ public record PlannedStep(
         StateDeclarations state,
         TimeEffect timeEffect,
         Map<String, TopicSource> tables,
-        Set<String> writtenTopics) {
+        Set<WrittenTopic> writtenTopics) {
     /** The output by which a step with event-time timers gives up the events that come too late. */
     public static final String LATE = "late";
 

@@ -47,7 +47,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private final Map<String, TopicSource> tables = new LinkedHashMap<>();
     private final StateCollector state = new StateCollector();
     private final Map<String, DataType> ownKeyTypes = new HashMap<>();
-    private final Set<String> writtenTopics = new HashSet<>();
+    private final Set<WrittenTopic> writtenTopics = new HashSet<>();
     private DataType keyType;
     private @Nullable KeyRule keyRule;
     private boolean declaredMainOutput;
@@ -207,9 +207,8 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                 topic, this, input.definition(), input.upstream(), services, problems, (sentTo, connection, key) -> {
                     publishes = true;
                     KafkaConnection read = services.inputConnection();
-                    if (read != null && (connection == null || connection.equals(read.name()))) {
-                        writtenTopics.add(sentTo);
-                    }
+                    writtenTopics.add(new WrittenTopic(
+                            sentTo, read != null && (connection == null || connection.equals(read.name()))));
                     if (key != null) {
                         keysNeeded.add(key);
                     }
@@ -251,7 +250,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     }
 
     /** On the connection that the pipeline reads. */
-    Set<String> writtenTopics() {
+    Set<WrittenTopic> writtenTopics() {
         return writtenTopics;
     }
 

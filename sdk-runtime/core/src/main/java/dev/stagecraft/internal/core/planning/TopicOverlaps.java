@@ -61,7 +61,11 @@ final class TopicOverlaps {
         Stream<String> ids = Stream.concat(
                 sources.stream().map(TopicSource::id), steps.stream().map(PlannedStep::id));
         return Stream.concat(
-                steps.stream().flatMap(step -> step.writtenTopics().stream()), new OwnTopics(pipeline.name()).all(ids));
+                steps.stream()
+                        .flatMap(step -> step.writtenTopics().stream())
+                        .filter(WrittenTopic::isOnInputConnection)
+                        .map(WrittenTopic::name),
+                new OwnTopics(pipeline.name()).all(ids));
     }
 
     private void report(TopicSource source, String message) {

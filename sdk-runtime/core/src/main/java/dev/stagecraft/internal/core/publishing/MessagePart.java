@@ -185,6 +185,6 @@ record MessagePart(
     }
 
     private String subjectOf(Schema schema, Cluster cluster) {
-        return cluster.registry().strategy(role).subjectOf(topic, role, schema);
+        return cluster.registry().subjectOf(topic, role, schema);
     }
 }

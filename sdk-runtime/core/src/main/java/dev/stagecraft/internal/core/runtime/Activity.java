@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The call that a chain is in, for another thread to look at. Noting it costs no lock and no clock. */
 public final class Activity {
-    /** One try at a record, a batch or a flush. */
+    /** One try at a record or a batch, or a stage's start, flush or close. */
     public static final class Call {
         final Thread thread = Thread.currentThread();
         final @Nullable RecordPosition position;
@@ -22,7 +22,14 @@ public final class Activity {
 
     private final AtomicReference<@Nullable Call> current = new AtomicReference<>();
 
-    /** @param position null for a flush */
+    private final ServerWait sending = new ServerWait();
+
+    /** The chain's waits for pooled producers. */
+    public ServerWait sending() {
+        return sending;
+    }
+
+    /** @param position null for a call that is about no record */
     public Call begin(String step, @Nullable RecordPosition position) {
         Call call = new Call(step, position);
         current.lazySet(call);

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class PipelineRuntime {
     private final OutageRetry retry;
     private final @Nullable RunObserver observer;
     private final Set<Activity> activities = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger openChains = new AtomicInteger();
     private volatile Set<String> skipped = Set.of();
     private volatile boolean stopping;
     private volatile boolean hurrying;
@@ -93,14 +95,15 @@ public final class PipelineRuntime {
         return stopping;
     }
 
-    /** Whether any work is being tried again, as something that it needs is down. */
+    /** Whether any work is being tried again or waits, as something that it needs is down. */
     public boolean isInOutage() {
-        return retry.isWaiting();
+        return retry.isWaiting()
+                || activities.stream().anyMatch(activity -> activity.sending().isOutage());
     }
 
     /** How many instances of chains have started all their stages, and are not closed. */
-    public int openChains() {
-        return activities.size();
+    public AtomicInteger openChains() {
+        return openChains;
     }
 
     /** Has the records at these {@linkplain RecordPosition#address addresses} left out, wherever their events are. */

@@ -19,6 +19,7 @@ import dev.stagecraft.internal.formats.ValueDecoder;
 import dev.stagecraft.internal.formats.avro.SchemaHeaders;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +32,8 @@ public record TopicSource(
         Shape shape,
         KafkaConnection connection,
         TopicNames topics,
-        RowDecoder values,
-        ValueDecoder keys,
+        Function<String, RowDecoder> valuesByTopic,
+        Function<String, ValueDecoder> keysByTopic,
         @Nullable Format keyFormat,
         KafkaSourceOptions.MessageFormat format,
         boolean dropsTombstones)
@@ -40,6 +41,10 @@ public record TopicSource(
     /** The name of its topic, or else its pattern. */
     public String topic() {
         return topics.text();
+    }
+
+    public ValueDecoder keysOf(String topic) {
+        return keysByTopic.apply(topic);
     }
 
     public SourceRecord recordOf(Message message, int partition, long offset) {
@@ -60,7 +65,7 @@ public record TopicSource(
                 : SchemaHeaders.prefixed(value, message.headers(), SchemaHeaders.VALUE);
     }
 
-    public List<Row> rowsOf(byte @Nullable [] value) {
+    public List<Row> rowsOf(String topic, byte @Nullable [] key, byte @Nullable [] value) {
         if (value == null) {
             Object[] unknown = new Object[shape.spec().getNoAttrs()];
             Arrays.fill(unknown, Absent.VALUE);
@@ -68,7 +73,7 @@ public record TopicSource(
         }
         try {
             Limit.checkRecordSize(value.length);
-            return values.decode(value);
+            return valuesByTopic.apply(topic).decode(value, key);
         } catch (BadValueException e) {
             throw e.getPath().isEmpty() ? new BadValueException("the message's value: " + e.getProblem()) : e;
         }
@@ -80,12 +85,17 @@ public record TopicSource(
             if (original.value() == null && source.dropsTombstones()) {
                 return List.of();
             }
-            MessageKey key = MessageKey.encoded(original.key(), source.keys().given(original.headers()));
+            MessageKey key = MessageKey.encoded(
+                    original.key(), source.keysOf(original.topic()).given(original.headers()));
             if (source.keyFormat() != null) {
                 key.value();
             }
             return Rows.toEvents(
-                    source.shape().spec(), source.rowsOf(source.valueOf(original)), key, original.headers(), position);
+                    source.shape().spec(),
+                    source.rowsOf(original.topic(), original.key(), source.valueOf(original)),
+                    key,
+                    original.headers(),
+                    position);
         }
     }
 }

@@ -16,6 +16,7 @@ import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import dev.stagecraft.internal.formats.avro.AvroMessageDecoder;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.OnceCache;
 import dev.stagecraft.internal.formats.avro.RegisteredSchema;
 import dev.stagecraft.internal.formats.avro.SchemaHeaders;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
@@ -27,14 +28,21 @@ import dev.stagecraft.internal.formats.values.Notation;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a {@code kafka} source against its cluster and registry, and chooses its decoders. */
 public final class TopicSourcePlanner {
-    private record ValuePart(EventSpec spec, RowDecoder decoder) {}
+    /** The decoder is by topic, since a registry reads a schema's id in the light of its topic's subject. */
+    private record ValuePart(EventSpec spec, Function<String, RowDecoder> decoder) {}
 
-    private record KeyPart(DataType type, ValueDecoder decoder) {}
+    private record KeyPart(DataType type, Function<String, ValueDecoder> decoder) {
+        static KeyPart of(DataType type, ValueDecoder decoder) {
+            return new KeyPart(type, topic -> decoder);
+        }
+    }
 
     private final StepDefinition step;
     private final KafkaSourceOptions options;
@@ -99,12 +107,14 @@ public final class TopicSourcePlanner {
 
     private ValuePart declared(BiFunction<EventSpec, ConversionRules, RowDecoder> format) {
         EventSpec spec = SourceSpecs.declared(options.spec());
-        return new ValuePart(spec, format.apply(spec, rules()));
+        RowDecoder decoder = format.apply(spec, rules());
+        return new ValuePart(spec, topic -> decoder);
     }
 
     private ValuePart single(DataType type, ValueDecoder decoder) {
         EventSpec spec = SourceSpecs.single(options.spec(), type);
-        return new ValuePart(spec, RowDecoders.single(spec, decoder, rules()));
+        RowDecoder rows = RowDecoders.single(spec, decoder, rules());
+        return new ValuePart(spec, topic -> rows);
     }
 
     private ConversionRules rules() {
@@ -115,70 +125,102 @@ public final class TopicSourcePlanner {
 
     private ValuePart avro() {
         SchemaRegistry registry = cluster.registry();
-        String subject = requireNonNullElse(options.subject(), topics.text() + "-value");
-        Schema reader = (options.subject() == null ? registered(subject) : latest(subject)).orElse(null);
-        if (reader == null && options.subject() != null) {
+        ConversionRules rules = rules();
+        String named = options.subject();
+        String subject = named != null ? named : subjectOfTheTopic("value");
+        Schema reader = latest(subject).orElse(null);
+        if (reader == null && named != null) {
             throw new ConfigurationException("the registry has no subject \"" + subject + "\"");
         }
         if (reader == null && options.spec() == null) {
-            throw unregistered(subject, "spec");
+            throw unregistered(subject, "\"spec\" or \"subject\"");
         }
-        if (reader != null) {
-            DataType type = AvroSchemas.typeOf(reader);
-            if (type.getKind() != DataType.Kind.STRUCT) {
-                return single(type, new AvroMessageDecoder(type, reader, registry, subject, ConversionRules.DEFAULT));
-            }
-            if (options.spec() == null) {
-                return new ValuePart(type.getFields(), RowDecoders.avro(reader, registry, subject, rules()));
-            }
+        // Under a pattern, a subject that is named gives the spec and the context, and each topic still has its own.
+
+        UnaryOperator<String> subjectOf = topic -> named != null && topics.pattern() == null
+                ? named
+                : context() + registry.subjectOf(topic, "value", null);
+        DataType type = reader == null ? null : AvroSchemas.typeOf(reader);
+        if (type != null && type.getKind() != DataType.Kind.STRUCT) {
+            EventSpec spec = SourceSpecs.single(options.spec(), type);
+            return new ValuePart(
+                    spec,
+                    once(topic -> RowDecoders.single(
+                            spec,
+                            new AvroMessageDecoder(
+                                    type, reader, registry, subjectOf.apply(topic), ConversionRules.DEFAULT),
+                            rules)));
         }
-        return declared((spec, rules) -> RowDecoders.avro(spec, registry, subject, rules));
+        if (reader != null && options.spec() == null) {
+            return new ValuePart(
+                    AvroSchemas.typeOf(reader).getFields(),
+                    once(topic -> RowDecoders.avro(reader, registry, subjectOf.apply(topic), rules)));
+        }
+        EventSpec spec = SourceSpecs.declared(options.spec());
+        return new ValuePart(spec, once(topic -> RowDecoders.avro(spec, registry, subjectOf.apply(topic), rules)));
+    }
+
+    private static <T> Function<String, T> once(Function<String, T> decoder) {
+        OnceCache<String, T> byTopic = new OnceCache<>();
+        return topic -> byTopic.get(topic, decoder);
     }
 
     private KeyPart keyPart() {
         return switch (requireNonNullElse(options.keyFormat(), Format.TEXT)) {
-            case TEXT -> new KeyPart(DataType.STRING, ValueDecoders.text());
-            case INT -> new KeyPart(DataType.INT, ValueDecoders.int32());
-            case LONG -> new KeyPart(DataType.LONG, ValueDecoders.int64());
-            case BYTES -> new KeyPart(DataType.BYTES, ValueDecoders.bytes());
+            case TEXT -> KeyPart.of(DataType.STRING, ValueDecoders.text());
+            case INT -> KeyPart.of(DataType.INT, ValueDecoders.int32());
+            case LONG -> KeyPart.of(DataType.LONG, ValueDecoders.int64());
+            case BYTES -> KeyPart.of(DataType.BYTES, ValueDecoders.bytes());
             case JSON -> {
                 DataType type = requireNonNullElse(options.keyType(), DataType.JSON);
-                yield new KeyPart(
+                yield KeyPart.of(
                         type,
                         options.format() == MessageFormat.DEBEZIUM_JSON
                                 ? DebeziumDecoder.keys(type, rules().notation())
                                 : ValueDecoders.json(type));
             }
             case AVRO -> {
-                String subject = topics.text() + "-key";
-                Schema reader = options.keyType() == null ? registered(subject).orElse(null) : null;
+                SchemaRegistry registry = cluster.registry();
+                String subject = subjectOfTheTopic("key");
+                Schema reader = options.keyType() == null ? latest(subject).orElse(null) : null;
                 DataType type = Optional.ofNullable(reader)
                         .map(AvroSchemas::typeOf)
                         .or(() -> Optional.ofNullable(options.keyType()))
-                        .orElseThrow(() -> unregistered(subject, "keyType"))
+                        .orElseThrow(() -> unregistered(subject, "\"keyType\""))
                         .withNullable(true);
                 yield new KeyPart(
                         type,
-                        SchemaHeaders.ofKeys(new AvroMessageDecoder(
-                                type, reader, cluster.registry(), subject, ConversionRules.DEFAULT)));
+                        once(topic -> SchemaHeaders.ofKeys(new AvroMessageDecoder(
+                                type,
+                                reader,
+                                registry,
+                                registry.subjectOf(topic, "key", null),
+                                ConversionRules.DEFAULT))));
             }
         };
     }
 
-    private Optional<Schema> registered(String subject) {
-        return topics.pattern() != null ? Optional.empty() : latest(subject);
+    /** That of the option {@code subject}. */
+    private String context() {
+        String named = options.subject();
+        return named != null && named.startsWith(":.") ? named.substring(0, named.indexOf(':', 1) + 1) : "";
     }
 
-    private Optional<Schema> latest(String subject) {
-        return cluster.registry().latest(subject).map(RegisteredSchema::schema);
+    /** Null for a pattern. */
+    private @Nullable String subjectOfTheTopic(String role) {
+        return topics.pattern() != null ? null : cluster.registry().subjectOf(topics.text(), role, null);
     }
 
-    private ConfigurationException unregistered(String subject, String option) {
-        if (topics.pattern() != null) {
+    private Optional<Schema> latest(@Nullable String subject) {
+        return Optional.ofNullable(subject).flatMap(cluster.registry()::latest).map(RegisteredSchema::schema);
+    }
+
+    private static ConfigurationException unregistered(@Nullable String subject, String option) {
+        if (subject == null) {
             return new ConfigurationException(
-                    "the topics of a pattern may differ in their schemas, so give the option \"" + option + "\"");
+                    "the topics of a pattern may differ in their schemas, so give the option " + option);
         }
-        return new ConfigurationException("the registry has no subject \"" + subject
-                + "\"; register its schema, or give the option \"" + option + "\"");
+        return new ConfigurationException(
+                "the registry has no subject \"" + subject + "\"; register its schema, or give the option " + option);
     }
 }

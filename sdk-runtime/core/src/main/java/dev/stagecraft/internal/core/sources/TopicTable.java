@@ -46,7 +46,9 @@ public final class TopicTable implements Table {
             }
             copy.accept(
                     new Packer()
-                            .key(source.keys().given(message.headers()).decode(key))
+                            .key(source.keysOf(source.topic())
+                                    .given(message.headers())
+                                    .decode(key))
                             .toBytes(),
                     source.valueOf(message));
         } catch (BadValueException e) {
@@ -76,7 +78,9 @@ public final class TopicTable implements Table {
         try {
             return value == null
                     ? null
-                    : new ArrayStruct(getSpec(), source.rowsOf(value).get(0).values());
+                    : new ArrayStruct(
+                            getSpec(),
+                            source.rowsOf(source.topic(), null, value).get(0).values());
         } catch (BadValueException e) {
             throw new BadValueException(
                     "the row of " + Values.show(key) + " in " + source.topic() + ": " + e.getMessage());

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A store on the heap, for the in-process host. */
@@ -19,11 +20,16 @@ public final class MemoryStore implements ByteStore {
 
     @Override
     public void put(byte[] key, byte @Nullable [] value) {
-        if (value == null) {
-            entries.remove(key);
-        } else {
-            entries.put(key, value);
-        }
+        replace(key, value);
+    }
+
+    /** Like {@link #put}, and gives the value that the key had. */
+    public byte @Nullable [] replace(byte[] key, byte @Nullable [] value) {
+        return value == null ? entries.remove(key) : entries.put(key, value);
+    }
+
+    public void forEach(BiConsumer<byte[], byte[]> action) {
+        entries.forEach(action);
     }
 
     @Override

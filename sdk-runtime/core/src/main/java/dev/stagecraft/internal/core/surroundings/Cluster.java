@@ -4,6 +4,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,4 +43,9 @@ public interface Cluster {
 
     /** A share of the pooled producer for this configuration. */
     Sender openSender();
+
+    /** The same, with a producer that tries a message for at least so long. */
+    default Sender openSender(Duration patience) {
+        return openSender();
+    }
 }

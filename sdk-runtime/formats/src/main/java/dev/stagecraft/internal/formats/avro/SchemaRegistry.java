@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where Avro schemas are kept. It is thread-safe. Every method throws {@link TransientException} while the registry is
@@ -38,9 +39,9 @@ public interface SchemaRegistry {
         throw new BadValueException("the message names schema " + guid + ", which the registry does not have");
     }
 
-    /** How the subjects of keys or of values are named. */
-    default SubjectStrategy strategy(String role) {
-        return SubjectStrategy.TOPIC;
+    /** See {@link SubjectStrategy#subjectOf}. */
+    default String subjectOf(String topic, String role, @Nullable Schema schema) {
+        return SubjectStrategy.TOPIC.subjectOf(topic, role, schema);
     }
 
     /** The schema that the settings say to write under a subject, in place of the writer's own. */

@@ -2,12 +2,15 @@ package dev.stagecraft.internal.formats.avro;
 
 import dev.stagecraft.api.ConfigurationException;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** How the subject of a schema is named. */
 public enum SubjectStrategy {
     TOPIC("TopicNameStrategy"),
     RECORD("RecordNameStrategy"),
-    TOPIC_RECORD("TopicRecordNameStrategy");
+    TOPIC_RECORD("TopicRecordNameStrategy"),
+    /** The registry says which subject a topic has. */
+    ASSOCIATED("AssociatedNameStrategy");
 
     private final String className;
 
@@ -23,13 +26,21 @@ public enum SubjectStrategy {
                 return strategy;
             }
         }
-        throw new ConfigurationException(
-                setting + ": expected TopicNameStrategy, RecordNameStrategy or TopicRecordNameStrategy, found " + name);
+        throw new ConfigurationException(setting
+                + ": expected TopicNameStrategy, RecordNameStrategy, TopicRecordNameStrategy or AssociatedNameStrategy, found "
+                + name);
     }
 
-    /** @param role "key" or "value" */
-    public String subjectOf(String topic, String role, Schema schema) {
-        if (this == TOPIC) {
+    public boolean namesRecords() {
+        return this == RECORD || this == TOPIC_RECORD;
+    }
+
+    /**
+     * @param role "key" or "value"
+     * @param schema null for a reader, which has none yet and gets the topic's subject
+     */
+    public String subjectOf(String topic, String role, @Nullable Schema schema) {
+        if (!namesRecords() || schema == null) {
             return topic + "-" + role;
         }
         if (schema.getType() != Schema.Type.RECORD) {

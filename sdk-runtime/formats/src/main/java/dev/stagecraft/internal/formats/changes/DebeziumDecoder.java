@@ -19,10 +19,13 @@ import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Notation;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.util.Base64;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +83,11 @@ public final class DebeziumDecoder implements RowDecoder {
 
     @Override
     public List<Row> decode(byte[] message) {
+        return decode(message, null);
+    }
+
+    @Override
+    public List<Row> decode(byte[] message, byte @Nullable [] key) {
         Payload payload = Payload.of(message);
         if (payload.content() == null) {
             // A tombstone, as a dump of the topic shows it.
@@ -110,15 +118,37 @@ public final class DebeziumDecoder implements RowDecoder {
         }
         Map<Object, Map<?, ?>> schemas = ConnectValues.fieldsOf(payload.schema());
         boolean delete = operation.equals("d");
-        @Nullable Object[] image = image(change, delete, schemas);
+        Object given = change.get(delete ? "before" : "after");
+        if (delete && given instanceof Map<?, ?> old && mayBeOfPostgres(change)) {
+            given = PostgresDeletes.withoutFillers(
+                    old, keyColumnsOf(key, old), ConnectValues.fieldsOf(schemas.get("before")));
+        }
+        @Nullable Object[] image = image(given, delete, schemas);
         return operation.equals("u") && !options.primaryKey().isEmpty() && change.get("before") != null
-                ? rows.update(image(change, true, schemas), image, options.primaryKey(), change)
+                ? rows.update(image(change.get("before"), true, schemas), image, options.primaryKey(), change)
                 : List.of(rows.row(image, delete, change));
     }
 
-    private @Nullable Object[] image(Map<?, ?> change, boolean old, Map<Object, Map<?, ?>> schemas) {
+    private static boolean mayBeOfPostgres(Map<?, ?> change) {
+        Object connector = change.get("source") instanceof Map<?, ?> source ? source.get("connector") : null;
+        return connector == null || connector.equals("postgresql");
+    }
+
+    private Collection<?> keyColumnsOf(byte @Nullable [] key, Map<?, ?> image) {
+        Set<Object> columns = new HashSet<>(options.primaryKey());
+        try {
+            if (key != null && Payload.of(key).content() instanceof Map<?, ?> fields) {
+                fields.keySet().stream().filter(image::containsKey).forEach(columns::add);
+            }
+        } catch (BadValueException notJson) {
+            return options.primaryKey();
+        }
+        return columns;
+    }
+
+    private @Nullable Object[] image(@Nullable Object image, boolean old, Map<Object, Map<?, ?>> schemas) {
         String name = old ? "before" : "after";
-        Object image = change.get(name);
+
         if (image == null) {
             throw ChangeRows.missingImage(old);
         }

@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a table's header and separator by a spec's names. */
@@ -86,9 +88,9 @@ final class DeclaredHeader implements CsvHeader.Finder {
     }
 
     private List<String> lacking(CsvHeader header) {
-        return declared.stream()
-                .filter(name -> header.names().stream().noneMatch(name::equalsIgnoreCase))
-                .toList();
+        Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        present.addAll(header.names());
+        return declared.stream().filter(name -> !present.contains(name)).toList();
     }
 
     private ConfigurationException refusal(CsvHeader header) {

@@ -8,7 +8,6 @@ import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.OnceCache;
 import dev.stagecraft.internal.formats.avro.RegisteredSchema;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
-import dev.stagecraft.internal.formats.avro.SubjectStrategy;
 import dev.stagecraft.internal.formats.values.Json;
 import java.net.URLEncoder;
 import java.util.HashSet;
@@ -22,6 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** A registry reached over HTTP. Ids and schemas are cached in the client, so a process should share one. */
 public final class RegistryClient implements SchemaRegistry {
@@ -32,11 +32,12 @@ public final class RegistryClient implements SchemaRegistry {
     /** Keyed by text, because {@link Schema#equals} overlooks docs and aliases, which a registry does not. */
     private record Registration(String subject, String schema) {}
 
-    /** Ids are unique only within a context. */
-    private record SchemaId(String context, int id) {}
+    /** Ids are unique only within a context, and a registry finds the context by the subject, even by one that names none. */
+    private record SchemaId(String subject, int id) {}
 
     private final RegistrySettings settings;
     private final RegistryTransport transport;
+    private final SubjectNames names;
     private final OnceCache<Registration, Integer> ids = new OnceCache<>();
     private final OnceCache<SchemaId, Schema> schemas = new OnceCache<>();
     private final OnceCache<UUID, Schema> schemasByGuid = new OnceCache<>();
@@ -53,6 +54,7 @@ public final class RegistryClient implements SchemaRegistry {
     public RegistryClient(Map<String, String> properties) {
         this.settings = new RegistrySettings(properties);
         this.transport = new RegistryTransport(settings);
+        this.names = new SubjectNames(settings, transport);
     }
 
     @Override
@@ -64,18 +66,29 @@ public final class RegistryClient implements SchemaRegistry {
 
     @Override
     public Schema byId(int id, String subject) {
-        return schemas.get(
-                new SchemaId(contextOf(subject), id), unused -> fetch(pathOf(id, subject), "id " + id, subject));
+        return schemas.get(new SchemaId(subject, id), unused -> {
+            RegistryResponse response = transport.call(pathOf(id, subject), null);
+            // Within a context, a registry gives only the ids of the subject that is named.
+            if (response.isUnknown() && (names.mayNameRecords() || lacks(subject))) {
+                response = transport.call(pathOf(id, contextOf(subject)), null);
+            }
+            return schemaIn(response, "id " + id, subject);
+        });
+    }
+
+    private boolean lacks(String subject) {
+        return transport.call(pathOf(subject) + "/versions/latest", null).isUnknown();
     }
 
     @Override
     public Schema byGuid(UUID guid, String subject) {
-        return schemasByGuid.get(guid, unused -> fetch("/schemas/guids/" + guid, guid.toString(), subject));
+        return schemasByGuid.get(
+                guid, unused -> schemaIn(transport.call("/schemas/guids/" + guid, null), guid.toString(), subject));
     }
 
     @Override
-    public SubjectStrategy strategy(String role) {
-        return role.equals("key") ? settings.keyStrategy : settings.valueStrategy;
+    public String subjectOf(String topic, String role, @Nullable Schema schema) {
+        return names.of(topic, role, schema);
     }
 
     @Override
@@ -116,8 +129,7 @@ public final class RegistryClient implements SchemaRegistry {
         }
     }
 
-    private Schema fetch(String path, String name, String subject) {
-        RegistryResponse response = transport.call(path, null);
+    private Schema schemaIn(RegistryResponse response, String name, String subject) {
         if (response.isUnknown()) {
             throw new BadValueException("the message names schema %s, which the registry at %s does not have"
                     .formatted(name, response.url()));
@@ -137,7 +149,7 @@ public final class RegistryClient implements SchemaRegistry {
             return Optional.empty();
         }
         int id = response.orRefused("give the latest schema of " + subject).field("id", Integer.class);
-        Schema schema = schemas.get(new SchemaId(contextOf(subject), id), unused -> parse(response, subject));
+        Schema schema = schemas.get(new SchemaId(subject, id), unused -> parse(response, subject));
         fetched.put(new Registration(subject, schema.toString()), id);
         return Optional.of(new RegisteredSchema(id, schema));
     }
@@ -151,9 +163,13 @@ public final class RegistryClient implements SchemaRegistry {
         if (!settings.autoRegister) {
             return lookUp(registration).isPresent() ? List.of() : List.of(notRegistered(registration));
         }
-        RegistryResponse response = transport.call(
-                "/compatibility" + pathOf(subject) + "/versions/latest?verbose=true", body(registration));
-        if (Set.of(404, 405, 501).contains(response.status())) {
+        // Without a version, the subject's level says which are compared: all of them, if it is transitive.
+        String path = "/compatibility" + pathOf(subject) + "/versions";
+        RegistryResponse response = transport.call(path + "?verbose=true", body(registration));
+        if (response.isMissing()) {
+            response = transport.call(path + "/latest?verbose=true", body(registration));
+        }
+        if (response.isMissing()) {
             return List.of();
         }
         boolean compatible = response.orRefused("check a schema for " + subject).field("is_compatible", Boolean.class);
@@ -163,9 +179,7 @@ public final class RegistryClient implements SchemaRegistry {
         }
         List<String> reasons =
                 response.list("messages").stream().map(String::valueOf).toList();
-        return reasons.isEmpty()
-                ? List.of("the schema is not compatible with the latest version of " + subject)
-                : reasons;
+        return reasons.isEmpty() ? List.of("the schema is not compatible with the versions of " + subject) : reasons;
     }
 
     private int add(Registration registration) {
@@ -250,14 +264,14 @@ public final class RegistryClient implements SchemaRegistry {
     }
 
     private static String pathOf(int id, String subject) {
-        return "/schemas/ids/" + id + "?subject=" + encode(subject);
+        return "/schemas/ids/" + id + (subject.isEmpty() ? "" : "?subject=" + encode(subject));
     }
 
     private static String pathOf(String subject) {
         return "/subjects/" + encode(subject);
     }
 
-    private static String encode(String subject) {
+    static String encode(String subject) {
         return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
     }
 }

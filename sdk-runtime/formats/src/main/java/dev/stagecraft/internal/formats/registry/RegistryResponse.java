@@ -9,14 +9,20 @@ import java.util.Map;
 /**
  * What a registry answered.
  *
- * @param body empty unless it was a JSON object; a proxy may send anything
+ * @param body empty unless it was a JSON object, or a list, which stands under {@link #ITEMS}; a proxy may send anything
  */
 record RegistryResponse(String url, int status, Map<?, ?> body) {
+    static final String ITEMS = "";
+
     private static final int LONGEST_REASON = 2000;
 
     static RegistryResponse of(String url, int status, String text) {
         try {
-            return new RegistryResponse(url, status, Json.parse(text) instanceof Map<?, ?> body ? body : Map.of());
+            Object json = Json.parse(text);
+            return new RegistryResponse(
+                    url,
+                    status,
+                    json instanceof Map<?, ?> body ? body : json instanceof List<?> ? Map.of(ITEMS, json) : Map.of());
         } catch (BadValueException notJson) {
             return new RegistryResponse(url, status, Map.of());
         }
@@ -30,6 +36,11 @@ record RegistryResponse(String url, int status, Map<?, ?> body) {
     /** Whether a subject, version or schema is unknown. Any other 404 comes from a wrong base path. */
     boolean isUnknown() {
         return status == 404 && body.get("error_code") instanceof Integer code && code / 100 == 404;
+    }
+
+    /** Whether the registry has no such call, or nothing to say to it. */
+    boolean isMissing() {
+        return status == 404 || status == 405 || status == 501;
     }
 
     String reason() {

@@ -31,6 +31,9 @@ final class RegistrySettings {
         }
     }
 
+    static final String CLUSTER_ID = "subject.name.strategy.kafka.cluster.id";
+    static final String FALLBACK = "subject.name.strategy.fallback.type";
+
     private static final String PREFIX = "schema.registry.";
     private static final String HEADER_PREFIX = "request.header.";
     private static final Pattern ADDRESS = Pattern.compile("(?i)(https?://)(?:(.*)@)?([^@?#]+?)/*");
@@ -55,6 +58,12 @@ final class RegistrySettings {
 
     final SubjectStrategy keyStrategy;
     final SubjectStrategy valueStrategy;
+    /** For a topic that has no association; null for none. */
+    final @Nullable SubjectStrategy fallbackStrategy;
+
+    /** The Kafka cluster whose associations count, or a hyphen for any. */
+    final String clusterId;
+
     final SSLContext tls;
     final @Nullable AccessTokens tokens;
     final int retries;
@@ -82,6 +91,8 @@ final class RegistrySettings {
         this.schemaId = number("use.schema.id", -1, -1);
         this.keyStrategy = strategy("key.subject.name.strategy");
         this.valueStrategy = strategy("value.subject.name.strategy");
+        this.fallbackStrategy = fallbackStrategy();
+        this.clusterId = text(CLUSTER_ID).isEmpty() ? "-" : text(CLUSTER_ID);
         this.tls = new RegistryTls(properties).context();
         this.tokens = usesOauth()
                 ? new AccessTokens(
@@ -102,6 +113,18 @@ final class RegistrySettings {
 
     private SubjectStrategy strategy(String name) {
         return text(name).isEmpty() ? SubjectStrategy.TOPIC : SubjectStrategy.named(name, text(name));
+    }
+
+    private @Nullable SubjectStrategy fallbackStrategy() {
+        return switch (text(FALLBACK).toUpperCase(Locale.ROOT)) {
+            case "", "TOPIC" -> SubjectStrategy.TOPIC;
+            case "RECORD" -> SubjectStrategy.RECORD;
+            case "TOPIC_RECORD" -> SubjectStrategy.TOPIC_RECORD;
+            case "NONE" -> null;
+            default ->
+                throw new ConfigurationException(
+                        FALLBACK + ": expected TOPIC, RECORD, TOPIC_RECORD or NONE, found " + text(FALLBACK));
+        };
     }
 
     private boolean usesOauth() {

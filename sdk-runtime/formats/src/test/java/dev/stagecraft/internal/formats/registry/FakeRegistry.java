@@ -54,7 +54,7 @@ final class FakeRegistry implements AutoCloseable {
                 + server.getAddress().getPort() + "/base";
     }
 
-    /** The call is a method and a path, such as {@code GET /schemas/ids/1}. */
+    /** The call is a method and a path, such as {@code GET /schemas/ids/1}, for any query or with one. */
     void answer(String call, int status, Object body) {
         answers.put(call, new Answer(status, body instanceof String text ? text : Json.write(body)));
     }
@@ -76,7 +76,8 @@ final class FakeRegistry implements AutoCloseable {
                 line,
                 exchange.getRequestHeaders(),
                 new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-        Answer answer = answers.getOrDefault(line.replaceFirst("\\?.*", ""), new Answer(404, "{\"error_code\":40401}"));
+        Answer answer = answers.getOrDefault(
+                line, answers.getOrDefault(line.replaceFirst("\\?.*", ""), new Answer(404, "{\"error_code\":40401}")));
         byte[] body = answer.body().getBytes(UTF_8);
         exchange.sendResponseHeaders(answer.status(), body.length);
         exchange.getResponseBody().flush();

@@ -248,4 +248,61 @@ class RegistryClientTest {
                         .latest("s"))
                 .isEmpty();
     }
+
+    @Test
+    void oneIdIsAnotherSchemaUnderASubjectOfAnotherContext() {
+        server.answer("GET /schemas/ids/1?subject=orders-value", 200, Map.of("schema", "\"int\""));
+        server.answer("GET /schemas/ids/1?subject=mirrored-value", 200, Map.of("schema", "\"long\""));
+        server.answer("GET /subjects/third-value/versions/latest", 200, Map.of("id", 1, "schema", "\"string\""));
+        RegistryClient client = client();
+
+        assertThat(client.byId(1, "orders-value")).isEqualTo(INT);
+        assertThat(client.byId(1, "mirrored-value").getType()).isEqualTo(Schema.Type.LONG);
+        assertThat(client.latest("third-value").orElseThrow().schema().getType())
+                .isEqualTo(Schema.Type.STRING);
+    }
+
+    @Test
+    void aSchemaUnderItsRecordsNameIsFoundInTheContextOfTheTopicsSubject() {
+        server.answer("GET /schemas/ids/1?subject=%3A.eu%3A", 200, Map.of("schema", "\"int\""));
+        assertThat(client().byId(1, ":.eu:orders-value")).isEqualTo(INT);
+
+        server.answer(
+                "GET /subjects/%3A.eu%3Aorders-value/versions/latest", 200, Map.of("id", 2, "schema", "\"long\""));
+        assertThatThrownBy(() -> client().byId(1, ":.eu:orders-value")).isInstanceOf(BadValueException.class);
+        assertThat(client("value.subject.name.strategy=RecordNameStrategy").byId(1, ":.eu:orders-value"))
+                .isEqualTo(INT);
+    }
+
+    @Test
+    void dryRunComparesWithEveryVersionThatTheSubjectsLevelNames() {
+        server.answer("POST /compatibility/subjects/s/versions/latest", 200, Map.of("is_compatible", true));
+        server.answer(
+                "POST /compatibility/subjects/s/versions",
+                200,
+                Map.of("is_compatible", false, "messages", List.of("version 1")));
+
+        assertThat(client().incompatibilities("s", INT)).containsExactly("version 1");
+    }
+
+    @Test
+    void anAssociationNamesTheSubjectAndWithoutOneTheFallbackDoes() {
+        String associated = "value.subject.name.strategy=io.confluent.kafka.serializers.subject.AssociatedNameStrategy";
+        server.answer("GET /associations/resources/-/orders", 200, List.of(Map.of("subject", "shared")));
+        server.answer(
+                "GET /associations/resources/-/twice", 200, List.of(Map.of("subject", "a"), Map.of("subject", "b")));
+        server.answer("GET /associations/resources/lkc-1/twice", 200, List.of(Map.of("subject", "b")));
+
+        assertThat(client(associated).subjectOf("orders", "value", INT)).isEqualTo("shared");
+        assertThat(client(associated).subjectOf("orders", "key", INT)).isEqualTo("orders-key");
+        assertThat(client(associated).subjectOf("other", "value", INT)).isEqualTo("other-value");
+        assertThat(client(associated, "subject.name.strategy.kafka.cluster.id=lkc-1")
+                        .subjectOf("twice", "value", null))
+                .isEqualTo("b");
+        assertThatThrownBy(() -> client(associated).subjectOf("twice", "value", INT))
+                .hasMessageContaining("kafka.cluster.id");
+        assertThatThrownBy(() -> client(associated, "subject.name.strategy.fallback.type=NONE")
+                        .subjectOf("other", "value", INT))
+                .hasMessageContaining("associates no subject");
+    }
 }

@@ -1,0 +1,92 @@
+package dev.stagecraft.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stagecraft.internal.cli.support.Outcome;
+import dev.stagecraft.internal.cli.support.Stagecraft;
+import dev.stagecraft.internal.cli.support.Topics;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Sound input that does not fit a small heap at once. */
+@Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
+class SmallHeapIT {
+    @RegisterExtension
+    final Stagecraft stagecraft = new Stagecraft();
+
+    @BeforeEach
+    void limitTheHeap() {
+        stagecraft.env("STAGECRAFT_OPTS", "-Xmx256m -XX:+ExitOnOutOfMemoryError");
+    }
+
+    @Test
+    void aFetchThatUnpacksToMoreThanTheHeapIsTakenInParts() {
+        Topics topics = stagecraft.topics();
+        String in = topics.create("packed");
+        try (KafkaProducer<byte[], byte[]> producer = topics.newProducer(Map.of("compression.type", "zstd"))) {
+            Pipelines.ids(0, 1000).stream()
+                    .map(id -> producer.send(Topics.message(in, null, id + " ".repeat(400_000))))
+                    .toList()
+                    .forEach(Topics::answer);
+        }
+        Pipelines.onKafka(
+                stagecraft,
+                "steps: [{source: kafka, with: {topic: %s, spec: 'id:int'}}, {stage: print}]".formatted(in));
+
+        assertThat(stagecraft
+                        .run("run", Pipelines.FILE, "--drain")
+                        .expectSuccess()
+                        .outLines())
+                .isEqualTo(Pipelines.ids(0, 1000));
+    }
+
+    @Test
+    void stateOfARunOnFilesMovesToDisk() throws IOException {
+        writeCsv("id", IntStream.range(0, 1_100_000).mapToObj(i -> Integer.toString(i % 1_000_000)));
+        Pipelines.onFiles(stagecraft, """
+                steps:
+                  - {source: file, with: {path: in.csv, spec: "id:int"}}
+                  - {id: once, stage: deduplicate, with: {by: id}}
+                  - {id: count, stage: aggregate, with: {aggregates: {n: count(*)}}}
+                  - {stage: filter, with: {where: n >= 1000000}}
+                  - {stage: print}
+                """);
+
+        stagecraft.env("STAGECRAFT_OPTS", "-Xmx64m -XX:+ExitOnOutOfMemoryError");
+        Outcome run =
+                stagecraft.run("run", Pipelines.FILE, "--state-dir", "state").expectSuccess();
+
+        assertThat(run.outLines()).containsExactly("{\"n\":1000000}");
+        assertThat(stagecraft.folder().resolve("state")).isEmptyDirectory();
+    }
+
+    @Test
+    void aLookupFileThatDoesNotFitIsRefusedWithTheStepAndTheRemedy() throws IOException {
+        writeCsv("id,a,b,c", IntStream.range(0, 1_000_000).mapToObj(i -> i + ",first" + i + ",second" + i + ",c" + i));
+        Pipelines.onFiles(stagecraft, """
+                steps:
+                  - {source: file, with: {path: in.csv, spec: "id:int", extraFields: ignore}}
+                  - {id: names, stage: lookup, with: {file: in.csv, spec: "id:int, a:string, b:string, c:string", match: {id: id}}}
+                """);
+
+        assertThat(stagecraft.run("run", Pipelines.FILE).expectStatus(2).err())
+                .contains("step \"names\"", "does not fit the heap", "-Xmx");
+    }
+
+    private void writeCsv(String header, Stream<String> rows) throws IOException {
+        List<String> lines = Stream.concat(Stream.of(header), rows).toList();
+        Files.write(stagecraft.folder().resolve("in.csv"), lines);
+    }
+}
