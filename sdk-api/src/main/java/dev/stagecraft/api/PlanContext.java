@@ -85,6 +85,12 @@ public interface PlanContext extends StageContext {
     void keepsTime();
 
     /**
+     * Declares a place that a sink writes by itself, such as a table, by a name that is the same in every copy. Two pipelines
+     * with one name would each get a part of the records, so a copy does not join one that writes to other places.
+     */
+    default void writesTo(String destination) {}
+
+    /**
      * Like {@link #keepsTime()}, for a stage whose timers give outputs with earlier times, such as a window with a grace. When
      * the input ends, timers that are up to this much later than the last still fire.
      *

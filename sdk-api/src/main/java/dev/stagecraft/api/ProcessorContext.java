@@ -59,8 +59,8 @@ public interface ProcessorContext extends StageContext {
      * first in each transaction, with auto-commit off. Once it returns, no later owner of this instance's input can write before
      * the transaction ends. In a replaced copy it does not return: it throws an {@link Error} that the host needs back.
      *
-     * <p>An instance may have one such transaction open in a database. The host keeps a table there, {@code stagecraft_fences},
-     * if it may. Only a run on topics has a fence; elsewhere this does nothing.
+     * <p>An instance may have one such transaction open in a database. Except in PostgreSQL, the host keeps a table
+     * {@code stagecraft_fences} there, if it may. Only a run on topics has a fence; elsewhere this does nothing.
      */
     void fence(Connection transaction) throws SQLException;
 

@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArraySet;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,8 +96,30 @@ class PostgresFenceTest {
         members.add("new");
     }
 
+    @Test
+    void aPipelineOfTheSameNameOnAnotherClusterIsNoSuccessor() throws SQLException {
+        createRows(true);
+        try (Connection here = transaction();
+                Connection there = transaction()) {
+            write(fenceOf("old", 0, here), here, 1);
+            fenceOf("elsewhere/" + pipeline, Set.of("other"), "other", 0, there).enter(there);
+            here.commit();
+            assertThat(version()).isEqualTo(1);
+        }
+    }
+
     private DatabaseFence fenceOf(String member, int task, Connection connection) throws SQLException {
+        return fenceOf(pipeline, members, member, task, connection);
+    }
+
+    private static DatabaseFence fenceOf(
+            String group, Set<String> members, String member, int task, Connection connection) throws SQLException {
         Membership membership = new Membership() {
+            @Override
+            public String group() {
+                return group;
+            }
+
             @Override
             public String member() {
                 return member;
@@ -110,7 +133,7 @@ class PostgresFenceTest {
                 return members;
             }
         };
-        return new DatabaseFence(pipeline, "task" + task, membership, connection);
+        return new DatabaseFence("task" + task, membership, connection);
     }
 
     private Connection transaction() throws SQLException {

@@ -2,6 +2,7 @@ package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.pipeline.Start;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -24,14 +25,15 @@ final class EarlierRun {
     private EarlierRun() {}
 
     /**
-     * @param usedStateFolder whether a run that kept no offsets has left a folder, on whichever cluster it was
+     * @param usedStateFolder one that a run which kept no offsets has left, on whichever cluster it was
      * @throws ConfigurationException if there was one
      */
-    static void requireNone(PipelineGroup group, Collection<String> ownTopics, boolean usedStateFolder) {
+    static void requireNone(PipelineGroup group, Collection<String> ownTopics, Optional<Path> usedStateFolder) {
         Optional<String> trace = traceIn(group, ownTopics)
                 .or(() -> committedTransaction(group))
-                .or(() -> Optional.of("it has a state folder")
-                        .filter(unused -> usedStateFolder && mayHaveWritten(group)));
+                .or(() -> usedStateFolder
+                        .filter(unused -> mayHaveWritten(group))
+                        .map(folder -> "it has a state folder; delete " + folder + " if that run committed nothing"));
         if (trace.isPresent()) {
             throw new ConfigurationException("""
                     the pipeline "%s" has run before (%s), and its positions are gone. Kafka drops them when a group has \

@@ -43,7 +43,7 @@ record Gap(TopicPartition partition, String description, long next) {
     static Gap ofReplacedTopic(TopicPartition partition, long position, long first) {
         return new Gap(
                 partition,
-                "the topic was deleted and made again, and what the old one held from offset " + position
+                "the topic was deleted and made again, and anything that the old one held from offset " + position
                         + " on was never read",
                 first);
     }

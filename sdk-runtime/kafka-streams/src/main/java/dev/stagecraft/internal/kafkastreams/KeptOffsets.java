@@ -6,20 +6,23 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.surroundings.Message;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * A copy of the group's offsets in a compacted topic, since Kafka drops those of a stopped group after a week. Every commit
- * writes it, in its transaction. It is read only when the group lacks an offset.
+ * writes it, in its transaction. The group's own offsets count wherever it has them.
  *
  * <p>A key is {@code KIND:TOPIC:PARTITION}, and a value {@code 1 OFFSET METADATA}.
  */
@@ -34,7 +37,7 @@ record KeptOffsets(PipelineGroup group) {
 
     /** When an offset was seen. */
     enum Kind {
-        /** As a copy started. Other copies may be past it by the time it is written, so it counts only without a commit. */
+        /** As a copy started. Other copies may be past it by the time it is written, so the later of the two counts. */
         START,
         COMMIT
     }
@@ -66,10 +69,26 @@ record KeptOffsets(PipelineGroup group) {
                                 new OffsetAndMetadata(Long.parseLong(words[1]), words[2]));
             });
         }
-        starts.putAll(commits);
         long cluster = group.cluster().id().hashCode();
-        starts.values().removeIf(kept -> TopicStamp.on(kept).cluster() != cluster);
+        Stream.of(starts, commits)
+                .forEach(kind ->
+                        kind.values().removeIf(kept -> TopicStamp.on(kept).cluster() != cluster));
+        commits.forEach((partition, commit) ->
+                starts.merge(partition, commit, (start, unused) -> start.offset() > commit.offset() ? start : commit));
         return starts;
+    }
+
+    /** For a stopped pipeline, whose offsets may go back. */
+    void replace(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        if (!offsets.isEmpty() && write(Kind.START, offsets)) {
+            write(Kind.COMMIT, offsets);
+        }
+    }
+
+    void forget(Collection<TopicPartition> partitions) {
+        group.send(partitions.stream()
+                .flatMap(partition -> Stream.of(Kind.values()).map(kind -> message(kind, partition, null)))
+                .toList());
     }
 
     /**
@@ -102,17 +121,19 @@ record KeptOffsets(PipelineGroup group) {
     }
 
     List<Message> messagesFor(Kind kind, Map<TopicPartition, OffsetAndMetadata> offsets) {
-        String prefix = kind.name().toLowerCase(Locale.ROOT) + ":";
         return offsets.entrySet().stream()
-                .map(entry -> new Message(
-                        name(),
-                        (prefix + entry.getKey().topic() + ":" + entry.getKey().partition()).getBytes(UTF_8),
+                .map(entry -> message(
+                        kind,
+                        entry.getKey(),
                         (FORMAT + " " + entry.getValue().offset() + " "
                                         + entry.getValue().metadata())
-                                .getBytes(UTF_8),
-                        List.of(),
-                        System.currentTimeMillis()))
+                                .getBytes(UTF_8)))
                 .toList();
+    }
+
+    private Message message(Kind kind, TopicPartition partition, byte @Nullable [] value) {
+        String key = kind.name().toLowerCase(Locale.ROOT) + ":" + partition.topic() + ":" + partition.partition();
+        return new Message(name(), key.getBytes(UTF_8), value, List.of(), System.currentTimeMillis());
     }
 
     private void requireOwn() {

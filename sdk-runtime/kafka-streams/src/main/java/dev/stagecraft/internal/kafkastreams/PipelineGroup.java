@@ -97,8 +97,9 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
     /** One for each thread of a copy that runs, or was killed so lately that the cluster still counts it. */
     Collection<MemberDescription> members() {
         try {
-            return requireNonNull(cluster.ask(admin -> admin.describeConsumerGroups(List.of(name()))
-                                    .all())
+            // Asking for any consumer group tries the newer protocol first, and backs off for 200 ms.
+            return requireNonNull(cluster.ask(admin ->
+                                    admin.describeClassicGroups(List.of(name())).all())
                             .get(name()))
                     .members();
         } catch (ConfigurationException e) {

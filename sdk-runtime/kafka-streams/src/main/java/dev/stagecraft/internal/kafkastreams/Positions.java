@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -37,6 +38,7 @@ final class Positions {
     private final Map<TopicPartition, OffsetAndMetadata> committed;
     private final Map<TopicPartition, Long> ends;
     private final Map<TopicPartition, OffsetAndMetadata> kept;
+    private final boolean wasStopped;
 
     /** Those that the pipeline has had, whether or not the group still has them. */
     private final Map<TopicPartition, OffsetAndMetadata> known = new HashMap<>();
@@ -51,14 +53,16 @@ final class Positions {
         Map<String, TopicDescription> described = group.describe(topics);
         this.stamps = described.values().stream().collect(toMap(TopicDescription::name, group::stampOf));
         this.partitions = PipelineGroup.partitionsIn(described.values());
-        // In this order, the progress of a running copy never looks like a gap.
+        // In this order, the progress of a running copy never looks like a gap, or like a position that was set back.
+        this.wasStopped = !group.hasMembers();
+        Map<TopicPartition, OffsetAndMetadata> keptBefore = wasStopped ? keeper.read() : Map.of();
         this.firsts = group.offsetsAt(partitions, Start.End.EARLIEST);
         this.committed = group.offsets();
         this.ends = group.offsetsAt(partitions, Start.End.LATEST);
         boolean lacksAny = partitions.stream()
                 .anyMatch(partition ->
                         !committed.containsKey(partition) && (isSource(partition) || endOf(partition) > 0));
-        this.kept = lacksAny ? keeper.read() : Map.of();
+        this.kept = lacksAny && !wasStopped ? keeper.read() : keptBefore;
         known.putAll(kept);
         known.putAll(committed);
         // The pipeline deletes its own topics when it drops what they hold.
@@ -105,9 +109,18 @@ final class Positions {
                 group.offsetsAt(own, start).forEach((partition, at) -> all.put(partition, new OffsetAndMetadata(at)));
             }
         }
-        boolean mustCommit = !committed.keySet().containsAll(all.keySet());
-        if (!committed.keySet().containsAll(known.keySet())) {
-            LOG.info("Kafka has dropped offsets of the group; going on from those in the topic {}", keeper.name());
+        // Without an offset, a partition is read from its beginning anyway.
+        Set<TopicPartition> unset = new HashSet<>(all.keySet());
+        unset.removeIf(partition -> committed.containsKey(partition)
+                || Objects.equals(
+                        firsts.get(partition),
+                        requireNonNull(all.get(partition)).offset()));
+        if (unset.stream().anyMatch(known::containsKey)) {
+            LOG.info("The group lacks offsets; going on from those in the topic {}", keeper.name());
+        }
+        if (wasStopped) {
+            followRewinds();
+            forgetDeletedTopics();
         }
         Map<TopicPartition, OffsetAndMetadata> beyondGaps = new HashMap<>();
         for (Gap gap : gaps()) {
@@ -124,18 +137,39 @@ final class Positions {
         Map<TopicPartition, OffsetAndMetadata> missing = stamped(all);
         boolean areKept = keeper.write(KeptOffsets.Kind.START, missing);
         missing.keySet().removeIf(partition -> committed.containsKey(partition) || beyondGaps.containsKey(partition));
-        // Beside a running copy this fails, and a partition that was never read then starts at its beginning anyway.
-        if (!group.commit(missing) && mustCommit) {
+        if (!group.commit(missing) && !unset.isEmpty()) {
             throw group.stillRunning("before starting one that has to set its positions");
         }
         return areKept;
+    }
+
+    /** Someone has set the group's offsets back by hand. */
+    private void followRewinds() {
+        Map<TopicPartition, OffsetAndMetadata> rewound = new HashMap<>(known);
+        rewound.entrySet()
+                .removeIf(now -> now.getValue().offset()
+                        >= kept.getOrDefault(now.getKey(), now.getValue()).offset());
+        keeper.replace(rewound);
+    }
+
+    /** Topics come and go under a pattern, so that is no reason to stop. */
+    private void forgetDeletedTopics() {
+        List<TopicPartition> gone = kept.keySet().stream()
+                .filter(partition -> isSource(partition) && !stamps.containsKey(partition.topic()))
+                .toList();
+        if (!gone.isEmpty()) {
+            LOG.warn(
+                    "Source topics were deleted while the pipeline was stopped, with anything that it had not read in them: {}",
+                    gone.stream().map(TopicPartition::topic).distinct().sorted().toList());
+            keeper.forget(gone);
+        }
     }
 
     /** Sets the positions of a stopped pipeline. */
     void move(Map<TopicPartition, OffsetAndMetadata> offsets, String purpose) {
         group.requireStopped(purpose);
         Map<TopicPartition, OffsetAndMetadata> stamped = stamped(offsets);
-        keeper.write(KeptOffsets.Kind.COMMIT, stamped);
+        keeper.replace(stamped);
         if (!group.commit(stamped)) {
             throw group.stillRunning(purpose);
         }

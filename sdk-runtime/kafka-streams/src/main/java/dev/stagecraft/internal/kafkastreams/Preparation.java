@@ -3,10 +3,12 @@ package dev.stagecraft.internal.kafkastreams;
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -20,12 +22,12 @@ import java.util.stream.Stream;
 record Preparation(Deployment deployment, String fingerprint, Duration localFilesLast, boolean keepsOffsets) {
     /** Finds what would keep a plan from starting, and writes nothing. */
     static void check(PipelineGroup group) {
-        positionsOf(group, new Takeover(group, Set.of()), false).requireNoGap();
+        positionsOf(group, new Takeover(group, Set.of()), Optional.empty()).requireNoGap();
     }
 
     static Preparation complete(PipelineRuntime runtime, PipelineGroup group, CommitGate gate, RunOptions options) {
         // Before the offsets are read, since a copy that starts beside this one commits them first.
-        boolean usedStateFolder = StateFolder.wasUsedWithoutKeptOffsets(options.stateDir(), group.name());
+        Optional<Path> usedStateFolder = StateFolder.usedWithoutKeptOffsets(options.stateDir(), group.name());
         Takeover takeover = new Takeover(group, options.discardable());
         new RunningCopies(group).awaitNoStranger(runtime::isStopping);
         Positions positions = positionsOf(group, takeover, usedStateFolder);
@@ -61,7 +63,7 @@ record Preparation(Deployment deployment, String fingerprint, Duration localFile
                 keepsOffsets);
     }
 
-    private static Positions positionsOf(PipelineGroup group, Takeover takeover, boolean usedStateFolder) {
+    private static Positions positionsOf(PipelineGroup group, Takeover takeover, Optional<Path> usedStateFolder) {
         Positions positions = new Positions(group, takeover.ownInputs());
         if (positions.areUnknown()) {
             EarlierRun.requireNone(group, takeover.ownTopics(), usedStateFolder);

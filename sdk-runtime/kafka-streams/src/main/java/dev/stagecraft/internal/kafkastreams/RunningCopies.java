@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.internal.core.planning.WrittenTopic;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -21,12 +20,15 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps two different pipelines of one name from sharing a group, where each would get a part of the records. A copy's member
- * id holds a signature of the topics that it reads and writes.
+ * id holds a signature of what it reads and writes.
  */
 record RunningCopies(PipelineGroup group) {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningCopies.class);
     private static final Pattern SIGNED_ID = Pattern.compile(StateFolder.UUID_FORM + "-(\\p{XDigit}{8})-\\d+");
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
 
@@ -41,8 +43,14 @@ record RunningCopies(PipelineGroup group) {
      * @throws ConfigurationException if another pipeline still runs under this name
      */
     void awaitNoStranger(BooleanSupplier stopping) {
-        long deadline = System.nanoTime()
-                + StreamsSettings.SESSION_TIMEOUT.plusSeconds(3).toNanos();
+        if (stranger().isEmpty()) {
+            return;
+        }
+        Duration patience = StreamsSettings.sessionTimeout(group).plusSeconds(3);
+        LOG.info(
+                "A copy with other topics or tables is in the group; waiting up to {} s for it to drop out",
+                patience.toSeconds());
+        long deadline = System.nanoTime() + patience.toNanos();
         while (stranger().isPresent() && System.nanoTime() - deadline < 0 && !stopping.getAsBoolean()) {
             LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
         }
@@ -53,7 +61,7 @@ record RunningCopies(PipelineGroup group) {
         stranger().ifPresent(member -> {
             Set<String> read = topicsOf(member).collect(toCollection(TreeSet::new));
             throw new ConfigurationException(
-                    ("a pipeline named \"%s\" is running on %s%s, and reads or writes other topics than this one."
+                    ("a pipeline named \"%s\" is running on %s%s, and reads or writes other topics or tables than this one."
                                     + " Give this one another name; or, if it is an edit of that one, stop every copy first")
                             .formatted(
                                     group.name(),
@@ -85,9 +93,11 @@ record RunningCopies(PipelineGroup group) {
     private String signature() {
         List<String> read =
                 group.sources().stream().map(TopicSource::topic).sorted().toList();
-        List<String> written = group.plan()
-                .writtenTopics()
-                .map(WrittenTopic::name)
+        List<String> written = Stream.concat(
+                        group.plan()
+                                .writtenTopics()
+                                .map(topic -> topic.name() + (topic.isOnInputConnection() ? "" : " elsewhere")),
+                        group.plan().steps().stream().flatMap(step -> step.destinations().stream()))
                 .distinct()
                 .sorted()
                 .toList();

@@ -88,9 +88,10 @@ final class StateFolder implements AutoCloseable {
         }
     }
 
-    static boolean wasUsedWithoutKeptOffsets(Path root, String pipeline) {
-        Path folder = root.resolve(pipeline);
-        return Files.exists(folder.resolve("copy-1")) && !Files.exists(folder.resolve(KEEPS_OFFSETS));
+    static Optional<Path> usedWithoutKeptOffsets(Path root, String pipeline) {
+        return Optional.of(root.resolve(pipeline))
+                .filter(folder ->
+                        Files.exists(folder.resolve("copy-1")) && !Files.exists(folder.resolve(KEEPS_OFFSETS)));
     }
 
     Path path() {

@@ -5,6 +5,7 @@ import dev.stagecraft.api.TransientException;
 import dev.stagecraft.internal.connections.Causes;
 import dev.stagecraft.internal.connections.KafkaFailures;
 import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import java.util.Optional;
 import java.util.Set;
@@ -29,10 +30,15 @@ record StreamsFailures(Deployment deployment, StateFolder folder) {
             return RunFailedException.of("the run", own.orElse(thrown));
         }
         Optional<RuntimeException> reason = thrown instanceof MissingSourceTopicException
-                ? Optional.of(new ConfigurationException("a source topic is gone: " + thrown.getMessage(), thrown))
+                ? Optional.of(new ConfigurationException(
+                        "a source topic is gone, one of "
+                                + deployment.group().sources().stream()
+                                        .map(TopicSource::topic)
+                                        .toList(),
+                        thrown))
                 : folder.explain(thrown)
                         .or(() -> KafkaFailures.explain(connection(), thrown))
-                        .or(this::askCluster);
+                        .or(() -> askCluster(thrown));
         return RunFailedException.of("the run", reason.isPresent() ? reason.get() : thrown);
     }
 
@@ -40,9 +46,14 @@ record StreamsFailures(Deployment deployment, StateFolder folder) {
      * A topic that has changed, or a missing right to read, can come out as a bare exception from a rebalance, a commit or
      * the restoring of state.
      */
-    private Optional<RuntimeException> askCluster() {
+    private Optional<RuntimeException> askCluster(Throwable thrown) {
         try {
             deployment.topics().look();
+            Set<String> missing = deployment.topics().missing();
+            if (!missing.isEmpty() && Causes.include(thrown, IllegalStateException.class)) {
+                return Optional.of(new TransientException(
+                        "topics were deleted while they were read: " + missing + "; start the run again"));
+            }
             Set<String> denied = deployment
                     .group()
                     .denying(

@@ -48,7 +48,7 @@ final class StreamsSettings {
 
     private static final Duration TRANSACTION_ROOM_FOR_BATCHES = Duration.ofSeconds(60);
     /** A dead copy holds its partitions for this long, and Kafka's default is 45 s. */
-    static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
 
     private static final Duration POLL_ROOM = Duration.ofMinutes(5);
 
@@ -143,6 +143,13 @@ final class StreamsSettings {
         // Another start is committed before the first run, so that it holds for a restart too.
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         return settings;
+    }
+
+    static Duration sessionTimeout(PipelineGroup group) {
+        Map<String, Object> consumer =
+                new StreamsConfig(of(group, Path.of(""), "unused")).getMainConsumerConfigs("unused", "unused", 1);
+        return Duration.ofMillis(Long.parseLong(String.valueOf(consumer.get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG))
+                .strip()));
     }
 
     private static String millis(Duration time) {

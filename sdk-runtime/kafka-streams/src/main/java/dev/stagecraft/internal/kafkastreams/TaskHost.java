@@ -101,6 +101,11 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
         return Optional.of(this);
     }
 
+    @Override
+    public String group() {
+        return deployment.group().cluster().id() + "/" + deployment.group().name();
+    }
+
     /** As of the thread's last poll, which is also when it last gave up tasks. */
     @Override
     public String member() {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
@@ -76,12 +77,17 @@ final class TopicWatch {
         return offline;
     }
 
+    /** As of the last look. */
+    Set<String> missing() {
+        return new TreeSet<>(missingSince.keySet());
+    }
+
     private void checkMissing(String topic, long now) {
         boolean mayGo = group.plan()
                 .sourceOf(topic)
                 .filter(source -> source.topics().pattern() != null)
                 .isPresent();
-        if (!mayGo && now - missingSince.computeIfAbsent(topic, unused -> now) > MISSING_FOR.toNanos()) {
+        if (now - missingSince.computeIfAbsent(topic, unused -> now) > MISSING_FOR.toNanos() && !mayGo) {
             throw stop(new ConfigurationException("the topic " + topic + " was deleted"));
         }
     }

@@ -113,7 +113,12 @@ class IdentityIT {
 
         for (PipelineGroup other : List.of(
                 broker.plan("", SOURCE, SINK.replace(".out", ".elsewhere")),
-                broker.plan("", SOURCE.replace("NAME.in", "NAME.other"), SINK))) {
+                broker.plan("", SOURCE.replace("NAME.in", "NAME.other"), SINK),
+                broker.plan(
+                        "||db: {url: 'jdbc:h2:mem:identity'}",
+                        SOURCE,
+                        "{stage: write-jdbc, with: {connection: db, table: t, primaryKey: [id], createTable: true}}",
+                        SINK))) {
             assertThat(refusalOf(new RunningCopies(other)::requireNoStranger)).contains("reads or writes other topics");
         }
         assertThat(refusalOf(() -> broker.drain(broker.plan("", SOURCE, SINK.replace(".out", ".elsewhere")))))

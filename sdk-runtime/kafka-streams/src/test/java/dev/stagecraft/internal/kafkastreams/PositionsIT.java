@@ -12,14 +12,18 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PositionsIT {
@@ -65,6 +69,38 @@ class PositionsIT {
         broker.drain(group);
 
         assertThat(broker.output(group)).containsExactlyInAnyOrderElementsOf(ids(4, 8));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"15, 15", "5, 25"})
+    void offsetsThatOthersHaveSetAreKeptToo(long offset, int outputs) throws Exception {
+        PipelineGroup group = broker.plan("", SOURCE, SINK);
+        broker.sendIds(0, 10, 1);
+        broker.drain(group);
+        broker.sendIds(10, 20, 1);
+        group.commit(Map.of(new TopicPartition(in, 0), new OffsetAndMetadata(offset)));
+        new Positions(group, List.of()).settle();
+        broker.expireOffsets();
+        broker.drain(group);
+        assertThat(broker.output(group)).hasSize(outputs);
+    }
+
+    @Test
+    void aPatternPassesOverKeptOffsetsAndItsTopicsComeAndGoBesideARunningCopy() throws Exception {
+        PipelineGroup group = broker.plan("", SOURCE.replace("topic: NAME.in", "topicPattern: 'NAME(.in|-k).*'"), SINK);
+        broker.sendIds(0, 2, 2);
+        OnBroker.Copy copy = broker.start(group);
+        broker.create("in2", 1);
+        new Positions(group, List.of()).settle();
+        new Positions(group, List.of()).settle();
+        assertThat(group.sourceTopics()).containsExactly(in, in + "2");
+        assertThat(copy.run()).isNotDone();
+        broker.stop();
+        broker.delete(in + "2");
+        broker.drain(group);
+        assertThat(new KeptOffsets(group).read().keySet())
+                .extracting(TopicPartition::topic)
+                .containsOnly(in);
     }
 
     @Test

@@ -78,6 +78,7 @@ public final class WriteJdbc implements EventProcessor {
     public void plan(PlanContext plan) {
         plan.keepsTime();
         Options options = plan.options(Options.class);
+        plan.writesTo("table " + options.table());
         List<Integer> key;
         try {
             key = keyOf(plan, options);

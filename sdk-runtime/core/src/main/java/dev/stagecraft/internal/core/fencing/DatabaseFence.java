@@ -3,47 +3,39 @@ package dev.stagecraft.internal.core.fencing;
 import dev.stagecraft.internal.core.host.Membership;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Orders one task's transactions in one database before all of its successor's.
- *
- * <p>Each transaction takes the task's lock, and then makes sure that the task is still ours. Asking the cluster tells. So does
- * our token in the {@link FenceTable}, which is quicker: a successor replaces it in its first transaction.
+ * Orders one task's transactions in one database before all of its successor's. Each transaction takes the task's lock, and
+ * then asks the cluster whether the task is still ours.
  */
 public final class DatabaseFence {
     /** For a lock. After that it is an outage, and is tried again. */
     static final int WAIT_SECONDS = 5;
 
-    private final String task;
-    private final Membership membership;
-    private final String token = UUID.randomUUID().toString();
-    private final @Nullable PostgresLocks locks;
-    private final @Nullable FenceTable table;
+    /** Held until the transaction ends. */
+    interface TaskLock {
+        void take(Connection transaction) throws SQLException;
+    }
 
-    /** @param connection in a transaction that has done nothing yet, and is ended here */
-    public DatabaseFence(String pipeline, String task, Membership membership, Connection connection)
-            throws SQLException {
-        this.task = pipeline + "/" + task;
+    private final Membership membership;
+    private final TaskLock lock;
+
+    /** @param connection in a transaction that has done nothing yet, and may be ended here */
+    public DatabaseFence(String task, Membership membership, Connection connection) throws SQLException {
         this.membership = membership;
-        this.locks = PostgresLocks.serve(connection) ? new PostgresLocks(pipeline, this.task, membership) : null;
-        if (locks != null) {
+        String name = membership.group() + "/" + task;
+        if (PostgresLocks.serve(connection)) {
+            PostgresLocks locks = new PostgresLocks(name, membership);
             // Another task of the replaced copy may hold rows that this one is about to write.
             locks.evictReplaced(connection);
+            this.lock = locks;
+        } else {
+            this.lock = FenceTable.lockOf(name, connection);
         }
-        this.table = FenceTable.open(connection, locks != null).orElse(null);
     }
 
     public void enter(Connection transaction) throws SQLException {
-        if (locks != null) {
-            locks.take(transaction);
-        }
-        if (table == null) {
-            membership.confirm();
-        } else if (!table.lockIfHeld(transaction, task, token)) {
-            table.put(transaction, task, token);
-            membership.confirm();
-        }
+        lock.take(transaction);
+        membership.confirm();
     }
 }

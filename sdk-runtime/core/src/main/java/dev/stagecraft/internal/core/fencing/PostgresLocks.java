@@ -17,7 +17,7 @@ import java.util.UUID;
  * A task's lock in PostgreSQL, which needs no table. A second, shared lock says which member a transaction is of, so that a
  * successor can end the sessions of one that was replaced, and need not wait for the rows that they hold.
  */
-record PostgresLocks(String pipeline, String task, Membership membership) {
+record PostgresLocks(String task, Membership membership) implements DatabaseFence.TaskLock {
     private static final String TRY = "SELECT pg_try_advisory_xact_lock(?), pg_advisory_xact_lock_shared(?, ?)";
     private static final String WAIT = "SELECT pg_advisory_xact_lock(?)";
 
@@ -43,10 +43,11 @@ record PostgresLocks(String pipeline, String task, Membership membership) {
         }
     }
 
-    void take(Connection transaction) throws SQLException {
+    @Override
+    public void take(Connection transaction) throws SQLException {
         long key = UUID.nameUUIDFromBytes(task.getBytes(UTF_8)).getMostSignificantBits();
         try (PreparedStatement attempt =
-                        prepare(transaction, TRY, key, numberOf(pipeline), numberOf(membership.member()));
+                        prepare(transaction, TRY, key, numberOf(membership.group()), numberOf(membership.member()));
                 ResultSet result = attempt.executeQuery()) {
             if (result.next() && result.getBoolean(1)) {
                 return;
@@ -61,7 +62,7 @@ record PostgresLocks(String pipeline, String task, Membership membership) {
     void evictReplaced(Connection connection) throws SQLException {
         // Listed before the members are, so that one who joins in between is not taken for one who has left.
         Map<Integer, Integer> membersBySession = new HashMap<>();
-        try (PreparedStatement query = prepare(connection, HOLDERS, numberOf(pipeline));
+        try (PreparedStatement query = prepare(connection, HOLDERS, numberOf(membership.group()));
                 ResultSet holders = query.executeQuery()) {
             while (holders.next()) {
                 membersBySession.put(holders.getInt(1), holders.getInt(2));
@@ -76,7 +77,7 @@ record PostgresLocks(String pipeline, String task, Membership membership) {
         }
         for (Map.Entry<Integer, Integer> replaced : membersBySession.entrySet()) {
             try (PreparedStatement end =
-                    prepare(connection, END, numberOf(pipeline), replaced.getValue(), replaced.getKey())) {
+                    prepare(connection, END, numberOf(membership.group()), replaced.getValue(), replaced.getKey())) {
                 end.execute();
             }
         }

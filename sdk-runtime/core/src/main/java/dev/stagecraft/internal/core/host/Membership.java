@@ -5,6 +5,9 @@ import java.util.Set;
 
 /** A task's place among the copies that share a pipeline's input. The task can lose it without noticing, as in a long pause. */
 public interface Membership {
+    /** Tells the copies from those of any other pipeline, also one of the same name on another cluster. */
+    String group();
+
     /** The member that holds the task. One that drops out comes back under another name. */
     String member();
 

@@ -235,7 +235,7 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         DatabaseFence fence = fences.get(database);
         if (fence == null) {
             String task = chain.origin() + "/" + chain.host().partition() + "/" + step.id();
-            fence = new DatabaseFence(chain.plan().definition().name(), task, membership, transaction);
+            fence = new DatabaseFence(task, membership, transaction);
             fences.put(database, fence);
         }
         fence.enter(transaction);

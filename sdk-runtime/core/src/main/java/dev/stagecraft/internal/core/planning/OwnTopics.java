@@ -1,9 +1,11 @@
 package dev.stagecraft.internal.core.planning;
 
+import dev.stagecraft.internal.core.sources.TopicNames;
 import java.util.stream.Stream;
 
 /** The names of a pipeline's own topics and stores. They come from its name and its step ids, never from positions. */
 public record OwnTopics(String pipeline) {
+
     public static OwnTopics of(Plan plan) {
         return new OwnTopics(plan.definition().name());
     }
@@ -43,7 +45,7 @@ public record OwnTopics(String pipeline) {
 
     /** A copy of the group's offsets that does not expire. */
     public String keptOffsets() {
-        return pipeline + "-kept-offsets";
+        return pipeline + TopicNames.KEPT_OFFSETS;
     }
 
     /** Every name that steps with these ids could give. */

@@ -85,7 +85,8 @@ final class PlacementPlanner {
                 kept,
                 declared.timeEffect(),
                 declared.tables(),
-                declared.writtenTopics());
+                declared.writtenTopics(),
+                declared.destinations());
         planned.outputs()
                 .forEach((name, output) -> flows.put(
                         planned.edgeOf(name),

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  * @param origins the chains that it runs in: only one if it has a store, and its own if it is shuffled
  * @param feeders the chains that write its shuffle; none if it has none
  * @param tables by topic
- *
+ * @param destinations the other places that it writes
  */
 public record PlannedStep(
         StepInput input,
@@ -33,7 +33,8 @@ public record PlannedStep(
         StateDeclarations state,
         TimeEffect timeEffect,
         Map<String, TopicSource> tables,
-        Set<WrittenTopic> writtenTopics) {
+        Set<WrittenTopic> writtenTopics,
+        Set<String> destinations) {
     /** The output by which a step with event-time timers gives up the events that come too late. */
     public static final String LATE = "late";
 

@@ -48,6 +48,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private final StateCollector state = new StateCollector();
     private final Map<String, DataType> ownKeyTypes = new HashMap<>();
     private final Set<WrittenTopic> writtenTopics = new HashSet<>();
+    private final Set<String> destinations = new HashSet<>();
     private DataType keyType;
     private @Nullable KeyRule keyRule;
     private boolean declaredMainOutput;
@@ -213,6 +214,15 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                         keysNeeded.add(key);
                     }
                 });
+    }
+
+    @Override
+    public void writesTo(String destination) {
+        destinations.add(destination);
+    }
+
+    Set<String> destinations() {
+        return destinations;
     }
 
     TimeEffect timeEffect() {

@@ -15,12 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param text the name or the pattern
  */
 public record TopicNames(String text, @Nullable Pattern pattern) {
+    /** How the name of a pipeline's copy of its offsets ends. Every pipeline has one, so no pattern matches it. */
+    public static final String KEPT_OFFSETS = "-kept-offsets";
+
     static TopicNames of(KafkaSourceOptions options) {
         String pattern = options.topicPattern();
         try {
             return pattern == null
                     ? new TopicNames(requireNonNull(options.topic()), null)
-                    : new TopicNames(pattern, Pattern.compile(pattern));
+                    : new TopicNames(
+                            pattern,
+                            Pattern.compile("(?!.*" + KEPT_OFFSETS + "$)(?:" + Pattern.compile(pattern) + ")"));
         } catch (PatternSyntaxException e) {
             throw new ConfigurationException("malformed regular expression " + pattern + ": " + e.getDescription());
         }
