@@ -150,7 +150,7 @@ class RecoveryIT {
 
         other.stop();
         topics.send(in, Pipelines.ids(100, 200).toArray(String[]::new));
-        run.awaitLine("to flush");
+        run.awaitLine("flush or close");
         assertThat(run.kill().out()).contains("{\"id\":100}");
         other.restart();
         stagecraft.run("run", Pipelines.FILE, "--drain").expectSuccess();

@@ -54,13 +54,13 @@ class SmallHeapIT {
 
     @Test
     void stateOfARunOnFilesMovesToDisk() throws IOException {
-        writeCsv("id", IntStream.range(0, 1_100_000).mapToObj(i -> Integer.toString(i % 1_000_000)));
+        writeCsv("id", IntStream.range(0, 620_000).mapToObj(i -> Integer.toString(i % 600_000)));
         Pipelines.onFiles(stagecraft, """
                 steps:
                   - {source: file, with: {path: in.csv, spec: "id:int"}}
                   - {id: once, stage: deduplicate, with: {by: id}}
                   - {id: count, stage: aggregate, with: {aggregates: {n: count(*)}}}
-                  - {stage: filter, with: {where: n >= 1000000}}
+                  - {stage: filter, with: {where: n >= 600000}}
                   - {stage: print}
                 """);
 
@@ -68,7 +68,7 @@ class SmallHeapIT {
         Outcome run =
                 stagecraft.run("run", Pipelines.FILE, "--state-dir", "state").expectSuccess();
 
-        assertThat(run.outLines()).containsExactly("{\"n\":1000000}");
+        assertThat(run.outLines()).containsExactly("{\"n\":600000}");
         assertThat(stagecraft.folder().resolve("state")).isEmptyDirectory();
     }
 

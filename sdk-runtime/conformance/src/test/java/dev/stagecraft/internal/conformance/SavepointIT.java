@@ -6,7 +6,9 @@ import dev.stagecraft.flink.FlinkPipeline;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -73,5 +75,21 @@ class SavepointIT {
                         "{'id': 1, 'what': 'clock timer'}",
                         "{'id': 2, 'what': 'clock timer'}",
                         "{'id': 3, 'what': 'clock timer'}"));
+    }
+
+    /** It is here for the RocksDB that this class has. Of two timers in one millisecond, the second may sort first. */
+    @Test
+    void timerThatReplacesAnotherFiresAtTheEndOfTheInput() throws Exception {
+        Job job = Job.of(
+                        "id:int",
+                        "- {stage: remind, id: remind, with: {domain: wall-clock, after: 1d}}",
+                        "id:int, due:timestamp")
+                .reading(IntStream.range(0, 600)
+                        .mapToObj(i -> "{'id': " + i / 10 + "}")
+                        .toArray(String[]::new));
+        FlinkRun run = new FlinkRun(job);
+        run.settings.put("state.backend.type", "rocksdb");
+        run.submit(2, null);
+        assertThat(run.finish().outputs()).hasSize(60);
     }
 }

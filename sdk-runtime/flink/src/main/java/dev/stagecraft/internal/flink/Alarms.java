@@ -64,7 +64,12 @@ final class Alarms {
         } else if (alarm.domain() == TimeDomain.EVENT_TIME) {
             service.deleteEventTimeTimer(ByteText.of(alarm.toBytes()), millisOf(alarm) - 1);
         } else {
-            service.deleteProcessingTimeTimer(ByteText.of(alarm.toBytes()), millisOf(alarm));
+            String namespace = ByteText.of(alarm.toBytes());
+            service.deleteProcessingTimeTimer(namespace, millisOf(alarm));
+            // On RocksDB, Flink lists timers only from the last that emptied its queue, so ringAll would miss an
+            // earlier one.
+            service.registerProcessingTimeTimer(namespace, 0);
+            service.deleteProcessingTimeTimer(namespace, 0);
         }
     }
 

@@ -211,8 +211,10 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
     boolean commit(Map<TopicPartition, OffsetAndMetadata> offsets) {
         try {
             if (!offsets.isEmpty()) {
-                cluster.ask(admin ->
-                        admin.alterConsumerGroupOffsets(name(), offsets).all());
+                cluster.askAbout(
+                        offsets.keySet().stream().map(TopicPartition::topic).collect(toSet()),
+                        admin ->
+                                admin.alterConsumerGroupOffsets(name(), offsets).all());
             }
             return true;
         } catch (ConfigurationException e) {

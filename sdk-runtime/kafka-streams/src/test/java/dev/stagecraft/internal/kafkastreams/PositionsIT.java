@@ -87,7 +87,8 @@ class PositionsIT {
 
     @Test
     void aPatternPassesOverKeptOffsetsAndItsTopicsComeAndGoBesideARunningCopy() throws Exception {
-        PipelineGroup group = broker.plan("", SOURCE.replace("topic: NAME.in", "topicPattern: 'NAME(.in|-k).*'"), SINK);
+        PipelineGroup group =
+                broker.plan("", SOURCE.replace("topic: NAME.in", "topicPattern: 'NAME([.]in|-k).*'"), SINK);
         broker.sendIds(0, 2, 2);
         OnBroker.Copy copy = broker.start(group);
         broker.create("in2", 1);
