@@ -17,6 +17,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
@@ -57,6 +58,12 @@ public final class KafkaFailures {
     private static @Nullable RuntimeException recognise(KafkaConnection connection, Throwable cause) {
         if (cause instanceof RetriableException) {
             return new TransientException("cannot reach " + connection + ": " + cause.getMessage(), cause);
+        }
+        if (cause instanceof InvalidTxnStateException) {
+            return new TransientException(
+                    connection
+                            + " has ended the transaction, as after a pause longer than transaction.timeout.ms; the next run repeats it",
+                    cause);
         }
         if (cause instanceof ConfigException) {
             return new ConfigurationException("the settings of " + connection + ": " + cause.getMessage(), cause);
