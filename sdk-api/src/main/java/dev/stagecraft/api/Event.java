@@ -55,4 +55,19 @@ public interface Event extends Struct {
     default int getNoAttributes() {
         return getSpec().getNoAttrs();
     }
+
+    /** In a table, the row as it was: null for a new row, and for a delete what the delete itself holds. Null in a stream. */
+    default @Nullable Event getBefore() {
+        return null;
+    }
+
+    /** In a table, what tells the row from every other: bytes that sort as its key does, and must not be changed. Null in a stream. */
+    default byte @Nullable [] getRowId() {
+        return null;
+    }
+
+    /** The name of the {@linkplain StageContext#input(String) input} that it came by; empty where inputs have no names. */
+    default String getInput() {
+        return "";
+    }
 }

@@ -46,4 +46,12 @@ public interface EventBuilder {
      * @throws BadValueException if an attribute that is {@code not null} has no value
      */
     Event build();
+
+    /**
+     * Says which row of the step's {@linkplain PlanContext#givesTable table} the event sets or deletes; by default that of the
+     * event in hand.
+     *
+     * @param ids the {@linkplain Event#getRowId id} of a row of each input that the table's rows are of, or null for none
+     */
+    EventBuilder row(List<byte @Nullable []> ids);
 }

@@ -2,6 +2,7 @@ package dev.stagecraft.api;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What {@link EventProcessor#plan} declares the step's shape with. It is valid during that call only. The host
@@ -141,4 +142,56 @@ public interface PlanContext extends StageContext {
      * @param message what was expected and what was found, with a likely fix
      */
     void problem(String option, String message);
+
+    /** Like {@link #problem}, for what is allowed and unlikely to be wanted. {@code validate} and the log show it. */
+    void warning(String option, String message);
+
+    /**
+     * Declares a {@link SortedState}.
+     *
+     * @param descending the fields of a struct key that sort from high to low
+     */
+    StateOptions sortedState(String name, DataType keyType, Set<String> descending, DataType valueType);
+
+    /**
+     * Like {@link #partitionBy(List)}, for one {@linkplain #input(String) named input}. Every input needs as many parts, of
+     * like types.
+     */
+    void partitionBy(String input, List<Expression> parts);
+
+    /** How many outputs a stage gives for one event. */
+    enum Outputs {
+        /** So a table keeps its row key, and later steps can rely on that. */
+        AT_MOST_ONE,
+        /** So the key of a table's rows becomes a struct of the input's {@code key} and their number {@code n}. */
+        SEVERAL
+    }
+
+    /** Declares how many outputs an event gives. A stage works on a table without this, at some cost to later steps. */
+    void outputsPerEvent(Outputs outputs);
+
+    /**
+     * Declares that the stage knows tables. It gets each change of one, deletes too, with the row {@linkplain Event#getBefore as
+     * it was}, and its outputs are a stream. A change that moves a row to another partition key comes as a delete under the old
+     * key and a new row under the other. One that it fails on comes again as a delete of the row that it had.
+     */
+    void readsChanges();
+
+    /**
+     * Like {@link #readsChanges}, for a sink that passes each event on as it is. A table then stays one.
+     *
+     * @param key what the sink tells rows apart by, so that the host can hand it a table by that key; none for the row key
+     */
+    void passesTable(List<Expression> key);
+
+    /**
+     * Like {@link #readsChanges}, for a stage with a partition key whose main output is a table. Each event that it gives sets or
+     * deletes a row. The host adds what the row was, drops what changes nothing, and puts the events of a row that moves
+     * between partition keys in order. A timer's failure stops the run.
+     *
+     * @param inputs those whose rows its own are {@linkplain EventBuilder#row named by}, with the empty name for a step's only
+     *     input; none for one row for each key of {@link #groupBy}
+     * @param rowKey the output's attributes that hold its row key, where the host cannot tell
+     */
+    void givesTable(List<String> inputs, List<String> rowKey);
 }

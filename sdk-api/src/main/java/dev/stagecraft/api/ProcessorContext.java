@@ -88,6 +88,9 @@ public interface ProcessorContext extends StageContext {
     /** Like {@link #valueState}, for a map. */
     <K, V> MapState<K, V> mapState(String name, Class<K> keyType, Class<V> valueType);
 
+    /** Like {@link #valueState}, for a sorted map. */
+    <K, V> SortedState<K, V> sortedState(String name, Class<K> keyType, Class<V> valueType);
+
     /**
      * The step's timers. Keep them for reuse.
      *

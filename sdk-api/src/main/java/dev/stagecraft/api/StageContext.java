@@ -57,4 +57,15 @@ public interface StageContext {
      * that it is checked before the run.
      */
     PublisherBuilder publisher(String topic);
+
+    /** The step's input. For a step whose inputs have names, use {@link #input(String)}. */
+    Input input();
+
+    /**
+     * The input that the step names in {@code from: {NAME: step}}. Its events have its own spec, and say its name in {@link
+     * Event#getInput}.
+     *
+     * @throws ConfigurationException if the step has none of this name
+     */
+    Input input(String name);
 }

@@ -115,6 +115,36 @@ class AggregateTest {
     }
 
     @Test
+    void distinctValuesAreKeptApartByWindow(TestKit kit) {
+        Harness totals = setUp(
+                        kit,
+                        "window: 1m, grace: 1m, aggregates: {kinds: count(DISTINCT n), all: 'array_agg(n ORDER BY n DESC) FILTER (WHERE n > 1)'}")
+                .start();
+
+        Stream.of(at(0, "{n: 2}"), at(60, "{n: 2}"), at(1, "{n: 1}"), at(2, "{n: 3}"), at(3, "{n: 2}"))
+                .forEach(totals::send);
+
+        assertThatEvents(totals.endInput())
+                .ignoringOtherFields()
+                .containsExactly("{kinds: 3, all: [3, 2, 2]}", "{kinds: 1, all: [2]}");
+    }
+
+    @Test
+    void distinctValuesExpireWithTheirTotals(TestKit kit) {
+        Harness totals = setUp(kit, "expireAfter: 1h, aggregates: {kinds: count(DISTINCT n)}")
+                .start();
+        totals.send("{n: 1}");
+        for (String event : List.of("{}", "{}", "{n: 1}", "{n: 2}")) {
+            totals.advance(Duration.ofMinutes(59));
+            totals.send(event);
+        }
+        totals.advance(Duration.ofMinutes(60));
+        totals.send("{n: 1}");
+
+        assertThat(totals.events()).map(event -> event.getLong("kinds")).containsExactly(1L, 1L, 1L, 1L, 2L, 1L);
+    }
+
+    @Test
     void aWindowBefore1970ClosesWhenInputGoesQuiet(TestKit kit) {
         Harness totals =
                 setUp(kit, "aggregates: {events: count(*)}, window: 1m").start();
@@ -180,7 +210,7 @@ class AggregateTest {
             aggregates: {}                                         | needs at least one
             aggregates: {r: median(n)}                             | aggregates.r: expected one call of count
             aggregates: {r: sum(n) / count(n)}                     | compute more from it in a later select
-            aggregates: {r: count(DISTINCT n)}                     | deduplicate
+            aggregates: {r: count(n ORDER BY n)}                   | take an ORDER BY
             aggregates: {r: sum(g)}                                | expected a number, but g is string
             aggregates: {r: sum(m)}                                | aggregates.r: no attribute "m"
             aggregates: {r: max(_headers)}                         | has no order

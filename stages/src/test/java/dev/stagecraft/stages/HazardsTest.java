@@ -17,6 +17,8 @@ import dev.stagecraft.internal.testkit.standins.StandIns;
 import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code validate} warns of. */
 class HazardsTest {
@@ -100,6 +102,21 @@ class HazardsTest {
                 .singleElement()
                 .asString()
                 .contains("keepsTime()");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"filter, with: {where: n > 0}", "aggregate, deletes: drop, with: {aggregates: {sum: sum(n)}}"})
+    void whatGoesStaleOnAStreamOfChangesIsNamed(String step) {
+        String changes =
+                "{source: kafka, with: {topic: in, format: debezium-json, spec: 'id:int, n:int', primaryKey: id}}";
+
+        assertThat(warnings(1, "", changes, "{id: step, stage: " + step + "}"))
+                .singleElement()
+                .asString()
+                .contains("an update", "as: table");
+        assertThat(warnings(2, "", changes, "{id: step, stage: " + step.replace("deletes: drop,", "") + "}"))
+                .isEmpty();
     }
 
     private static List<String> warnings(int version, String settings, String... steps) {

@@ -147,6 +147,14 @@ public final class Harness implements AutoCloseable {
         outputOf(driver::close);
     }
 
+    /**
+     * Takes the dead letters so far back in, each once, as {@code stagecraft replay} does, and gives what the last step emits. The
+     * letter of a source's record is decoded again, so send such records as messages.
+     */
+    public List<Event> replay() {
+        return outputOf(driver::replay);
+    }
+
     private List<BadRecord> badRecords(boolean deadLetters) {
         return settled().rejections().stream()
                 .filter(rejection -> rejection.deadLetter() == deadLetters)
@@ -170,5 +178,10 @@ public final class Harness implements AutoCloseable {
 
     private static List<Map<String, @Nullable Object>> fieldsOf(TestEvent[] events) {
         return Arrays.stream(events).map(TestEvent::fields).toList();
+    }
+
+    /** The rows that a step's table holds now, in the order of their keys. Unlike its events, they do not depend on any race. */
+    public List<Event> rows(String output) {
+        return settled().rows(output);
     }
 }

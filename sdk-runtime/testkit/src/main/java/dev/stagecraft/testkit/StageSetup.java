@@ -1,5 +1,7 @@
 package dev.stagecraft.testkit;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
@@ -9,6 +11,7 @@ import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.testkit.Nodes;
 import dev.stagecraft.internal.testkit.data.Literals;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,7 @@ public final class StageSetup {
 
     private final TestKit kit;
     private final Map<String, Object> source = new LinkedHashMap<>();
+    private final Map<String, Map<String, Object>> namedSources = new LinkedHashMap<>();
     private final Map<String, Object> step = new LinkedHashMap<>();
     private final Map<String, String> yamlParts = new LinkedHashMap<>();
 
@@ -69,11 +73,34 @@ public final class StageSetup {
      * @throws PipelineException if the step has problems, or the stage cannot start
      */
     public Harness start() {
-        if (EventSpec.parse(String.valueOf(source.get("spec"))).getNoAttrs() == 0) {
+        if (namedSources.isEmpty()
+                && EventSpec.parse(String.valueOf(source.get("spec"))).getNoAttrs() == 0) {
             throw new ConfigurationException(
                     "the stage declares no inputSpec, so give the attributes that it gets, as in input(\"id:long\")");
         }
         return kit.start(this::pipeline);
+    }
+
+    /** Makes the input a table, whose rows these attributes tell apart. */
+    public StageSetup asTable(String... primaryKey) {
+        source.putAll(tableBy(primaryKey));
+        return this;
+    }
+
+    /**
+     * Gives the stage an input with a name, in place of the one without. Send to it with {@link Harness#sendTo}.
+     *
+     * @param primaryKey none for a stream
+     */
+    public StageSetup namedInput(String name, String spec, String... primaryKey) {
+        Map<String, Object> options = new LinkedHashMap<>(Map.of("topic", name, "spec", spec));
+        options.putAll(primaryKey.length == 0 ? Map.of() : tableBy(primaryKey));
+        namedSources.put(name, options);
+        return this;
+    }
+
+    private static Map<String, Object> tableBy(String[] primaryKey) {
+        return Map.of("as", "table", "primaryKey", List.of(primaryKey));
     }
 
     private Node pipeline() {
@@ -82,7 +109,13 @@ public final class StageSetup {
         Map<String, Object> connections = Map.of(
                 "kafka", Map.of(KafkaConnection.BOOTSTRAP_SERVERS, "in-memory"),
                 "db", Map.of("url", "jdbc:in-memory"));
-        List<Object> steps = List.of(Map.of("id", "input", "source", "kafka", "with", source), whole);
+        List<Object> steps = new ArrayList<>();
+        (namedSources.isEmpty() ? Map.of("input", source) : namedSources)
+                .forEach((id, options) -> steps.add(Map.of("id", id, "source", "kafka", "with", options)));
+        if (!namedSources.isEmpty()) {
+            whole.put("from", namedSources.keySet().stream().collect(toMap(name -> name, name -> name)));
+        }
+        steps.add(whole);
         return Nodes.of(Map.of("version", 1, "name", "test", "connections", connections, "steps", steps), HERE);
     }
 }

@@ -1,5 +1,7 @@
 package dev.stagecraft.stages.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Counter;
 import dev.stagecraft.api.DataType;
@@ -8,11 +10,14 @@ import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
+import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.StateOptions;
 import dev.stagecraft.api.ValueState;
+import dev.stagecraft.stages.internal.tables.FirstRows;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first event with each value of {@code by} passes. Those that repeat it go to the output {@code duplicates}, and
  * are counted under that name. A delete passes, and the next event with its value is new again. Events keep their keys.
+ *
+ * <p>Of a table it keeps the row with the lowest key for each value, null included, and has no output {@code duplicates}.
  */
 @Stage(
         name = "deduplicate",
@@ -47,13 +54,23 @@ public final class Deduplicate implements EventProcessor {
 
     private ProcessorContext context;
     private List<Expression> by;
-    private ValueState<Boolean> seen;
+    private @Nullable ValueState<Boolean> seen;
+    private @Nullable FirstRows firstRow;
     private Counter duplicates;
 
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
         Options options = plan.options(Options.class);
+        if (plan.input().kind() == Input.Kind.TABLE) {
+            if (options.within() != null) {
+                plan.problem(
+                        "within",
+                        "a table's rows do not expire; leave it out, or deduplicate the events of the stage changes");
+            }
+            firstRowOf(plan).declare(plan, options.by());
+            return;
+        }
         plan.partitionBy(options.by());
         plan.output(DUPLICATES, EventSpec.upstreamAnd(List.of()));
         StateOptions state = plan.valueState(SEEN, DataType.BOOLEAN);
@@ -62,16 +79,29 @@ public final class Deduplicate implements EventProcessor {
         }
     }
 
+    private static FirstRows firstRowOf(StageContext context) {
+        return new FirstRows(context.input(), List.of(), 1, null);
+    }
+
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {
         this.context = context;
         this.by = context.options(Options.class).by();
-        this.seen = context.valueState(SEEN, Boolean.class);
         this.duplicates = context.counter(DUPLICATES);
+        if (context.input().kind() == Input.Kind.TABLE) {
+            firstRow = firstRowOf(context);
+            firstRow.open(context);
+        } else {
+            seen = context.valueState(SEEN, Boolean.class);
+        }
     }
 
     @Override
     public @Nullable Event processEvent(Event event) {
+        if (seen == null) {
+            requireNonNull(firstRow).apply(event, context);
+            return null;
+        }
         if (event.isDelete()) {
             seen.clear();
             return event;

@@ -3,6 +3,7 @@ package dev.stagecraft.stages.internal;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
@@ -37,6 +38,12 @@ public final class Filter implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
+        plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
+        if (plan.input().kind() == Input.Kind.CHANGES) {
+            plan.warning(
+                    "",
+                    "its input is a stream of changes, so a row that an update makes fail the condition stays as it was after this step\nto have it deleted there, read the source with as: table");
+        }
         Options options = plan.options(Options.class);
         Expressions.requireCondition(plan, "where", options.where());
     }

@@ -1,7 +1,10 @@
 package dev.stagecraft.stages.internal;
 
+import dev.stagecraft.api.AggregateCall;
+import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.Struct;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -22,6 +25,24 @@ public record OrderTerm(String subject, boolean descending) {
                         term.substring(0, direction.start()).strip(),
                         direction.group(1).equalsIgnoreCase("desc"))
                 : new OrderTerm(term, false);
+    }
+
+    /** @throws ConfigurationException if the subject is no expression over the input, or has no order */
+    public AggregateCall.Order over(Input input) {
+        if (subject.matches("(?is).*\\snulls\\s+(first|last)")) {
+            throw new ConfigurationException(
+                    "nulls always come last; to have them first, put a term such as \"x IS NULL desc\" before");
+        }
+        return checked(new AggregateCall.Order(input.compile(subject), descending));
+    }
+
+    /** @throws ConfigurationException if the term has no order */
+    public static AggregateCall.Order checked(AggregateCall.Order order) {
+        if (!hasOrder(order.term().getType())) {
+            throw new ConfigurationException(
+                    order.term() + " is " + order.term().getType() + ", which has no order");
+        }
+        return order;
     }
 
     public static boolean hasOrder(DataType type) {

@@ -10,6 +10,7 @@ import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.TransientException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class Print implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
+        plan.passesTable(List.of());
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Publisher;
 import dev.stagecraft.api.PublisherBuilder;
 import dev.stagecraft.api.StageContext;
+import java.util.List;
 import java.util.Map;
 
 /** Sends each event through one publisher, and passes it on. */
@@ -20,6 +21,7 @@ abstract class PublishingStage implements EventProcessor {
     public final void plan(PlanContext plan) {
         plan.keepsTime();
         describe(plan).build();
+        plan.passesTable(List.of());
     }
 
     @Override

@@ -51,6 +51,7 @@ public final class Route implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
+        plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
         plan.options(Options.class).routes().forEach((name, condition) -> {
             Expressions.requireCondition(plan, "routes." + name, condition);
             plan.output(name, EventSpec.upstreamAnd(List.of()));

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** One real PostgreSQL for a test run, on loopback, from the binaries that the machine has. */
-final class PostgresServer implements AutoCloseable {
+public final class PostgresServer implements AutoCloseable {
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
     private final Path binaries;
@@ -69,7 +69,7 @@ final class PostgresServer implements AutoCloseable {
     }
 
     /** Skips the test on a machine without the binaries, unless {@code -Dpostgres.required=true} forbids that. */
-    static PostgresServer of(ExtensionContext context) {
+    public static PostgresServer of(ExtensionContext context) {
         Optional<Path> binaries = findBinaries();
         String reason = "PostgreSQL's initdb is neither under /usr/lib/postgresql nor on the PATH";
         assertThat(binaries.isPresent() || !Boolean.getBoolean("postgres.required"))
@@ -103,7 +103,7 @@ final class PostgresServer implements AutoCloseable {
     }
 
     /** An empty schema. */
-    DataSource newDatabase() throws SQLException {
+    public DataSource newDatabase() throws SQLException {
         PGSimpleDataSource database = new PGSimpleDataSource();
         database.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres");
         database.setUser("test");

@@ -28,6 +28,8 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Execution(ExecutionMode.CONCURRENT)
 @Tag("slow")
@@ -57,11 +59,12 @@ class DemoIT {
         assertThat(stagecraft.temporaryFolder()).isEmptyDirectory();
     }
 
-    @Test
-    void gamesDemoPrintsWhatItsReadmeShows() throws IOException {
-        Outcome demo = stagecraft.run("demo", "games").expectSuccess();
+    @ParameterizedTest
+    @ValueSource(strings = {"games", "orders"})
+    void demoPrintsWhatItsReadmeShows(String job) throws IOException {
+        Outcome demo = stagecraft.run("demo", job).expectSuccess();
 
-        assertThat(Files.readString(Stagecraft.CHECKOUT.resolve("examples/games/README.md")))
+        assertThat(Files.readString(Stagecraft.CHECKOUT.resolve("examples/" + job + "/README.md")))
                 .contains("```" + demo.out() + "```");
     }
 

@@ -207,7 +207,7 @@ class SecuredKafkaIT {
                 .containsOnlyOnce("An ACL to DescribeConfigs is missing");
 
         assertThat(refusalOf((plan, workspace) -> {
-                    try (Replay replay = new Replay(plan, workspace.surroundings(), Set.of())) {
+                    try (Replay replay = new Replay(plan, workspace.surroundings(), Set.of(), Set.of())) {
                         replay.queueLetters();
                     }
                 }))

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -50,6 +51,40 @@ class SmallHeapIT {
                         .expectSuccess()
                         .outLines())
                 .isEqualTo(Pipelines.ids(0, 1000));
+    }
+
+    @Test
+    void parentOfManyChildrenIsRenamed() {
+        Topics topics = stagecraft.topics();
+        String parents = topics.create("parents");
+        String children = topics.create("children");
+        topics.send(parents, "{\"id\":1,\"name\":\"old\"}");
+        topics.send(
+                children,
+                IntStream.range(0, 200_000)
+                        .mapToObj("{\"id\":%d,\"parent\":1}"::formatted)
+                        .toArray(String[]::new));
+        Pipelines.onKafka(stagecraft, """
+            steps:
+              - {id: parents, source: kafka, with: {topic: %s, spec: "id:int, name:string", as: table, primaryKey: id}}
+              - {id: children, source: kafka, with: {topic: %s, spec: "id:int, parent:int", as: table, primaryKey: id}}
+              - {id: named, stage: join, from: {left: children, right: parents}, with: {on: {parent: id}, columns: [name]}}
+              - {stage: filter, with: {where: name <> 'old'}}
+              - {stage: print}
+            """.formatted(parents, children));
+        assertThat(stagecraft
+                        .run("run", Pipelines.FILE, "--drain")
+                        .expectSuccess()
+                        .outLines())
+                .isEmpty();
+
+        topics.send(parents, "{\"id\":1,\"name\":\"new\"}");
+
+        assertThat(Set.copyOf(stagecraft
+                        .run("run", Pipelines.FILE, "--drain")
+                        .expectSuccess()
+                        .outLines()))
+                .hasSize(200_000);
     }
 
     @Test

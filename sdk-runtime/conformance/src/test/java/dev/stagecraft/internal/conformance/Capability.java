@@ -13,7 +13,8 @@ enum Capability {
     BATCHES("Batch stages", "takes batches"),
     FLUSH("Sinks with a `flush`", "has a flush"),
     PUBLISHERS("Publishers", "publishes"),
-    TABLES("Tables from a topic", "keeps a table"),
+    LOOKUP_TABLES("Lookups in a topic", "keeps a table"),
+    TABLES("[Tables](tables.md)", "keeps state by key"),
     RECOVERY("State that outlives the process", "");
 
     final String row;

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @MethodSource("hosts")
 class ConformanceIT {
     private static final String AMOUNTS = "id:int, amount:int";
+    private static final String STAFF = "id:int, boss:int, pay:int";
     private static final String TYPES = """
             id:int not null, flag:boolean, big:long, ratio:float, share:double, price:decimal(24,2), name:string, raw:bytes,
             seen:timestamp, wall:local_timestamp, day:date, hour:time, tags:array<string>, counts:map<int>,
@@ -231,10 +233,75 @@ class ConformanceIT {
         Fixtures.send(topic, 2, null, Job.START);
 
         check(
-                Capability.TABLES,
+                Capability.LOOKUP_TABLES,
                 lookupIn(topic).reading("{'id': 1}", "{'id': 2}"),
                 "{'id': 1, 'name': 'new'}",
                 "{'id': 2}");
+    }
+
+    @Test
+    void documentFollowsItsChildrenAndParent() throws Exception {
+        Job job = Job.of(STAFF, """
+            - {stage: join, id: led, from: {left: keyed, right: keyed}, with: {on: {boss: id}, prefix: boss_, columns: [pay], type: left}}
+            - {stage: join, id: leads, from: {left: led, right: keyed}, with: {on: {id: boss}, into: team, columns: [id], orderBy: pay desc}}
+            - {stage: select, with: {keep: [id, boss_pay, team]}}""", "id:int, boss_pay:int, team:array<struct<id:int>>");
+
+        checkTable(
+                withStaff(job),
+                "{'id': 1, 'team': [{'id': 4}, {'id': 3}]}",
+                "{'id': 3, 'boss_pay': 95, 'team': []}",
+                "{'id': 4, 'boss_pay': 95, 'team': []}",
+                "{'id': 5, 'team': []}");
+    }
+
+    @Test
+    void totalsAndFirstRowsTakeRowsBack() throws Exception {
+        Job job = Job.of(STAFF, """
+            - {stage: filter, with: {where: boss IS NOT NULL}}
+            - {stage: aggregate, id: teams, with: {by: {id: boss}, aggregates: {pay: sum(pay), least: min(pay), rates: count(DISTINCT pay)}}}
+            - {stage: top, id: dearest, with: {orderBy: pay desc, limit: 1}}""", "id:int, pay:long, least:int, rates:long");
+
+        checkTable(withStaff(job), "{'id': 1, 'pay': 90, 'least': 30, 'rates': 2}");
+    }
+
+    @Test
+    void parentWithManyPagesOfChildrenChanges() throws Exception {
+        Job job = Job.of(STAFF, """
+            - {stage: join, id: led, from: {left: keyed, right: keyed}, with: {on: {boss: id}, prefix: boss_, columns: [pay]}}
+            - {stage: aggregate, id: teams, with: {by: {id: boss}, aggregates: {pay: sum(boss_pay)}}}""", "id:int, pay:long")
+                .reading("{'id': 1, 'pay': 1}")
+                .reading(IntStream.range(2, 1002)
+                        .mapToObj("{'id': %d, 'boss': 1}"::formatted)
+                        .toArray(String[]::new))
+                .thenRestarting()
+                .reading("{'id': 1, 'pay': 3}")
+                .deleting(500);
+
+        checkTable(job, "{'id': 1, 'pay': 2997}");
+    }
+
+    /** A child before its parent, a move between parents, a deleted parent, and a restart among them. */
+    private static Job withStaff(Job job) {
+        return job.reading("{'id': 3, 'boss': 1, 'pay': 10}", "{'id': 1, 'pay': 90}", "{'id': 2, 'boss': 1, 'pay': 70}")
+                .reading("{'id': 4, 'boss': 2, 'pay': 200}", "{'id': 5, 'boss': 2, 'pay': 50}")
+                .thenRestarting()
+                .reading("{'id': 4, 'boss': 1, 'pay': 60}", "{'id': 3, 'boss': 1, 'pay': 30}", "{'id': 1, 'pay': 95}")
+                .deleting(2);
+    }
+
+    /** Hosts may differ in the changes on the way, and not in the rows at the end. */
+    private void checkTable(Job given, String... rows) throws Exception {
+        Job job = given.onATable();
+        if (!host.capabilities().contains(Capability.TABLES)) {
+            assertThatThrownBy(() -> host.run(job)).hasStackTraceContaining(Capability.TABLES.refusal);
+            return;
+        }
+        List<String> outputs = host.run(job).outputs();
+        assertThat(byKey(outputs).values())
+                .map(changes -> changes.get(changes.size() - 1))
+                .filteredOn(last -> !last.startsWith("delete"))
+                .as("the last of each key in %s", outputs)
+                .containsExactlyInAnyOrderElementsOf(job.expected(rows));
     }
 
     @Test

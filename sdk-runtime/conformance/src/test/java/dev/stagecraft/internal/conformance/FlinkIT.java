@@ -23,6 +23,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -264,6 +265,34 @@ class FlinkIT {
         assertThat(FlinkResults.takenBy("two"))
                 .containsExactlyInAnyOrder("small 1", "big 20", "big 30", "shop {\"ID\":\"x\"}");
         assertThatThrownBy(() -> streams.output("route.bg")).hasMessageContaining("did you mean \"route.big\"");
+    }
+
+    @Test
+    void oldRowOfAnUpdateIsADeleteOnlyWithoutItsNewOne() throws Exception {
+        FlinkPipeline pipeline =
+                FlinkPipeline.load(Fixtures.write("changelog.yaml", """
+            version: 2
+            name: changelog
+            steps:
+            - {source: host, id: rows, with: {spec: "id:int, n:int", primaryKey: id}}
+            - {stage: select, with: {set: {n: n + 1}}}
+            """).toString());
+        StreamExecutionEnvironment environment = FlinkRun.environment().setParallelism(1);
+        pipeline.applyTo(environment.fromData(
+                        pipeline.inputType(),
+                        Row.of(1, 10),
+                        Row.of(2, 20),
+                        Row.ofKind(RowKind.UPDATE_BEFORE, 1, 10),
+                        Row.ofKind(RowKind.UPDATE_BEFORE, 2, 20),
+                        Row.ofKind(RowKind.UPDATE_AFTER, 1, 30)))
+                .output()
+                .map(Row::toString, Types.STRING)
+                .addSink(new FlinkResults("changelog"));
+
+        FlinkRun.execute(environment);
+
+        assertThat(FlinkResults.takenBy("changelog"))
+                .containsExactly("+I[1, 11]", "+I[2, 21]", "+U[1, 31]", "-D[2, 21]");
     }
 
     @Test

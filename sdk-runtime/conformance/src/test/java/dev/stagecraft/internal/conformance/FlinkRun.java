@@ -82,7 +82,10 @@ final class FlinkRun {
     }
 
     FlinkPipeline pipeline() {
-        return FlinkPipeline.load(job.write("- {source: host, with: {spec: %s}}".formatted(job.quotedSpec()), "")
+        return FlinkPipeline.load(job.write(
+                        "- {source: host, with: {spec: %s%s}}"
+                                .formatted(job.quotedSpec(), job.tableOptions("primaryKey: id")),
+                        "")
                 .toString());
     }
 

@@ -29,7 +29,8 @@ record Job(
         EventSpec gives,
         List<Input> inputs,
         int restartAfter,
-        int lastingOutputs) {
+        int lastingOutputs,
+        boolean isTable) {
     static final Instant START = Instant.parse("2025-03-01T12:00:00Z");
 
     /** @param value null for a delete */
@@ -37,7 +38,14 @@ record Job(
 
     static Job of(String spec, String steps, String gives) {
         return new Job(
-                "job-" + UUID.randomUUID(), EventSpec.parse(spec), steps, EventSpec.parse(gives), List.of(), 0, 0);
+                "job-" + UUID.randomUUID(),
+                EventSpec.parse(spec),
+                steps,
+                EventSpec.parse(gives),
+                List.of(),
+                0,
+                0,
+                false);
     }
 
     /** Adds records, given as JSON with single quotes. */
@@ -56,15 +64,24 @@ record Job(
     }
 
     Job thenRestarting() {
-        return new Job(name, spec, steps, gives, inputs, inputs.size(), lastingOutputs);
+        return new Job(name, spec, steps, gives, inputs, inputs.size(), lastingOutputs, isTable);
     }
 
     Job waitingFor(int outputs) {
-        return new Job(name, spec, steps, gives, inputs, restartAfter, outputs);
+        return new Job(name, spec, steps, gives, inputs, restartAfter, outputs, isTable);
+    }
+
+    Job onATable() {
+        return new Job(name, spec, steps, gives, inputs, restartAfter, lastingOutputs, true);
+    }
+
+    /** What a source's options need to make the records a table, if they are one. */
+    String tableOptions(String options) {
+        return isTable ? ", " + options : "";
     }
 
     Job withSteps(String other) {
-        return new Job(name, spec, other, gives, inputs, restartAfter, lastingOutputs);
+        return new Job(name, spec, other, gives, inputs, restartAfter, lastingOutputs, isTable);
     }
 
     String letters() {
@@ -117,7 +134,14 @@ record Job(
 
     private Job adding(Stream<Input> more) {
         return new Job(
-                name, spec, steps, gives, Stream.concat(inputs.stream(), more).toList(), restartAfter, lastingOutputs);
+                name,
+                spec,
+                steps,
+                gives,
+                Stream.concat(inputs.stream(), more).toList(),
+                restartAfter,
+                lastingOutputs,
+                isTable);
     }
 
     private static Struct valueOf(EventSpec spec, String json) {

@@ -52,7 +52,10 @@ record OnConnect(boolean schemas) implements Host {
                 "transforms", "stages",
                 "transforms.stages.type", "dev.stagecraft.connect.ApplyPipeline",
                 "transforms.stages.pipeline",
-                        job.write("- {source: host, with: {keyType: int, spec: \"${SPEC}\"}}", "")
+                        job.write(
+                                        "- {source: host, with: {keyType: int, spec: \"${SPEC}\"%s}}"
+                                                .formatted(job.tableOptions("primaryKey: id")),
+                                        "")
                                 .toString(),
                 "transforms.stages.set.SPEC", job.spec().toString()));
         ConnectWorker.run(job.name(), topic, job.inputs().size(), settings);

@@ -41,8 +41,12 @@ final class OnFiles implements Host {
                 job.name() + ".jsonl",
                 job.inputs().stream().map(input -> lineOf(input, changes)).collect(joining("\n")));
         Path file = job.write(
-                "- {source: file, with: {path: %s, format: %s, spec: %s}}"
-                        .formatted(data.toUri(), changes ? "debezium-json" : "json-lines", job.quotedSpec()),
+                "- {source: file, with: {path: %s, format: %s, spec: %s%s}}"
+                        .formatted(
+                                data.toUri(),
+                                changes ? "debezium-json" : "json-lines",
+                                job.quotedSpec(),
+                                job.tableOptions("as: table, primaryKey: id")),
                 "");
         List<String> outputs = new ArrayList<>();
         try (LoadedPipeline pipeline = new LoadedPipeline()) {

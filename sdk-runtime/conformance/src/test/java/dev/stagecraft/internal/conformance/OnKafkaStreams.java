@@ -30,8 +30,8 @@ final class OnKafkaStreams implements Host {
         String in = Fixtures.createTopic(job.name() + ".in");
         String out = Fixtures.createTopic(job.name() + ".out");
         Path file = job.write(
-                "- {source: kafka, with: {topic: %s, keyFormat: json, keyType: int, spec: %s}}"
-                        .formatted(in, job.quotedSpec()),
+                "- {source: kafka, with: {topic: %s, keyFormat: json, keyType: int, spec: %s%s}}"
+                        .formatted(in, job.quotedSpec(), job.tableOptions("as: table, primaryKey: id")),
                 "- {stage: write-kafka, with: {topic: %s, keyFormat: json}}".formatted(out));
         try (LoadedPipeline pipeline = new LoadedPipeline()) {
             Plan plan = pipeline.plan(file);

@@ -1,16 +1,21 @@
 package dev.stagecraft.internal.expressions;
 
+import dev.stagecraft.api.AggregateCall;
+import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.internal.expressions.syntax.SqlParser;
 import dev.stagecraft.internal.expressions.syntax.SqlParser.ExpressionContext;
 import dev.stagecraft.internal.expressions.syntax.Syntax;
 import dev.stagecraft.internal.expressions.terms.Term;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +46,46 @@ public final class ExpressionCompiler {
         Token soleName = Syntax.soleName(tree);
         return new CompiledExpression(text, term, input, read, soleName != null && !read.isEmpty());
     }
+
+    /**
+     * Reads one call of an aggregate function.
+     *
+     * @param compiler of the expressions within it
+     * @throws ConfigurationException if it is malformed or ill-typed
+     */
+    public AggregateCall compileAggregate(String text, Function<String, Expression> compiler) {
+        SqlParser.AggregateContext call;
+        try {
+            call = Syntax.parseAggregate(text);
+        } catch (ConfigurationException e) {
+            throw new ConfigurationException(
+                    "expected one call such as sum(amount), found " + text + ": " + e.getMessage()
+                            + "\ncompute more from it in a later select",
+                    e);
+        }
+        String name = Syntax.unquote(call.name().getStart()).toLowerCase(Locale.ROOT);
+        return new CompiledCall(
+                name,
+                call.distinct() != null,
+                call.value == null ? null : compiler.apply(Syntax.source(call.value)),
+                call.order() == null
+                        ? List.of()
+                        : call.order().term().stream()
+                                .map(term -> new AggregateCall.Order(
+                                        compiler.apply(Syntax.source(term.expression())), term.DESC() != null))
+                                .toList(),
+                call.filter == null ? null : compiler.apply(Syntax.source(call.filter)),
+                functions.aggregate(name));
+    }
+
+    private record CompiledCall(
+            String name,
+            boolean distinct,
+            @Nullable Expression argument,
+            List<Order> orderBy,
+            @Nullable Expression filter,
+            @Nullable AggregateFunction function)
+            implements AggregateCall {}
 
     @SuppressWarnings("ReferenceEquality") // To compare two specs takes as long as to list one.
     private Set<String> namesOf(EventSpec input) {

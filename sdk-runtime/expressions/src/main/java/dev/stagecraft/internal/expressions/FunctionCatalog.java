@@ -2,6 +2,7 @@ package dev.stagecraft.internal.expressions;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.StageFunction;
 import dev.stagecraft.api.internal.names.Names;
@@ -20,14 +21,18 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The immutable set of functions that expressions can call. Letter case in their names is ignored. */
 public final class FunctionCatalog {
-    private static final FunctionCatalog BUILT_IN = new FunctionCatalog(FunctionTable.builtIn());
+    private static final FunctionCatalog BUILT_IN = new FunctionCatalog(FunctionTable.builtIn(), Map.of());
 
     private final NavigableMap<String, Binder> binders = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    private FunctionCatalog(Map<String, Binder> binders) {
+    private final Map<String, Supplier<AggregateFunction>> aggregates = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private FunctionCatalog(Map<String, Binder> binders, Map<String, Supplier<AggregateFunction>> aggregates) {
+        this.aggregates.putAll(aggregates);
         this.binders.putAll(binders);
     }
 
@@ -47,9 +52,22 @@ public final class FunctionCatalog {
             throw new ConfigurationException("the function name \"" + name + "\" is taken by " + owner
                     + "; choose another with @StageFunction(name = ...)");
         }
-        FunctionCatalog larger = new FunctionCatalog(binders);
+        FunctionCatalog larger = new FunctionCatalog(binders, aggregates);
         larger.binders.put(name, new PluginFunction(overloads));
         return larger;
+    }
+
+    /** This catalog and a plugin's aggregate function, which is made only when a call names it. */
+    public FunctionCatalog withAggregate(String name, Supplier<AggregateFunction> function) {
+        FunctionCatalog larger = new FunctionCatalog(binders, aggregates);
+        larger.aggregates.put(name, function);
+        return larger;
+    }
+
+    @Nullable
+    AggregateFunction aggregate(String name) {
+        Supplier<AggregateFunction> function = aggregates.get(name);
+        return function == null ? null : function.get();
     }
 
     /** In alphabetical order: built-in names in upper case, and plugins' as they were given. */

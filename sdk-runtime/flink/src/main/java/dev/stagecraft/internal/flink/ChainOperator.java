@@ -146,7 +146,7 @@ abstract class ChainOperator<T> extends AbstractStreamOperator<Row> implements O
         settle();
     }
 
-    private void settle() {
+    void settle() {
         chain().emptyBatches();
         chain().flush();
     }

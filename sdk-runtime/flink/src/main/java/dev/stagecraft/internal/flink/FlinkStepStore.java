@@ -33,17 +33,27 @@ final class FlinkStepStore implements StepStore {
     private static final String HEAD = "\0";
 
     private static final String ITEM = "\1";
+    private static final String INDEX = "\2";
 
     private final Map<String, MapState<String, byte[]>> maps = new HashMap<>();
     private final Map<TimerQueue.Kind, FlinkTimerQueue> queues = new EnumMap<>(TimerQueue.Kind.class);
     private final KeyContext keys;
     private final ByteStore unkeyed = new MemoryStore();
 
-    /** @param eventTime in nanoseconds */
-    FlinkStepStore(Set<String> states, KeyedStateStore store, KeyContext keys, Alarms alarms, LongSupplier eventTime) {
+    /**
+     * @param prefix of the names of its maps, which the steps of one chain must not share
+     * @param eventTime in nanoseconds
+     */
+    FlinkStepStore(
+            String prefix,
+            Set<String> states,
+            KeyedStateStore store,
+            KeyContext keys,
+            Alarms alarms,
+            LongSupplier eventTime) {
         this.keys = keys;
         for (String name : states) {
-            maps.put(name, store.getMapState(new MapStateDescriptor<>("state " + name, Types.STRING, RowTypes.BYTES)));
+            maps.put(name, store.getMapState(new MapStateDescriptor<>(prefix + name, Types.STRING, RowTypes.BYTES)));
         }
         for (TimerQueue.Kind kind : TimerQueue.Kind.values()) {
             queues.put(kind, new FlinkTimerQueue(kind, alarms, eventTime));
@@ -64,11 +74,15 @@ final class FlinkStepStore implements StepStore {
     public void put(StateAddress address, byte @Nullable [] value) {
         MapState<String, byte[]> map = mapOf(address);
         try {
-            if (value == null) {
-                map.remove(entryOf(address));
-            } else {
-                map.put(entryOf(address), value);
+            byte[] item = address.item();
+            if (item != null && address.isSortedItem()) {
+                if (value == null) {
+                    indexOf(map).remove(item);
+                } else if (!map.contains(entryOf(address))) {
+                    indexOf(map).add(item);
+                }
             }
+            set(map, entryOf(address), value);
         } catch (Exception e) {
             throw failed(e);
         }
@@ -89,6 +103,42 @@ final class FlinkStepStore implements StepStore {
         }
         items.sort(Map.Entry.comparingByKey(Arrays::compareUnsigned));
         return items;
+    }
+
+    @Override
+    public List<Map.Entry<byte[], byte[]>> itemsAfter(StateAddress head, byte[] item, int limit) {
+        MapState<String, byte[]> map = mapOf(head);
+        List<Map.Entry<byte[], byte[]>> items = new ArrayList<>();
+        try {
+            for (byte[] key : indexOf(map).after(item, limit)) {
+                items.add(Map.entry(key, map.get(ITEM + ByteText.of(key))));
+            }
+        } catch (Exception e) {
+            throw failed(e);
+        }
+        return items;
+    }
+
+    private static KeyTree indexOf(MapState<String, byte[]> map) {
+        return new KeyTree(new KeyTree.Nodes() {
+            @Override
+            public byte @Nullable [] get(long number) throws Exception {
+                return map.get(INDEX + number);
+            }
+
+            @Override
+            public void put(long number, byte @Nullable [] node) throws Exception {
+                set(map, INDEX + number, node);
+            }
+        });
+    }
+
+    private static void set(MapState<String, byte[]> map, String entry, byte @Nullable [] value) throws Exception {
+        if (value == null) {
+            map.remove(entry);
+        } else {
+            map.put(entry, value);
+        }
     }
 
     @Override
@@ -117,7 +167,7 @@ final class FlinkStepStore implements StepStore {
     }
 
     private MapState<String, byte[]> mapOf(StateAddress address) {
-        if (!ByteText.of(address.key()).equals(keys.getCurrentKey())) {
+        if (address.key().length > 0 && !ByteText.of(address.key()).equals(keys.getCurrentKey())) {
             throw new ConfigurationException(
                     "the step's partition key gave another value after the shuffle than before; it must depend on the event alone");
         }

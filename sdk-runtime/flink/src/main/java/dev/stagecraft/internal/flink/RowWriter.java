@@ -37,7 +37,9 @@ final class RowWriter {
                         spec.getAttr(i).getName(), "it is absent, which a row cannot tell from null");
             }
         }
-        return rowOf(event, event.isDelete() ? RowKind.DELETE : RowKind.INSERT);
+        return rowOf(
+                event,
+                event.isDelete() ? RowKind.DELETE : event.getBefore() != null ? RowKind.UPDATE_AFTER : RowKind.INSERT);
     }
 
     private Row rowOf(Struct struct, RowKind kind) {

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.flink;
 
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.state.StepStore;
 import java.time.Duration;
 import java.util.Set;
@@ -49,10 +50,14 @@ final class ShuffledOperator extends ChainOperator<Tuple2<String, byte[]>> imple
 
     @Override
     StepStore openStore(String step, Set<String> states) {
+        if (isKeyed && !step.equals(origin) && states.contains(PlannedStep.ROWS)) {
+            // Its rows stay under the key that their chain was shuffled by.
+            return new FlinkStepStore(step + " ", states, getKeyedStateStore(), this, alarms, snapshot::eventTime);
+        }
         if (!isKeyed || !step.equals(origin)) {
             return super.openStore(step, states);
         }
-        store = new FlinkStepStore(states, getKeyedStateStore(), this, alarms, snapshot::eventTime);
+        store = new FlinkStepStore("state ", states, getKeyedStateStore(), this, alarms, snapshot::eventTime);
         return store;
     }
 

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.flink;
 
+import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.TimeDomain;
@@ -12,23 +13,38 @@ import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.values.Json;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /** The chain that takes the rows of a user's stream. */
 @SuppressWarnings("NullAway.Init") // Flink opens an operator before it calls it.
 final class SourceOperator extends ChainOperator<Row> {
     private static final long serialVersionUID = 1;
 
+    /** How long a table's {@code UPDATE_BEFORE} waits for its new row, in milliseconds. */
+    private static final long UPDATE_WAIT = 1000;
+
     private final TypeInformation<Row> rowType;
     private transient EventSpec spec;
     private transient RowReader reader;
     private transient boolean needsTimestamps;
+    private transient @Nullable SourceTable table;
+
+    /** By row id, oldest first. One that a new row follows is left out, so that an update stays one change; any other is a delete. */
+    private transient Map<ByteBuffer, OldRow> oldRows;
+
+    private transient boolean releaseIsDue;
     private transient long rows;
 
     SourceOperator(Blueprint blueprint, String source, TypeInformation<Row> rowType) {
@@ -45,6 +61,8 @@ final class SourceOperator extends ChainOperator<Row> {
         spec = source.shape().spec();
         reader = RowReader.of(origin, spec, rowType, source.undeclared());
         needsTimestamps = leadsToEventTimers(plan, origin);
+        table = plan.sourceTables().get(origin);
+        oldRows = new LinkedHashMap<>();
     }
 
     private static boolean leadsToEventTimers(Plan plan, String chain) {
@@ -55,6 +73,7 @@ final class SourceOperator extends ChainOperator<Row> {
 
     @Override
     void take(StreamRecord<Row> element) {
+
         boolean hasTime = element.getTimestamp() != Long.MIN_VALUE;
         if (!hasTime && needsTimestamps) {
             throw new ConfigurationException(
@@ -62,8 +81,62 @@ final class SourceOperator extends ChainOperator<Row> {
                             .formatted(origin));
         }
         long time = hasTime ? element.getTimestamp() : System.currentTimeMillis();
-        chain().process(new RowRecord(element.getValue(), new RecordPosition(origin, subtask(), rows++, time, false)));
+        RowRecord record =
+                new RowRecord(element.getValue(), new RecordPosition(origin, subtask(), rows++, time, false));
+        boolean isOld = element.getValue().getKind() == RowKind.UPDATE_BEFORE;
+        ByteBuffer id = isOld || !oldRows.isEmpty() ? rowIdOf(record) : null;
+        oldRows.remove(id);
+        if (isOld && id != null) {
+            oldRows.put(id, new OldRow(record, getProcessingTimeService().getCurrentProcessingTime() + UPDATE_WAIT));
+            releaseLater();
+        } else {
+            chain().process(record);
+        }
     }
+
+    /** Null in a stream, and for a record that the chain will find bad. */
+    private @Nullable ByteBuffer rowIdOf(RowRecord record) {
+        try {
+            return table == null
+                    ? null
+                    : ByteBuffer.wrap(table.mark(record.events().get(0)).row().id());
+        } catch (BadValueException e) {
+            return null;
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback throws.
+    private void releaseLater() {
+        if (!releaseIsDue && !oldRows.isEmpty()) {
+            releaseIsDue = true;
+            getProcessingTimeService()
+                    .registerTimer(oldRows.values().iterator().next().due(), time -> {
+                        releaseIsDue = false;
+                        release(time);
+                        wakeUpForBatches();
+                        releaseLater();
+                    });
+        }
+    }
+
+    private void release(long dueBy) {
+        for (Iterator<OldRow> waiting = oldRows.values().iterator(); waiting.hasNext(); ) {
+            OldRow old = waiting.next();
+            if (old.due() > dueBy) {
+                return;
+            }
+            waiting.remove();
+            chain().process(old.record());
+        }
+    }
+
+    @Override
+    void settle() {
+        release(Long.MAX_VALUE);
+        super.settle();
+    }
+
+    private record OldRow(SourceRecord record, long due) {}
 
     /** Holds a copy, since Flink may reuse a row, and a sink may reject its record as late as the next checkpoint. */
     private final class RowRecord implements SourceRecord {

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.toMap;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.layout.Conflict;
 import dev.stagecraft.internal.core.layout.Layout;
+import dev.stagecraft.internal.core.layout.TableEdit;
+import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.TableRole;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.StreamSupport;
@@ -40,10 +43,21 @@ final class StepSnapshot {
         // Flink moves keys itself when the parallelism changes.
         Layout planned = Layout.of(plan, plan.origins().stream().collect(toMap(origin -> origin, origin -> 1)));
         for (Conflict conflict : layout.conflictsWith(plan, planned)) {
-            if (conflict.step().equals(step) && conflict.holder() == Conflict.Holder.STATE) {
+            if (plan.stepsIn(step).stream().anyMatch(own -> own.id().equals(conflict.step()))
+                    && conflict.holder() == Conflict.Holder.STATE) {
                 throw new ConfigurationException(
                         "step \"%s\": its stored state does not fit the pipeline any more: %s\nundo the change; or give the step a new id and restore with --allowNonRestoredState, to start it empty"
-                                .formatted(step, conflict.reason()));
+                                .formatted(conflict.step(), conflict.reason()));
+            }
+        }
+        if (plan.stepsIn(step).get(0).role().kind() == TableRole.Kind.SOURCE_ROWS && !layout.equals(Layout.NONE)) {
+            String source = Edge.parse(step).step();
+            for (TableEdit edit : TableEdit.between(layout, plan)) {
+                if (edit.sources().contains(source)) {
+                    throw new ConfigurationException(
+                            "step \"%s\": %s\nundo the change, or start the job without its savepoint and from the beginning of its input"
+                                    .formatted(edit.step(), edit.reason()));
+                }
             }
         }
         layout = layout.followedBy(planned, Set.of());

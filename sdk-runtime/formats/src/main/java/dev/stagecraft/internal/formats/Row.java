@@ -10,4 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param delete whether the row is gone, which exempts it from {@code not null}
  */
 @SuppressWarnings("ArrayRecordComponent") // The array becomes the event's own, without a copy.
-public record Row(@Nullable Object[] values, boolean delete) {}
+public record Row(@Nullable Object[] values, boolean delete, Origin origin) {
+    /** Where a table may find what a change did not capture. */
+    public enum Origin {
+        /** In the row of its key. */
+        SAME_ROW,
+        /** Nowhere, as it is an insert. */
+        NEW_ROW,
+        /** In the row that was deleted just before, whose key has changed. */
+        OLD_KEY
+    }
+
+    public Row(@Nullable Object[] values, boolean delete) {
+        this(values, delete, Origin.SAME_ROW);
+    }
+}

@@ -22,13 +22,14 @@ import java.util.stream.Stream;
 record Preparation(Deployment deployment, String fingerprint, Duration localFilesLast, boolean keepsOffsets) {
     /** Finds what would keep a plan from starting, and writes nothing. */
     static void check(PipelineGroup group) {
-        positionsOf(group, new Takeover(group, Set.of()), Optional.empty()).requireNoGap();
+        positionsOf(group, new Takeover(group, Set.of(), Set.of()), Optional.empty())
+                .requireNoGap();
     }
 
     static Preparation complete(PipelineRuntime runtime, PipelineGroup group, CommitGate gate, RunOptions options) {
         // Before the offsets are read, since a copy that starts beside this one commits them first.
         Optional<Path> usedStateFolder = StateFolder.usedWithoutKeptOffsets(options.stateDir(), group.name());
-        Takeover takeover = new Takeover(group, options.discardable());
+        Takeover takeover = new Takeover(group, options.discardable(), options.keepingRows());
         new RunningCopies(group).awaitNoStranger(runtime::isStopping);
         Positions positions = positionsOf(group, takeover, usedStateFolder);
         if (!options.acceptsGaps()) {

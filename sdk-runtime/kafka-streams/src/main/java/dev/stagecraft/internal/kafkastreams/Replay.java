@@ -58,14 +58,17 @@ public final class Replay implements AutoCloseable {
     private long queued;
     private long passedOver;
 
-    /** @param skipped the addresses of letters to leave out */
-    public Replay(Plan plan, LiveSurroundings surroundings, Set<String> skipped) {
+    /**
+     * @param skipped the addresses of letters to leave out
+     * @param keepingRows as in {@link RunOptions}
+     */
+    public Replay(Plan plan, LiveSurroundings surroundings, Set<String> skipped, Set<String> keepingRows) {
         this.group = PipelineGroup.of(plan, surroundings);
         if (ReplayTopics.sourcesOf(group).isEmpty()) {
             throw new ConfigurationException("the pipeline has no dead-letter topic on the connection that it reads");
         }
         this.skipped = skipped;
-        this.partitions = new Takeover(group, Set.of()).partitions();
+        this.partitions = new Takeover(group, Set.of(), keepingRows).partitions();
         new Ownership(group).claim(ReplayTopics.namesFor(group).values());
         this.replayTopics = ReplayTopics.open(group, partitions);
         if (group.cluster().topics().contains(group.topics().replayed())) {

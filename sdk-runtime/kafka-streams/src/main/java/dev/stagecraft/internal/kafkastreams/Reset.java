@@ -72,7 +72,10 @@ public final class Reset {
         group.requireStopped(PURPOSE);
         LayoutTopic layoutTopic = new LayoutTopic(group);
         Layout layout = ownership.layout();
-        boolean stores = !layout.equals(Layout.NONE);
+        // For a table, the layout says that its offsets were chosen, and are not those of an earlier reading as a
+        // stream.
+        boolean stores =
+                !layout.equals(Layout.NONE) || !group.plan().sourceTables().isEmpty();
         if (stores) {
             layoutTopic.write(layout.duringReset());
         }

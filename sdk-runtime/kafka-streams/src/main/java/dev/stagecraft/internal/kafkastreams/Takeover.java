@@ -8,7 +8,9 @@ import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.layout.Conflict;
 import dev.stagecraft.internal.core.layout.Layout;
 import dev.stagecraft.internal.core.layout.StepLayout;
+import dev.stagecraft.internal.core.layout.TableEdit;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -18,6 +20,7 @@ import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +28,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,7 +53,7 @@ final class Takeover {
      * @param discardable the steps whose data may be dropped if it does not fit
      * @throws ProblemsException if other data does not fit
      */
-    Takeover(PipelineGroup group, Set<String> discardable) {
+    Takeover(PipelineGroup group, Set<String> discardable, Set<String> keepingRows) {
         this.group = group;
         this.ownership = new Ownership(group);
         this.stored = ownership.layout();
@@ -61,20 +66,56 @@ final class Takeover {
         Problems problems = new Problems();
         checkNames(ownership, problems);
         for (Conflict loss : losses()) {
-            if (discardable.contains(loss.wholeStep())) {
+            if (planned.tables().containsKey(loss.wholeStep())) {
+                report(problems, loss.wholeStep(), loss.explanationForTable());
+            } else if (discardable.contains(loss.wholeStep())) {
                 drop(loss);
             } else {
                 report(problems, loss.wholeStep(), loss.explanationOfLoss());
             }
         }
         for (Conflict conflict : stored.conflictsWith(group.plan(), planned)) {
-            if (discardable.contains(conflict.wholeStep()) || holdsNothing(conflict)) {
+            boolean isOnTable = planned.tables().containsKey(conflict.wholeStep());
+            if (isOnTable
+                    && conflict.holder() == Conflict.Holder.STATE
+                    && !planned.steps().containsKey(conflict.step())) {
+                // The step still stands, and no reader needs these rows any more.
+                storesToDrop.add(conflict.step());
+            } else if ((discardable.contains(conflict.wholeStep()) && !isOnTable) || holdsNothing(conflict)) {
                 drop(conflict);
+            } else if (isOnTable) {
+                report(problems, conflict.wholeStep(), conflict.explanationForTable());
             } else {
                 report(problems, conflict.wholeStep(), conflict.explanation());
             }
         }
+        Map<String, Boolean> read = new HashMap<>();
+        for (TableEdit edit : TableEdit.between(stored, group.plan())) {
+            if (!(edit.mayKeepRows() && keepingRows.contains(edit.step()))
+                    && edit.sources().stream().anyMatch(source -> read.computeIfAbsent(source, this::hasGivenRows))) {
+                report(problems, edit.step(), edit.explanation());
+            }
+        }
         problems.throwIfAny();
+    }
+
+    private boolean hasGivenRows(String source) {
+        if (stored.tables().containsKey(source)) {
+            String rows = source + "." + PlannedStep.ROWS;
+            return group.hasHeldMessages(
+                    List.of(group.topics().changelog(rows), group.topics().shuffle(rows)));
+        }
+        Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>(new Positions(group, List.of()).known());
+        positions
+                .keySet()
+                .removeIf(partition -> group.plan()
+                        .sourceOf(partition.topic())
+                        .filter(read -> read.id().equals(source))
+                        .isEmpty());
+        return !stored.followsAReset()
+                && group.offsetsAt(List.copyOf(positions.keySet()), Start.End.EARLIEST).entrySet().stream()
+                        .anyMatch(first ->
+                                requireNonNull(positions.get(first.getKey())).offset() > first.getValue());
     }
 
     /** How many partitions each chain has. */
@@ -205,6 +246,11 @@ final class Takeover {
     private void drop(Conflict conflict) {
         if (conflict.holder() == Conflict.Holder.SHUFFLE) {
             shufflesToDrop.add(conflict.step());
+            return;
+        }
+        if (planned.tables().containsKey(conflict.wholeStep())) {
+            // It holds nothing, but the step's other parts may.
+            storesToDrop.add(conflict.step());
             return;
         }
         // The parts of a step keep state that only makes sense together.

@@ -194,11 +194,11 @@ final class OnBroker implements AfterEachCallback {
     }
 
     PipelineRuntime drain(PipelineGroup group, String... discardable) {
-        return drain(group, new RunOptions(newFolder(), Set.of(discardable), false));
+        return drain(group, new RunOptions(newFolder(), Set.of(discardable), Set.of(), false));
     }
 
     PipelineRuntime drainAcceptingGaps(PipelineGroup group) {
-        return drain(group, new RunOptions(newFolder(), Set.of(), true));
+        return drain(group, new RunOptions(newFolder(), Set.of(), Set.of(), true));
     }
 
     PipelineRuntime drain(PipelineGroup group, RunOptions options) {
@@ -229,7 +229,7 @@ final class OnBroker implements AfterEachCallback {
     }
 
     long replay(PipelineGroup group) {
-        try (Replay replay = new Replay(group.plan(), surroundings, Set.of())) {
+        try (Replay replay = new Replay(group.plan(), surroundings, Set.of(), Set.of())) {
             replay.queueLetters();
             return replay.queued();
         }

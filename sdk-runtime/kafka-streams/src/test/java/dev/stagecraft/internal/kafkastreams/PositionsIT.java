@@ -184,7 +184,7 @@ class PositionsIT {
     void retentionThatOvertakesARunStopsItUnlessGapsAreAccepted(boolean accepted) throws Exception {
         // A fetch that is under way gets no more than one batch of messages.
         PipelineGroup group = broker.plan("streams: {max.partition.fetch.bytes: 1}", SOURCE, "{stage: hooks}", SINK);
-        OnBroker.Copy copy = broker.start(group, new RunOptions(OnBroker.newFolder(), Set.of(), accepted));
+        OnBroker.Copy copy = broker.start(group, new RunOptions(OnBroker.newFolder(), Set.of(), Set.of(), accepted));
         CompletableFuture<Void> pause = pauseAtTheFlushOf(0);
         broker.sendIds(1, 2, 1);
         broker.sendIds(2, 100, 1);

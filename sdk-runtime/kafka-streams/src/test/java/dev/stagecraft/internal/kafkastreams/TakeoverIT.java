@@ -30,11 +30,11 @@ class TakeoverIT {
     @Test
     void lookingWritesNothingAndAShuffleKeepsItsPartitions() {
         PipelineGroup first = broker.plan("shufflePartitions: 3", SOURCE, BY_A);
-        Takeover takeover = new Takeover(first, Set.of());
+        Takeover takeover = new Takeover(first, Set.of(), Set.of());
         assertThat(first.cluster().topics()).doesNotContain(first.topics().layout());
 
         String fingerprint = takeover.complete();
-        Takeover next = new Takeover(broker.plan("shufflePartitions: 5", SOURCE, BY_A), Set.of());
+        Takeover next = new Takeover(broker.plan("shufflePartitions: 5", SOURCE, BY_A), Set.of(), Set.of());
 
         assertThat(next.partitions()).isEqualTo(Map.of("in", 2, "once", 3));
         assertThat(next.complete()).isEqualTo(fingerprint);
@@ -45,12 +45,12 @@ class TakeoverIT {
         PipelineGroup first = broker.plan("", SOURCE, BY_A);
         broker.send("in", 0, 0, "{\"a\":1}");
         broker.drain(first);
-        String before = new Takeover(first, Set.of()).complete();
+        String before = new Takeover(first, Set.of(), Set.of()).complete();
         PipelineGroup edited = broker.plan("", SOURCE, BY_B);
 
-        assertThatThrownBy(() -> new Takeover(edited, Set.of("other")))
+        assertThatThrownBy(() -> new Takeover(edited, Set.of("other"), Set.of()))
                 .hasMessageContaining("it was kept by [`a`] and would now be by [`b`]");
-        assertThat(new Takeover(edited, Set.of("once")).complete()).isNotEqualTo(before);
+        assertThat(new Takeover(edited, Set.of("once"), Set.of()).complete()).isNotEqualTo(before);
 
         patiently()
                 .until(() -> !edited.cluster().topics().contains(edited.topics().changelog("once")));
@@ -59,9 +59,9 @@ class TakeoverIT {
 
     @Test
     void aStepThatHasStoredNothingMayChangeFreely() {
-        String before = new Takeover(broker.plan("", SOURCE, BY_A), Set.of()).complete();
+        String before = new Takeover(broker.plan("", SOURCE, BY_A), Set.of(), Set.of()).complete();
 
-        assertThat(new Takeover(broker.plan("", SOURCE, BY_B), Set.of()).complete())
+        assertThat(new Takeover(broker.plan("", SOURCE, BY_B), Set.of(), Set.of()).complete())
                 .isNotEqualTo(before);
     }
 
@@ -74,11 +74,12 @@ class TakeoverIT {
         List<String> without = layout.chains().stream()
                 .map(chain -> chain.replace(" with watermarks", ""))
                 .toList();
-        topic.write(new Layout(layout.format(), layout.generation(), false, without, layout.steps()));
+        topic.write(new Layout(layout.format(), layout.generation(), false, without, layout.steps(), Map.of()));
 
-        assertThatThrownBy(() -> new Takeover(group, Set.of()).complete()).hasMessageContaining("stop them all");
+        assertThatThrownBy(() -> new Takeover(group, Set.of(), Set.of()).complete())
+                .hasMessageContaining("stop them all");
         broker.stop();
-        new Takeover(group, Set.of()).complete();
+        new Takeover(group, Set.of(), Set.of()).complete();
 
         assertThat(topic.read().layout()).isEqualTo(layout);
     }
@@ -88,6 +89,7 @@ class TakeoverIT {
         PipelineGroup group = broker.plan("", SOURCE, BY_A);
         new LayoutTopic(group).write(Layout.NONE.duringReset());
 
-        assertThatThrownBy(() -> new Takeover(group, Set.of())).hasMessageContaining("run stagecraft reset again");
+        assertThatThrownBy(() -> new Takeover(group, Set.of(), Set.of()))
+                .hasMessageContaining("run stagecraft reset again");
     }
 }

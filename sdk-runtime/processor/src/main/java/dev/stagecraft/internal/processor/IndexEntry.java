@@ -4,12 +4,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** One stage, source or function in the index. Its keys lack the prefix, such as {@code stage.0.}. */
+/** One stage, source, function or aggregate function in the index. Its keys lack the prefix, such as {@code stage.0.}. */
 record IndexEntry(Kind kind, Map<String, String> values) {
     enum Kind {
         STAGE,
         SOURCE,
-        FUNCTION;
+        FUNCTION,
+        AGGREGATE;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.processor;
 
+import dev.stagecraft.api.AggregateCall;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Default;
@@ -99,7 +100,7 @@ final class OptionsReader {
                 .or(() -> JavaTypes.declaration(type).flatMap(declaration -> enumOrRecord(declaration, user)))
                 .orElseThrow(() -> new ConfigurationException(type
                         + " is not a type for options; use boolean, int, long, double, BigDecimal, String, Duration,"
-                        + " URI, Expression, EventSpec, DataType, Secret, an enum, a record, or a List<T> or"
+                        + " URI, Expression, AggregateCall, EventSpec, DataType, Secret, an enum, a record, or a List<T> or"
                         + " Map<String, T> of these"));
     }
 
@@ -148,6 +149,7 @@ final class OptionsReader {
                         scalar("uri", OptionScalars::toUri, URI.class),
                         // Only the planner knows the input that an expression must fit.
                         scalar("expression", anyText -> {}, Expression.class),
+                        scalar("aggregate call", anyText -> {}, AggregateCall.class),
                         scalar("spec", EventSpec::parse, EventSpec.class),
                         scalar("type", DataType::parse, DataType.class),
                         scalar("secret", anyText -> {}, Secret.class))

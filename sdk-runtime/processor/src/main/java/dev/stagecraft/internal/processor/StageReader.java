@@ -1,10 +1,14 @@
 package dev.stagecraft.internal.processor;
 
+import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.internal.names.Names;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +23,9 @@ import javax.lang.model.util.ElementFilter;
 final class StageReader {
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]*");
 
+    private static final Set<String> BUILT_IN_AGGREGATES =
+            Set.of("count", "sum", "min", "max", "avg", "first", "last", "array_agg");
+
     private final Compilation compilation;
     private final Documentation documentation;
     private final OptionsReader options;
@@ -30,8 +37,8 @@ final class StageReader {
     }
 
     IndexEntry readStage(TypeElement type, AnnotationUse stage) {
-        checkInstantiable(type);
-        checkIsProcessor(type);
+        checkInstantiable(type, "a stage", "; its options arrive in init");
+        checkImplements(type, "a @Stage", EventProcessor.class);
         checkSpec(stage, "inputSpec");
         checkSpec(stage, "outputSpec");
         Map<String, String> values = commonValues(type, stage);
@@ -56,6 +63,50 @@ final class StageReader {
         return new IndexEntry(IndexEntry.Kind.SOURCE, values);
     }
 
+    IndexEntry readAggregate(TypeElement type, AnnotationUse aggregate) {
+        checkInstantiable(type, "an aggregate function", "");
+        checkImplements(type, "an @Aggregator", AggregateFunction.class);
+        String name = aggregate.text("name").toLowerCase(Locale.ROOT);
+        if (!Names.quote(name).equals(name) || BUILT_IN_AGGREGATES.contains(name)) {
+            compilation.error(
+                    aggregate,
+                    "name",
+                    "expected a name such as \"median\" that no built-in aggregate has, found \"%s\"".formatted(name));
+        }
+        for (String member : List.of("argument", "total", "result")) {
+            try {
+                if (aggregate.value(member) != null) {
+                    DataType.parse(aggregate.text(member));
+                }
+            } catch (ConfigurationException e) {
+                compilation.error(aggregate, member, member + ": " + e.getMessage());
+            }
+        }
+        boolean removes = JavaTypes.withSupertypes(type.asType())
+                .filter(any -> !JavaTypes.name(any).equals(AggregateFunction.class.getName()))
+                .flatMap(any -> JavaTypes.declaration(any).stream())
+                .flatMap(any -> ElementFilter.methodsIn(any.getEnclosedElements()).stream())
+                .anyMatch(method -> JavaTypes.isMethod(method, "remove", Object.class, Object.class));
+        if (aggregate.text("alwaysRemoves").equals("true") && !removes) {
+            compilation.error(
+                    aggregate,
+                    "alwaysRemoves",
+                    type.getSimpleName() + " declares alwaysRemoves, so it must override remove");
+        }
+        String result = aggregate.text(aggregate.text("result").isEmpty() ? "total" : "result");
+        return new IndexEntry(
+                IndexEntry.Kind.AGGREGATE,
+                Map.of(
+                        "name",
+                        name,
+                        "class",
+                        compilation.binaryName(type),
+                        "description",
+                        aggregate.text("description"),
+                        "signature",
+                        "%s(%s) -> %s, an aggregate".formatted(name, aggregate.text("argument"), result)));
+    }
+
     private Map<String, String> commonValues(TypeElement type, AnnotationUse declaration) {
         String name = declaration.text("name");
         if (declaration.value("name") == null) {
@@ -75,40 +126,41 @@ final class StageReader {
         return values;
     }
 
-    private void checkInstantiable(TypeElement type) {
-        whyNotInstantiable(type)
+    private void checkInstantiable(TypeElement type, String kind, String advice) {
+        whyNotInstantiable(type, kind, advice)
                 .ifPresent(reason ->
                         compilation.error(type, "the host cannot create " + type.getSimpleName() + ": " + reason));
     }
 
-    private static Optional<String> whyNotInstantiable(TypeElement type) {
+    private static Optional<String> whyNotInstantiable(TypeElement type, String kind, String advice) {
         Set<Modifier> modifiers = type.getModifiers();
         if (type.getKind() != ElementKind.CLASS && type.getKind() != ElementKind.RECORD) {
-            return Optional.of("a stage must be a class");
+            return Optional.of(kind + " must be a class");
         }
         if (modifiers.contains(Modifier.ABSTRACT)) {
-            return Optional.of("a stage cannot be abstract");
+            return Optional.of(kind + " cannot be abstract");
         }
         if (!modifiers.contains(Modifier.PUBLIC)) {
-            return Optional.of("a stage must be public");
+            return Optional.of(kind + " must be public");
         }
         if (type.getNestingKind().isNested() && !modifiers.contains(Modifier.STATIC)) {
-            return Optional.of("a nested stage must be static");
+            return Optional.of(kind.replaceFirst("an? ", "a nested ") + " must be static");
         }
         boolean hasConstructor = ElementFilter.constructorsIn(type.getEnclosedElements()).stream()
                 .anyMatch(constructor -> constructor.getParameters().isEmpty()
                         && constructor.getModifiers().contains(Modifier.PUBLIC));
         return hasConstructor
                 ? Optional.empty()
-                : Optional.of("a stage needs a public constructor that takes nothing; its options arrive in init");
+                : Optional.of(kind + " needs a public constructor that takes nothing" + advice);
     }
 
-    private void checkIsProcessor(TypeElement type) {
+    private void checkImplements(TypeElement type, String kind, Class<?> contract) {
         List<TypeMirror> supertypes = JavaTypes.withSupertypes(type.asType()).toList();
         if (!supertypes.stream().allMatch(JavaTypes::isResolved)) {
             compilation.unresolved();
-        } else if (supertypes.stream().map(JavaTypes::name).noneMatch(EventProcessor.class.getName()::equals)) {
-            compilation.error(type, type.getSimpleName() + " is a @Stage, so it must implement EventProcessor");
+        } else if (supertypes.stream().map(JavaTypes::name).noneMatch(contract.getName()::equals)) {
+            compilation.error(
+                    type, type.getSimpleName() + " is " + kind + ", so it must implement " + contract.getSimpleName());
         }
     }
 

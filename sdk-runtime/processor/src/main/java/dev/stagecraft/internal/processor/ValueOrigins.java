@@ -75,7 +75,7 @@ final class ValueOrigins {
         Tree tree = expression.getLeaf();
         if (tree instanceof ParenthesizedTree parentheses) {
             trace(new TreePath(expression, parentheses.getExpression()), origins, seen);
-        } else if (tree instanceof MethodInvocationTree && givesBuilderOfReceiver(expression)) {
+        } else if (tree instanceof MethodInvocationTree && hasSpecOfReceiver(expression)) {
             traceReceiver(expression, origins, seen);
         } else if ((tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
                 && trees.getElement(expression) instanceof VariableElement variable) {
@@ -97,9 +97,13 @@ final class ValueOrigins {
         values.getOrDefault(variable, List.of()).forEach(value -> trace(value, origins, seen));
     }
 
-    private boolean givesBuilderOfReceiver(TreePath call) {
+    private boolean hasSpecOfReceiver(TreePath call) {
         if (!(trees.getElement(call) instanceof ExecutableElement method)) {
             return false;
+        }
+        // The row as it was has the spec of the event that it comes with.
+        if (JavaTypes.isDeclaredBy(method, Event.class)) {
+            return JavaTypes.isMethod(method, "getBefore");
         }
         return JavaTypes.isDeclaredBy(method, ProcessorContext.class)
                 ? JavaTypes.isMethod(method, "newEvent")

@@ -46,6 +46,7 @@ class AttributeCheckTest {
     @CsvSource(delimiter = '|', textBlock = """
             event.getAttr("x");                                                   | no attribute "x" (the inputSpec
             event.get("NAME");                                                    | no attribute "NAME"; did you mean "name"?
+            event.getBefore().get("x");                                           | no attribute "x" (the inputSpec
             event.isAbsent(TYPO);                                                 | no attribute "agee"; did you mean "age"?
             event.getString("age");                                               | getString cannot read age:int; did you mean getInt?
             Struct row = (event); Runnable later = () -> row.getInt("x");         | no attribute "x"

@@ -36,6 +36,21 @@ class DeclarationCheckTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        name = "SUM", argument = "long", total = "long"                       | that no built-in aggregate has
+        name = "a", argument = "lng", total = "long"                          | argument: no type "lng"
+        name = "a", argument = "long", total = "long", alwaysRemoves = true   | so it must override remove
+        """)
+    void wrongAggregateIsRefused(String values, String message) throws IOException {
+        assertThat(project.problems(
+                        "@Aggregator(%s) public class A implements AggregateFunction { public Object add(Object total, Object value) { return value; } }"
+                                .formatted(values)))
+                .singleElement()
+                .asString()
+                .contains(message);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"", "1st", "mask phone", "a.b"})
     void badNameIsRefused(String name) throws IOException {
         assertOneProblem("A:2: expected a name such as", stage("A", "\nname = \"" + name + "\""));

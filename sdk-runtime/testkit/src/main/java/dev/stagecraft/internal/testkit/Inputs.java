@@ -15,6 +15,7 @@ import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.values.Json;
@@ -88,8 +89,9 @@ final class Inputs {
         Object stated = isMark(source) ? events.get(0).get(MockEvents.PARTITION) : null;
         Object key = stated != null || partitions.count() == 1
                 ? null
-                : eventOf(source, events.get(0), new RecordPosition(source.id(), 0, 0, clock.millis(), false))
-                        .getKey();
+                : keyOf(
+                        source,
+                        eventOf(source, events.get(0), new RecordPosition(source.id(), 0, 0, clock.millis(), false)));
         int partition = partitions.choose(stated, key);
         long offset = nextOffset(source, partition);
         RecordPosition position = source instanceof TopicSource read
@@ -97,6 +99,17 @@ final class Inputs {
                 : new RecordPosition(source.id(), partition, offset + 1, clock.millis(), true);
         return new MockRecord(
                 events.stream().map(fields -> eventOf(source, fields, position)).toList());
+    }
+
+    /** The changes of a table's row must keep their order. */
+    private @Nullable Object keyOf(PlannedSource source, RuntimeEvent event) {
+        SourceTable table = plan.sourceTables().get(source.id());
+        try {
+            return (table == null ? event : table.mark(event)).getKey();
+        } catch (BadValueException e) {
+            // It is for the pipeline to refuse.
+            return null;
+        }
     }
 
     private static RuntimeEvent eventOf(

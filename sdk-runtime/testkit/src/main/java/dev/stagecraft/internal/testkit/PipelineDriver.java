@@ -4,6 +4,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.failures.RunFailedException;
+import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
@@ -21,9 +22,11 @@ import dev.stagecraft.internal.testkit.standins.StandIns;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -169,6 +172,10 @@ public final class PipelineDriver implements AutoCloseable {
         actWhenSettled(run::flush);
     }
 
+    public void replay() {
+        actWhenSettled(() -> recording.takeLetters().forEach(letter -> run.replay(letter, Place.of(letter, plan))));
+    }
+
     public Instant now() {
         return clock.instant();
     }
@@ -181,6 +188,19 @@ public final class PipelineDriver implements AutoCloseable {
     /** A live view of what has left a step, or a {@code step.output}. */
     public List<Event> events(String output) {
         return recording.events(output);
+    }
+
+    /** What the changes of a table add up to, in the order of their keys. */
+    public List<Event> rows(String output) {
+        Map<byte[], Event> rows = new TreeMap<>(Arrays::compareUnsigned);
+        for (Event change : events(output)) {
+            byte[] id = change.getRowId();
+            if (id == null) {
+                throw new ConfigurationException(output + " is a stream, which has events and no rows");
+            }
+            rows.compute(id, (unused, old) -> change.isDelete() ? null : change);
+        }
+        return List.copyOf(rows.values());
     }
 
     /** A misspelt topic is refused, since it would pass for one that got nothing. */

@@ -4,6 +4,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -21,6 +22,7 @@ final class Recording implements RunObserver {
     private final Plan plan;
     private final Map<String, List<Event>> events = new LinkedHashMap<>();
     private final List<Rejection> rejections = new ArrayList<>();
+    private final List<Letter> letters = new ArrayList<>();
 
     Recording(Plan plan) {
         this.plan = plan;
@@ -43,6 +45,22 @@ final class Recording implements RunObserver {
         boolean deadLetter = plan.definitions().stream()
                 .anyMatch(known -> known.id().equals(step) && known.onError() instanceof ErrorPolicy.DeadLetter);
         rejections.add(new Rejection(step, failure.message(), record.position(), deadLetter));
+        if (deadLetter) {
+            letters.add(new Letter(
+                    record.original(),
+                    plan.definition().name(),
+                    step,
+                    failure.message(),
+                    record.position(),
+                    record.form()));
+        }
+    }
+
+    /** Those that have come since the last call. */
+    List<Letter> takeLetters() {
+        List<Letter> taken = List.copyOf(letters);
+        letters.clear();
+        return taken;
     }
 
     /** A live view. */

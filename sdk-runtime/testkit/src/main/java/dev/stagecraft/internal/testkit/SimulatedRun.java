@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.progress.Survey;
@@ -100,6 +102,11 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
     @Override
     public void process(PlannedSource source, SourceRecord record) {
         tasksOf(source.id()).get(record.position().partition()).append(record);
+    }
+
+    @Override
+    public void replay(Letter letter, Place place) {
+        tasksOf(place.chain()).get(place.partition()).append(letter);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.host.LetterSink;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
+import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.SourceRecord;
@@ -60,6 +61,10 @@ final class SimulatedTask implements Host, Channels {
 
     void append(SourceRecord record) {
         input.add(running -> running.process(record, ChainTime.channelOf(origin, partition)));
+    }
+
+    void append(Letter letter) {
+        input.add(running -> running.replay(letter));
     }
 
     void open(SimulatedCopy owner) {

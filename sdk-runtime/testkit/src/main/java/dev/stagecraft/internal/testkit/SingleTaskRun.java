@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.testkit;
 
+import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.local.LocalChains;
 import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -36,6 +38,11 @@ final class SingleTaskRun implements TestRun {
     @Override
     public void read(FileSource source, Predicate<Runnable> runner) {
         chains.read(source, runner);
+    }
+
+    @Override
+    public void replay(Letter letter, Place place) {
+        chains.replay(letter, place);
     }
 
     @Override

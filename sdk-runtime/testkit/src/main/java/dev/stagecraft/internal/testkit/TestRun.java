@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.testkit;
 
+import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.local.LocalChains;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
@@ -24,6 +26,8 @@ interface TestRun extends AutoCloseable {
 
     /** When there may next be work without input, in milliseconds; {@link Long#MAX_VALUE} for never. */
     long nextDue();
+
+    void replay(Letter letter, Place place);
 
     /** Does what has fallen due since the clock moved, with no input waiting. */
     void tick();

@@ -2,6 +2,7 @@ package dev.stagecraft.stages.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.api.AggregateCall;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Default;
@@ -9,6 +10,7 @@ import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
@@ -32,14 +34,16 @@ import org.slf4j.LoggerFactory;
 /**
  * An event has the attributes of {@code by}, then for a window {@code window_start} and {@code window_end}, and then the
  * aggregates. Its key is the value of {@code by}, as a struct if there are several. Nulls are left out of every
- * aggregate but {@code count(*)}, and {@code first} and {@code last} go by arrival.
+ * aggregate but {@code count(*)} and {@code array_agg}. Without an {@code ORDER BY}, {@code first}, {@code last} and
+ * {@code array_agg} go by arrival, and on a table by the rows' keys.
  *
  * <p>Without a window, each event emits its group's new totals. With one, each group emits once for each window, when
  * event time is {@code grace} past its end, with the window's last millisecond as its time. Windows count from
  * 1970-01-01T00:00Z. An event whose window has closed goes to the output {@code late}; if no step reads that, the setting
  * {@code lateEvents} decides.
  *
- * <p>Nothing is ever taken back: an update counts again, and so does a delete that is delivered.
+ * <p>On a table it gives a table: an update or a delete takes the old row back, and a group without rows is deleted. On a
+ * stream nothing is ever taken back, so an update counts again, and so does a delete that is delivered.
  */
 @Stage(
         name = "aggregate",
@@ -55,14 +59,15 @@ public final class Aggregate implements EventProcessor {
     /**
      * @param by the attributes that make a group, each with its expression; by default all events are one group
      * @param aggregates the attributes to compute, each as {@code count(*)}, or {@code count}, {@code sum}, {@code min},
-     *     {@code max}, {@code avg}, {@code first} or {@code last} of an expression
+     *     {@code max}, {@code avg}, {@code first}, {@code last}, {@code array_agg} or a plugin's aggregate of an expression, as in
+     * {@code array_agg(DISTINCT tag ORDER BY tag DESC) FILTER (WHERE paid)}
      * @param window the length of tumbling windows; by default totals run for ever
      * @param grace how long a window stays open after its end
      * @param expireAfter how long running totals are kept after their last event; by default for ever
      */
     public record Options(
             @Default("{}") Map<String, Expression> by,
-            Map<String, String> aggregates,
+            Map<String, AggregateCall> aggregates,
             @Nullable Duration window,
             @Default("0") Duration grace,
             @Nullable Duration expireAfter) {
@@ -88,12 +93,13 @@ public final class Aggregate implements EventProcessor {
     private Totals totals;
     private @Nullable ValueState<Struct> running;
     private @Nullable MapState<Instant, Struct> windows;
+    private @Nullable EventSpec samples;
     private boolean warned;
 
     @Override
     public void plan(PlanContext plan) {
         Options given = plan.options(Options.class);
-        Totals planned = Totals.of(plan, given.aggregates(), plan::problem);
+        Totals planned = Totals.of(plan, plan::problem);
         if (planned == null) {
             return;
         }
@@ -103,6 +109,16 @@ public final class Aggregate implements EventProcessor {
             plan.compute(name, value);
         });
         plan.keepsTime(given.grace());
+        if (plan.input().kind() == Input.Kind.TABLE) {
+            planSamples(plan, planned, attrs);
+            return;
+        }
+        if (plan.input().kind() == Input.Kind.CHANGES) {
+            plan.warning(
+                    "",
+                    "its input is a stream of changes, so an update counts again and a delete takes nothing back, whatever \"deletes\" says\nfor totals of the rows as they are now, read the source with as: table");
+        }
+        planned.declareValues(plan, given.expireAfter());
         plan.groupBy(List.copyOf(given.by().values()));
         if (given.window() != null) {
             Stream.of(WINDOW_START, WINDOW_END)
@@ -120,11 +136,31 @@ public final class Aggregate implements EventProcessor {
         plan.output(EventSpec.of(attrs));
     }
 
+    /** On a table, this part only computes what {@link TableGroups} needs of each row. */
+    private static void planSamples(PlanContext plan, Totals planned, List<AttrSpec> attrs) {
+        Options given = plan.options(Options.class);
+        if (given.window() != null || given.expireAfter() != null) {
+            plan.problem(
+                    given.window() != null ? "window" : "expireAfter",
+                    "a table's rows can change at any time, so their totals never end;"
+                            + " group by a column of the rows, or count the events of the stage changes");
+        }
+        attrs.add(AttrSpec.of(TableGroups.SAMPLES, DataType.struct(planned.samplesSpec())));
+        plan.output(EventSpec.of(attrs));
+        plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
+        plan.then("groups", TableGroups.class);
+    }
+
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {
         this.context = context;
         this.options = context.options(Options.class);
-        this.totals = requireNonNull(Totals.of(context, options.aggregates(), (option, problem) -> {}));
+        this.totals = Totals.of(context);
+        if (context.input().kind() == Input.Kind.TABLE) {
+            samples = totals.samplesSpec();
+            return;
+        }
+        totals.openValues(context);
         if (options.window() == null) {
             running = context.valueState(TOTALS, Struct.class);
         } else {
@@ -134,13 +170,27 @@ public final class Aggregate implements EventProcessor {
 
     @Override
     public @Nullable Event processEvent(Event event) {
+        if (samples != null) {
+            return context.newEvent()
+                    .set(
+                            TableGroups.SAMPLES,
+                            Struct.of(samples, totals.samplesOf(event).toArray()))
+                    .build();
+        }
         if (running == null) {
             addToWindow(requireNonNull(windows), event);
             return null;
         }
-        Struct updated = totals.add(running.get(), event);
+        Struct before = running.get();
+        if (options.expireAfter() != null) {
+            if (before == null) {
+                totals.clearValues(Totals.FOR_EVER);
+            }
+            totals.keepValuesAlive();
+        }
+        Struct updated = totals.add(before, totals.samplesOf(event), null, Totals.FOR_EVER);
         running.set(updated);
-        return totals.write(updated, context.newEvent().delete(false));
+        return totals.write(updated, Totals.FOR_EVER, context.newEvent().delete(false));
     }
 
     private void addToWindow(MapState<Instant, Struct> open, Event event) {
@@ -152,7 +202,7 @@ public final class Aggregate implements EventProcessor {
             return;
         }
         Struct before = open.get(start);
-        open.put(start, totals.add(before, event));
+        open.put(start, totals.add(before, totals.samplesOf(event), null, start));
         if (before == null) {
             context.timers().set(TimeDomain.EVENT_TIME, closes);
         }
@@ -180,10 +230,12 @@ public final class Aggregate implements EventProcessor {
             open.remove(start);
             context.emit(totals.write(
                     closed,
+                    start,
                     context.newEvent()
                             .time(end.minusMillis(1))
                             .set(WINDOW_START, start)
                             .set(WINDOW_END, end)));
+            totals.clearValues(start);
         }
     }
 

@@ -1,159 +1,142 @@
 package dev.stagecraft.stages.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.stagecraft.api.AggregateCall;
+import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.stages.internal.Expressions;
 import dev.stagecraft.stages.internal.OrderTerm;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One aggregate. What it keeps is null until it has seen a value. */
-final class Measure {
-    /** Most databases and Avro readers take no more. */
-    private static final int SUM_PRECISION = 38;
-
-    private static final int LEAST_AVERAGE_SCALE = 6;
+/**
+ * One aggregate. It takes a <em>sample</em> of each event that passes its filter: the value, and the terms of its order. What it
+ * keeps in its group's totals is null until it has had one.
+ */
+abstract class Measure {
     private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
+    private static final List<String> BUILT_IN =
+            List.of("count", "sum", "min", "max", "avg", "first", "last", "array_agg");
 
-    enum Function {
-        COUNT,
-        SUM,
-        MIN,
-        MAX,
-        AVG,
-        FIRST,
-        LAST
+    final AggregateCall call;
+    final EventSpec sampleSpec;
+
+    private final String text;
+
+    Measure(AggregateCall call) {
+        this.call = call;
+        this.text = textOf(call);
+        List<AttrSpec> fields = new ArrayList<>(List.of(AttrSpec.of(
+                "value",
+                call.argument() == null ? DataType.BOOLEAN : call.argument().getType())));
+        call.orderBy()
+                .forEach(order -> fields.add(AttrSpec.of(
+                        "term " + fields.size(), OrderTerm.checked(order).term().getType())));
+        this.sampleSpec = Expressions.allNullable(fields);
     }
 
-    private final Function function;
-    private final @Nullable Expression argument;
-    private final DataType type;
-    private final String text;
-    private final DataType storedType;
-
-    /** @param argument null for {@code count(*)} */
-    Measure(Function function, @Nullable Expression argument) {
-        this.function = function;
-        this.argument = argument;
-        this.type = argument == null ? DataType.LONG : argument.getType().withNullable(true);
-        this.text =
-                function.name().toLowerCase(Locale.ROOT) + "(" + (argument == null ? "*" : spellingOf(argument)) + ")";
-        if ((function == Function.MIN || function == Function.MAX) && !OrderTerm.hasOrder(type)) {
-            throw new ConfigurationException(type + " has no order");
+    /** @throws ConfigurationException if there is no such aggregate */
+    static Measure of(AggregateCall call, boolean onTable, StageContext context) {
+        String name = call.name();
+        Expression argument = call.argument();
+        AggregateFunction plugin = call.function();
+        if (plugin == null && !BUILT_IN.contains(name)) {
+            throw new ConfigurationException("expected one call of " + String.join(", ", BUILT_IN)
+                    + " or a plugin's aggregate, found " + name + "\ncompute more from it in a later select");
         }
-        this.storedType = switch (function) {
-            case COUNT -> DataType.LONG;
-            case SUM -> sumType();
-            case AVG ->
-                DataType.struct(
-                        EventSpec.of(List.of(AttrSpec.of("sum", sumType()), AttrSpec.of("count", DataType.LONG))));
-            case MIN, MAX, FIRST, LAST -> type;
-        };
+        if (argument == null && !name.equals("count")) {
+            throw new ConfigurationException("only count takes *");
+        }
+        boolean picksByOrder = name.equals("first") || name.equals("last");
+        if (name.equals("array_agg")
+                || (picksByOrder && (onTable || !call.orderBy().isEmpty()))
+                || (onTable && (name.equals("min") || name.equals("max")))) {
+            return new OrderedMeasure(call, onTable);
+        }
+        if (!call.orderBy().isEmpty() || (picksByOrder && call.distinct())) {
+            throw new ConfigurationException(
+                    picksByOrder ? name + " takes no DISTINCT" : "only first, last and array_agg take an ORDER BY");
+        }
+        if (plugin != null) {
+            PluginFold fold = new PluginFold(plugin, requireNonNull(argument), context);
+            return new FoldedMeasure(call, fold, onTable && !fold.alwaysRemoves());
+        }
+        Fold fold =
+                new BuiltInFold(BuiltInFold.Function.valueOf(name.toUpperCase(Locale.ROOT)), argument, textOf(call));
+        return new FoldedMeasure(
+                call,
+                onTable && !name.equals("count")
+                        ? new ExactSum(name.equals("avg"), fold.resultType(), textOf(call))
+                        : fold,
+                false);
+    }
+
+    /** What names its state, so that renaming an aggregate keeps it, and changing one is noticed. */
+    static String textOf(AggregateCall call) {
+        String order = call.orderBy().stream()
+                .map(term -> spellingOf(term.term()) + (term.descending() ? " DESC" : ""))
+                .collect(joining(", "));
+        return call.name() + "(" + (call.distinct() ? "DISTINCT " : "")
+                + (call.argument() == null ? "*" : spellingOf(call.argument()))
+                + (order.isEmpty() ? "" : " ORDER BY " + order) + ")"
+                + (call.filter() == null ? "" : " FILTER (WHERE " + call.filter() + ")");
     }
 
     /** An odd name keeps its backticks, or {@code `a-b`} would share its total with {@code a-b}. */
-    private static String spellingOf(Expression argument) {
+    static String spellingOf(Expression argument) {
         String attribute = argument.asAttribute();
         return attribute != null && PLAIN_NAME.matcher(attribute).matches() ? attribute : argument.toString();
     }
 
-    DataType storedType() {
-        return storedType;
-    }
-
-    DataType resultType() {
-        return switch (function) {
-            case COUNT -> DataType.LONG.withNullable(false);
-            case AVG ->
-                type.getKind() == DataType.Kind.DECIMAL
-                        ? DataType.decimal(
-                                Math.min(
-                                        DataType.MAX_PRECISION, type.getPrecision() - type.getScale() + averageScale()),
-                                averageScale())
-                        : DataType.DOUBLE;
-            default -> storedType;
-        };
-    }
-
-    @Nullable
-    Object add(@Nullable Object kept, Event event) {
-        Object value = argument == null ? event : Expressions.evaluateCaptured(argument, event);
-        if (value == null) {
-            return kept;
+    /** Null for an event that does not count. Only an array holds nulls. */
+    final @Nullable Struct sampleOf(Event event) {
+        if (call.filter() != null && !Objects.equals(Expressions.evaluateCaptured(call.filter(), event), true)) {
+            return null;
         }
-        return switch (function) {
-            case COUNT -> kept == null ? 1L : (Long) kept + 1;
-            case SUM -> sum(kept, value);
-            case AVG ->
-                kept instanceof Struct mean
-                        ? Struct.of(storedType.getFields(), sum(mean.get(0), value), countOf(mean) + 1)
-                        : Struct.of(storedType.getFields(), sum(null, value), 1L);
-            case MIN -> kept == null || OrderTerm.compare(value, kept) < 0 ? value : kept;
-            case MAX -> kept == null || OrderTerm.compare(value, kept) > 0 ? value : kept;
-            case FIRST -> kept == null ? value : kept;
-            case LAST -> value;
-        };
-    }
-
-    @Nullable
-    Object result(@Nullable Object kept) {
-        if (function == Function.AVG && kept instanceof Struct mean) {
-            Number sum = (Number) requireNonNull(mean.get(0));
-            return sum instanceof BigDecimal exact
-                    ? exact.divide(BigDecimal.valueOf(countOf(mean)), averageScale(), RoundingMode.HALF_UP)
-                    : (Object) (sum.doubleValue() / countOf(mean));
+        Object value = call.argument() == null ? (Object) true : Expressions.evaluateCaptured(call.argument(), event);
+        if (value == null && !call.name().equals("array_agg")) {
+            return null;
         }
-        return function == Function.COUNT && kept == null ? (Object) 0L : kept;
+        @Nullable Object[] fields = new Object[sampleSpec.getNoAttrs()];
+        Arrays.setAll(
+                fields,
+                i -> i == 0
+                        ? value
+                        : Expressions.evaluateCaptured(call.orderBy().get(i - 1).term(), event));
+        return Struct.of(sampleSpec, fields);
     }
 
-    private Object sum(@Nullable Object kept, Object value) {
-        Number before = (Number) requireNonNullElse(kept, 0);
-        Number more = (Number) value;
-        if (more instanceof BigDecimal exact) {
-            return before instanceof BigDecimal sum ? sum.add(exact) : exact;
-        }
-        if (more instanceof Double || more instanceof Float) {
-            return before.doubleValue() + more.doubleValue();
-        }
-        try {
-            return Math.addExact(before.longValue(), more.longValue());
-        } catch (ArithmeticException e) {
-            throw new BadValueException(text, "the sum is too large for a long; CAST its values to a decimal");
-        }
-    }
+    abstract DataType storedType();
 
-    private DataType sumType() {
-        return switch (type.getKind()) {
-            case INT, LONG -> DataType.LONG;
-            case FLOAT, DOUBLE -> DataType.DOUBLE;
-            case DECIMAL -> DataType.decimal(Math.max(SUM_PRECISION, type.getPrecision()), type.getScale());
-            default -> throw new ConfigurationException("expected a number, but " + argument + " is " + type);
-        };
-    }
+    abstract DataType resultType();
 
-    private int averageScale() {
-        return Math.max(LEAST_AVERAGE_SCALE, type.getScale());
-    }
+    /** Null if it keeps nothing beside its total. */
+    abstract @Nullable ValueBag values();
 
-    private static long countOf(Struct mean) {
-        return requireNonNull(mean.getLong("count"));
-    }
+    /** @param row the id of a table's row; null in a stream */
+    abstract @Nullable Object add(@Nullable Object kept, Struct sample, byte @Nullable [] row, Instant window);
+
+    abstract @Nullable Object remove(Object kept, Struct sample, byte[] row, Instant window);
+
+    abstract @Nullable Object result(@Nullable Object kept, Instant window);
 
     @Override
-    public String toString() {
+    public final String toString() {
         return text;
     }
 }

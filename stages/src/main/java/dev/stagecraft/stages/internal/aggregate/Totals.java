@@ -1,86 +1,90 @@
 package dev.stagecraft.stages.internal.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.AggregateCall;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventBuilder;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All the aggregates of a step, and the struct in which a group keeps them. */
 final class Totals {
-    private static final Pattern CALL = Pattern.compile("(?s)\\s*(\\w+)\\s*\\((.*)\\)\\s*");
-    private static final Pattern DISTINCT = Pattern.compile("(?i)distinct(\\s+[\\w`]|\\s*\\()");
-    private static final Pattern QUOTED = Pattern.compile("'[^']*'|`[^`]*`|\"[^\"]*\"");
+    /** Stands for the window of totals that have none. */
+    static final Instant FOR_EVER = Instant.EPOCH;
 
-    private final Map<String, Measure> measures;
+    private final Map<String, Measure> measures = new LinkedHashMap<>();
     private final List<Measure> distinct;
+    private final List<ValueBag> values;
     private final EventSpec stored;
 
-    private Totals(Map<String, Measure> measures) {
+    private Totals(Map<String, Measure> named) {
         Map<String, Measure> byText = new LinkedHashMap<>();
-        measures.values().forEach(measure -> byText.putIfAbsent(measure.toString(), measure));
-        this.measures = measures;
+        named.forEach(
+                (name, measure) -> measures.put(name, byText.computeIfAbsent(measure.toString(), text -> measure)));
         this.distinct = List.copyOf(byText.values());
-        // Named by their calls, so that renaming an aggregate keeps it, and changing one is noticed.
+        this.values = distinct.stream()
+                .flatMap(measure -> Stream.ofNullable(measure.values()))
+                .toList();
         this.stored = EventSpec.of(distinct.stream()
                 .map(measure -> AttrSpec.of(measure.toString(), measure.storedType()))
                 .toList());
     }
 
     /** The totals, or null after each problem has gone to {@code problems} with its option. */
-    static @Nullable Totals of(
-            StageContext context, Map<String, String> aggregates, BiConsumer<String, String> problems) {
+    static @Nullable Totals of(StageContext context, BiConsumer<String, String> problems) {
+        Map<String, AggregateCall> calls =
+                context.options(Aggregate.Options.class).aggregates();
         Map<String, Measure> measures = new LinkedHashMap<>();
-        aggregates.forEach((name, text) -> {
+        calls.forEach((name, call) -> {
             try {
-                measures.put(name, parse(context, text));
+                if (call.filter() != null && call.filter().getType().getKind() != DataType.Kind.BOOLEAN) {
+                    throw new ConfigurationException("expected a condition, but " + call.filter() + " is "
+                            + call.filter().getType());
+                }
+                measures.put(name, Measure.of(call, context.input().kind() == Input.Kind.TABLE, context));
             } catch (ConfigurationException e) {
                 problems.accept("aggregates." + name, String.valueOf(e.getMessage()));
             }
         });
-        return measures.size() == aggregates.size() ? new Totals(measures) : null;
+        return measures.size() == calls.size() ? new Totals(measures) : null;
     }
 
-    private static Measure parse(StageContext context, String text) {
-        Matcher call = CALL.matcher(text);
-        Measure.Function function = Arrays.stream(Measure.Function.values())
-                .filter(known -> call.matches()
-                        && isOneArgument(call.group(2))
-                        && known.name().equalsIgnoreCase(call.group(1)))
-                .findFirst()
-                .orElseThrow(() -> new ConfigurationException(
-                        "expected one call of count, sum, min, max, avg, first or last, found " + text
-                                + "\ncompute more from it in a later select"));
-        String argument = call.group(2).strip();
-        if (DISTINCT.matcher(argument).lookingAt()) {
-            throw new ConfigurationException("DISTINCT is not supported; put the stage deduplicate before this one");
-        }
-        return new Measure(
-                function,
-                function == Measure.Function.COUNT && argument.equals("*") ? null : context.compile(argument));
+    /** For options that have passed planning. */
+    static Totals of(StageContext context) {
+        return requireNonNull(of(context, (option, problem) -> {}));
     }
 
-    /** In {@code sum(a) / count(b)}, the first and the last parenthesis are no pair. */
-    private static boolean isOneArgument(String text) {
-        int depth = 0;
-        for (char next : QUOTED.matcher(text).replaceAll("").toCharArray()) {
-            depth += next == '(' ? 1 : next == ')' ? -1 : 0;
-            if (depth < 0) {
-                return false;
-            }
-        }
-        return true;
+    void declareValues(PlanContext plan, @Nullable Duration expiry) {
+        values.forEach(bag -> bag.declare(plan, expiry));
+    }
+
+    void openValues(ProcessorContext context) {
+        values.forEach(bag -> bag.open(context));
+    }
+
+    void clearValues(Instant window) {
+        values.forEach(bag -> bag.clear(window));
+    }
+
+    void keepValuesAlive() {
+        values.forEach(ValueBag::keepAlive);
     }
 
     DataType storedType() {
@@ -93,15 +97,46 @@ final class Totals {
                 .toList();
     }
 
-    /** @param before null for a group's first event */
-    Struct add(@Nullable Struct before, Event event) {
+    /** One sample for each aggregate, or null where an event does not count. */
+    EventSpec samplesSpec() {
+        return EventSpec.of(distinct.stream()
+                .map(measure -> AttrSpec.of(measure.toString(), DataType.struct(measure.sampleSpec)))
+                .toList());
+    }
+
+    List<@Nullable Struct> samplesOf(Event event) {
+        return distinct.stream()
+                .<@Nullable Struct>map(measure -> measure.sampleOf(event))
+                .toList();
+    }
+
+    /**
+     * @param before null for a group's first event
+     * @param row the id of a table's row; null in a stream
+     */
+    Struct add(@Nullable Struct before, List<@Nullable Struct> samples, byte @Nullable [] row, Instant window) {
         @Nullable Object[] after = new Object[distinct.size()];
-        Arrays.setAll(after, i -> distinct.get(i).add(before == null ? null : before.get(i), event));
+        Arrays.setAll(after, i -> {
+            Object kept = before == null ? null : before.get(i);
+            Struct sample = samples.get(i);
+            return sample == null ? kept : distinct.get(i).add(kept, sample, row, window);
+        });
         return Struct.of(stored, after);
     }
 
-    Event write(Struct totals, EventBuilder event) {
-        measures.forEach((name, measure) -> event.set(name, measure.result(totals.get(measure.toString()))));
+    Struct remove(Struct before, List<@Nullable Struct> samples, byte[] row) {
+        @Nullable Object[] after = new Object[distinct.size()];
+        Arrays.setAll(after, i -> {
+            Struct sample = samples.get(i);
+            return sample == null
+                    ? before.get(i)
+                    : distinct.get(i).remove(requireNonNull(before.get(i)), sample, row, FOR_EVER);
+        });
+        return Struct.of(stored, after);
+    }
+
+    Event write(Struct totals, Instant window, EventBuilder event) {
+        measures.forEach((name, measure) -> event.set(name, measure.result(totals.get(measure.toString()), window)));
         return event.build();
     }
 }

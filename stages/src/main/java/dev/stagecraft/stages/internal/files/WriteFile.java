@@ -4,6 +4,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.OutputFolder;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
@@ -92,6 +93,11 @@ public final class WriteFile implements EventProcessor {
     public void plan(PlanContext plan) {
         plan.keepsTime();
         Options options = plan.options(Options.class);
+        if (plan.input().kind() == Input.Kind.TABLE) {
+            plan.warning(
+                    "",
+                    "its input is a table, and a file can neither replace a row nor delete one\nto write every change with its kind, put the stage changes before it");
+        }
         try {
             this.folders = new TimeFolders(options.splitBy(), options.zone());
         } catch (IllegalArgumentException e) {

@@ -2,6 +2,7 @@ package dev.stagecraft.stages.internal.jdbc;
 
 import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.Deferred;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.ProcessorContext;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -59,6 +60,18 @@ final class TableWriter {
                 return;
             }
             origins.get(0).reject("the table " + options.table() + " refused the row: " + DatabaseErrors.reason(e));
+            if (!changes.get(0).delete() && context.input().kind() == Input.Kind.TABLE) {
+                // The row's old version must not stay.
+                changes.set(
+                        0,
+                        new Change(
+                                true,
+                                changes.get(0).values(),
+                                table.key(),
+                                changes.get(0).key()));
+                writeFirst(1);
+                return;
+            }
         }
         changes.subList(0, count).clear();
         origins.subList(0, count).clear();

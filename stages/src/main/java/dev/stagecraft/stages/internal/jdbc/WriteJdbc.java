@@ -8,12 +8,14 @@ import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Deferred;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.stages.internal.Checks;
+import dev.stagecraft.stages.internal.Expressions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -86,6 +88,9 @@ public final class WriteJdbc implements EventProcessor {
             plan.problem("primaryKey", e.getMessage() + "\nthere are: " + plan.inputSpec());
             return;
         }
+        plan.passesTable(key.stream()
+                .map(i -> Expressions.attribute(plan, plan.inputSpec().getAttr(i)))
+                .toList());
         try (Connection connection = plan.dataSource(options.connection()).getConnection()) {
             TargetTable table = new TargetTable(plan, connection, key);
             if (table.find(connection)) {
@@ -102,9 +107,16 @@ public final class WriteJdbc implements EventProcessor {
 
     private static List<Integer> keyOf(StageContext context, Options options) {
         List<String> names = options.primaryKey();
-        if (names == null && context.inputKeyType().getKind() != DataType.Kind.STRUCT) {
+
+        if (names == null && !context.input().rowKey().isEmpty()) {
+            names = context.input().rowKey();
+        }
+        if (names == null && !isKeyedByAttributes(context)) {
             throw new ConfigurationException(
-                    "name the attributes that tell rows apart, so that writing one again does no harm");
+                    "name the attributes that tell rows apart, so that writing one again does no harm"
+                            + (context.input().kind() == Input.Kind.TABLE
+                                    ? "; none of them may be null, so for an outer join of one row to many, nest the matches with into"
+                                    : ""));
         }
         if (names == null) {
             names = context.inputKeyType().getFields().getAttrs().stream()
@@ -112,6 +124,15 @@ public final class WriteJdbc implements EventProcessor {
                     .toList();
         }
         return names.stream().map(context.inputSpec()::resolve).distinct().toList();
+    }
+
+    /** The key of a join's pairs, or of a stage's numbered outputs, is a struct that only the host has a use for. */
+    private static boolean isKeyedByAttributes(StageContext context) {
+        DataType key = context.inputKeyType();
+        return key.getKind() == DataType.Kind.STRUCT
+                && (context.input().kind() != Input.Kind.TABLE
+                        || key.getFields().getAttrs().stream()
+                                .allMatch(field -> context.inputSpec().indexOf(field.getName()) >= 0));
     }
 
     @Override

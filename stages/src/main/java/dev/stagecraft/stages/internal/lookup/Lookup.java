@@ -156,6 +156,9 @@ public final class Lookup implements EventProcessor {
         Options options = plan.options(Options.class);
         Columns table = options.topic() != null ? TopicRows.declare(plan, options) : ReferenceTable.of(plan, options);
         JoinLayout layout = table == null ? null : JoinLayout.of(options, table, plan.inputSpec(), plan::problem);
+        if (options.topic() != null) {
+            plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
+        }
         if (layout != null) {
             plan.output(EventSpec.upstreamAnd(layout.outputAttrs()));
             if (table instanceof ReferenceTable read) {

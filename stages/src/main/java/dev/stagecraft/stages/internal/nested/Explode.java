@@ -106,6 +106,7 @@ public final class Explode implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
+        plan.outputsPerEvent(PlanContext.Outputs.SEVERAL);
         Options given = plan.options(Options.class);
         if (!check(plan, given)) {
             return;

@@ -79,6 +79,7 @@ public final class Flatten implements EventProcessor {
     @Override
     public void plan(PlanContext plan) throws Exception {
         plan.keepsTime();
+        plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
         flatteningFor(plan.options(Options.class)).plan(plan);
     }
 

@@ -96,6 +96,7 @@ public final class KafkaMetadata implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
+        plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
         Options given = plan.options(Options.class);
         boolean open = Undeclared.in(plan.inputSpec()).isPresent();
         List<AttrSpec> attrs = new ArrayList<>();

@@ -22,8 +22,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,6 +68,15 @@ public final class DemoCommand implements Callable<Integer> {
             } else {
                 PipelineRun.run(plan, workspace, choices, monitoring);
                 printResults(example, cluster, sandbox.jdbcUrl());
+                List<Message> later = example.continueIn(sandbox);
+                if (!later.isEmpty()) {
+                    for (Message message : later) {
+                        System.out.println("\nThen, on " + message.topic() + ":");
+                        print(message, new MessageText(cluster, null, null));
+                    }
+                    PipelineRun.run(plan, workspace, choices, new Monitoring());
+                    printResults(example, cluster, sandbox.jdbcUrl());
+                }
             }
         }
         return ExitStatus.SUCCESS;
@@ -76,7 +87,11 @@ public final class DemoCommand implements Callable<Integer> {
             for (Example.Shown shown : example.shown()) {
                 if (shown.topic() != null) {
                     cluster.require(shown.topic(), "");
-                    print(shown.topic(), reader, new MessageText(cluster, shown.keyFormat(), shown.format()));
+                    print(
+                            shown.topic(),
+                            shown.latest(),
+                            reader,
+                            new MessageText(cluster, shown.keyFormat(), shown.format()));
                 } else {
                     print(requireNonNull(shown.table()), jdbcUrl);
                 }
@@ -91,16 +106,24 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private static void print(String topic, TopicReader reader, MessageText text) {
-        System.out.println("\n" + topic + ", read back from Kafka:");
+    private static void print(String topic, boolean onlyLatest, TopicReader reader, MessageText text) {
+        System.out.println("\n" + topic + ", read back from Kafka" + (onlyLatest ? ", the latest of each key:" : ":"));
+        Map<String, Message> latest = new TreeMap<>();
         reader.read(topic, false, () -> true, received -> {
-            Message message = received.message();
-            String key = message.key() == null ? "" : Json.write(text.keyOf(message)) + "  ";
-            System.out.println(
-                    "  " + key + (message.value() == null ? "(tombstone)" : Json.write(text.valueOf(message))));
-            message.headers().stream()
-                    .filter(header -> header.getName().equals("stagecraft.error"))
-                    .forEach(header -> System.out.println("    " + header.getText()));
+            if (onlyLatest) {
+                latest.put(Json.write(text.keyOf(received.message())), received.message());
+            } else {
+                print(received.message(), text);
+            }
         });
+        latest.values().stream().filter(message -> message.value() != null).forEach(message -> print(message, text));
+    }
+
+    private static void print(Message message, MessageText text) {
+        String key = message.key() == null ? "" : Json.write(text.keyOf(message)) + "  ";
+        System.out.println("  " + key + (message.value() == null ? "(tombstone)" : Json.write(text.valueOf(message))));
+        message.headers().stream()
+                .filter(header -> header.getName().equals("stagecraft.error"))
+                .forEach(header -> System.out.println("    " + header.getText()));
     }
 }

@@ -5,6 +5,7 @@ import dev.stagecraft.internal.cli.run.Monitoring;
 import dev.stagecraft.internal.cli.run.PipelineRun;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.kafkastreams.Replay;
+import dev.stagecraft.internal.kafkastreams.RunOptions;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,8 +26,9 @@ public final class ReplayCommand implements Runnable {
         try (Workspace workspace = new Workspace()) {
             Plan plan = pipeline.plan(workspace);
             Set<String> skipped = flags.skipped(plan);
+            RunOptions options = flags.options(Set.of());
             boolean running;
-            try (Replay replay = new Replay(plan, workspace.surroundings(), skipped)) {
+            try (Replay replay = new Replay(plan, workspace.surroundings(), skipped, options.keepingRows())) {
                 replay.queueLetters();
                 running = replay.isPipelineRunning();
                 System.out.println("Dead letters queued: " + replay.queued()
@@ -35,11 +37,7 @@ public final class ReplayCommand implements Runnable {
             if (running) {
                 System.out.println("The running pipeline takes them from here.");
             } else {
-                PipelineRun.run(
-                        plan,
-                        workspace,
-                        new PipelineRun.Choices(flags.options(Set.of()), true, skipped),
-                        new Monitoring());
+                PipelineRun.run(plan, workspace, new PipelineRun.Choices(options, true, skipped), new Monitoring());
             }
         }
     }

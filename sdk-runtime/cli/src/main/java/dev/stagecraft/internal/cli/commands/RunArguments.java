@@ -11,6 +11,7 @@ import dev.stagecraft.internal.kafkastreams.Replay;
 import dev.stagecraft.internal.kafkastreams.RunOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -40,8 +41,15 @@ final class RunArguments {
             description = "Go on where input was deleted before the pipeline read it, and log what is lost.")
     private boolean acceptsGaps;
 
+    @Option(
+            names = "--keep-rows",
+            paramLabel = "STEP",
+            description =
+                    "Take this step's edit, though the rows that its table already has stay as they were. May be repeated.")
+    private Set<String> keepingRows = new HashSet<>();
+
     RunOptions options(Set<String> discardable) {
-        return new RunOptions(stateDir, discardable, acceptsGaps);
+        return new RunOptions(stateDir, discardable, keepingRows, acceptsGaps);
     }
 
     /** A topic that the pipeline never reads is refused, since the flag would do nothing. */

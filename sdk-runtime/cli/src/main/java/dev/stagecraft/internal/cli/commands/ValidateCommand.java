@@ -2,14 +2,15 @@ package dev.stagecraft.internal.cli.commands;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.core.events.PartitionKey;
+import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Hazards;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.StepNotes;
+import dev.stagecraft.internal.core.planning.TableRole;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
@@ -33,20 +34,28 @@ public final class ValidateCommand implements Runnable {
             for (PlannedSource source : plan.sources()) {
                 System.out.println(
                         source.id() + "  (source " + source.definition().type() + ")");
-                printOutput("gives", source.shape().spec(), source.shape().keyType());
+                printOutput("gives", source.shape());
             }
             for (PlannedStep step : plan.steps()) {
-                System.out.println(
-                        step.id() + "  (stage " + step.input().stage().name() + ", from "
-                                + step.inlets().stream()
-                                        .map(inlet -> inlet.edge().toString())
-                                        .collect(joining(" and ")) + ")");
+                System.out.println(step.id()
+                        + (step.role().keepsRows()
+                                ? "  (kept by the host"
+                                : "  (stage " + step.input().stage().name()) + ", from "
+                        + step.inlets().stream()
+                                .map(inlet -> plan.sourceTables().isEmpty()
+                                        ? inlet.edge().toString()
+                                        : plan.nameOf(inlet.edge()))
+                                .collect(joining(" and "))
+                        + ")");
                 printPartitioning(step);
-                step.outputs()
-                        .forEach((name, output) -> printOutput(
-                                name.equals(Edge.MAIN) ? "gives" : "gives to " + name,
-                                output.spec(),
-                                output.keyType()));
+                if (!plan.sourceTables().isEmpty()) {
+                    StepNotes.storeOf(step).ifPresent(kept -> System.out.println("  stores: " + kept));
+                }
+                step.shapes().forEach((name, shape) -> {
+                    if (!step.role().keepsRows() || step.role().kind() == TableRole.Kind.SOURCE_ROWS) {
+                        printOutput(name.equals(Edge.MAIN) ? "gives" : "gives to " + name, shape);
+                    }
+                });
             }
             Hazards.of(plan).forEach(System.err::println);
             System.out.println("The pipeline \"" + plan.definition().name() + "\" is valid.");
@@ -66,7 +75,8 @@ public final class ValidateCommand implements Runnable {
         }
     }
 
-    private static void printOutput(String label, EventSpec spec, DataType keyType) {
-        System.out.println("  " + label + ": " + spec + "  [key " + keyType + "]");
+    private static void printOutput(String label, Shape shape) {
+        System.out.println("  " + label + ": " + shape.spec() + "  ["
+                + StepNotes.tableOf(shape).map(table -> table + "; ").orElse("") + "key " + shape.keyType() + "]");
     }
 }

@@ -1,13 +1,13 @@
 package dev.stagecraft.internal.cli.console;
 
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.core.events.NamedInputs;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.StepNotes;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.secrets.SecretShapes;
 import dev.stagecraft.internal.core.sources.PlannedSource;
@@ -23,26 +23,29 @@ record StepSheet(StepDefinition definition, List<Map<String, Object>> specs, Lis
     /** By step id. */
     static Map<String, StepSheet> of(Plan plan) {
         Map<String, StepSheet> sheets = new LinkedHashMap<>();
-        plan.sources().forEach(source -> sheets.put(source.id(), of(source)));
+        plan.sources().forEach(source -> sheets.put(source.id(), of(source, plan)));
         plan.steps().forEach(step -> sheets.put(step.id(), of(step)));
         return sheets;
     }
 
-    private static StepSheet of(PlannedSource source) {
-        Shape shape = source.shape();
+    private static StepSheet of(PlannedSource source, Plan plan) {
         return new StepSheet(
                 source.definition(),
-                List.of(spec("Gives", shape.spec(), shape.keyType())),
+                List.of(spec("Gives", source.shape())),
                 List.of(),
-                List.of(new Edge(source.id(), Edge.MAIN)));
+                List.of(plan.edgeOf(source.id())));
     }
 
     private static StepSheet of(PlannedStep step) {
-        Shape upstream = step.input().upstream();
-        List<Map<String, Object>> specs = new ArrayList<>(List.of(spec("Gets", upstream.spec(), upstream.keyType())));
-        step.outputs()
-                .forEach((name, output) -> specs.add(
-                        spec(name.equals(Edge.MAIN) ? "Gives" : "Gives to " + name, output.spec(), output.keyType())));
+        NamedInputs named = step.input().view().named();
+        List<Map<String, Object>> specs = new ArrayList<>();
+        (named == null ? Map.of("", step.input().upstream()) : named.shapes())
+                .forEach((name, shape) -> specs.add(spec(name.isEmpty() ? "Gets" : "Gets as " + name, shape)));
+        step.shapes()
+                .forEach(
+                        (name, shape) -> specs.add(spec(name.equals(Edge.MAIN) ? "Gives" : "Gives to " + name, shape)));
+        StepNotes.storeOf(step)
+                .ifPresent(kept -> specs.add(Map.of("title", "Stores", "note", kept, "attributes", List.of())));
         return new StepSheet(
                 step.input().definition(),
                 specs,
@@ -50,14 +53,14 @@ record StepSheet(StepDefinition definition, List<Map<String, Object>> specs, Lis
                 step.outputs().keySet().stream().map(step::edgeOf).toList());
     }
 
-    private static Map<String, Object> spec(String title, EventSpec spec, DataType keyType) {
+    private static Map<String, Object> spec(String title, Shape shape) {
         return Map.of(
                 "title",
                 title,
-                "key",
-                keyType.toString(),
+                "note",
+                StepNotes.tableOf(shape).map(table -> table + "; ").orElse("") + "key: " + shape.keyType(),
                 "attributes",
-                spec.getAttrs().stream()
+                shape.spec().getAttrs().stream()
                         .map(attribute ->
                                 List.of(attribute.getName(), attribute.getType().toString()))
                         .toList());

@@ -46,15 +46,26 @@ public record Example(Path folder, Example.Needs needs, Map<String, ExampleTopic
      * @param config files that go to HDFS, beside {@code kafka.properties}
      * @param database the script that fills the H2 database
      * @param topics each an {@link ExampleTopic}, or only its file of values
+     * @param then what the demo sends once it has shown the first results
      * @param show each a {@link Shown}, or only its topic
      */
-    record Needs(@Default("[]") List<URI> config, @Nullable URI database, Map<String, Node> topics, List<Node> show) {}
+    record Needs(
+            @Default("[]") List<URI> config,
+            @Nullable URI database,
+            Map<String, Node> topics,
+            @Default("{}") Map<String, ExampleTopic> then,
+            List<Node> show) {}
 
-    /** A topic or a database table to print. Without a format, each key and value is shown as what it looks like. */
+    /**
+     * A topic or a database table to print. Without a format, each key and value is shown as what it looks like.
+     *
+     * @param latest whether to show only each key's last value, as a table's topic would be compacted to
+     */
     public record Shown(
             @Nullable String topic,
             @Nullable Format format,
             @Nullable Format keyFormat,
+            @Default("false") boolean latest,
             @Nullable String table) {
         public Shown {
             if ((topic == null) == (table == null) || (table != null && (format != null || keyFormat != null))) {
@@ -119,6 +130,15 @@ public record Example(Path folder, Example.Needs needs, Map<String, ExampleTopic
                 statement.execute(Files.readString(LocalStorage.pathOf(needs.database())));
             }
         }
+        return send(topics, sandbox);
+    }
+
+    /** Sends the later changes, and gives them. */
+    public List<Message> continueIn(OpenSandbox sandbox) {
+        return send(needs.then(), sandbox);
+    }
+
+    private static List<Message> send(Map<String, ExampleTopic> topics, OpenSandbox sandbox) {
         List<Message> messages = new ArrayList<>();
         try (LiveSurroundings surroundings = new LiveSurroundings(Map.of())) {
             Cluster cluster = surroundings.cluster(sandbox.connection());

@@ -5,6 +5,7 @@ import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.StepNotes;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import java.util.ArrayList;
@@ -44,10 +45,18 @@ public record Graph(String name, List<Step> steps, List<Link> links) {
         Map<Edge, String> writers = new HashMap<>();
         for (PlannedSource source : plan.sources()) {
             steps.add(stepOf(source.definition(), Kind.SOURCE, ""));
-            writers.put(new Edge(source.id(), Edge.MAIN), source.id());
+            writers.put(plan.edgeOf(source.id()), source.id());
         }
         for (PlannedStep step : plan.steps()) {
-            steps.add(stepOf(step.input().definition(), plan.isRead(step) ? Kind.STAGE : Kind.SINK, keyOf(step)));
+            Kind kind = plan.isRead(step) ? Kind.STAGE : Kind.SINK;
+            steps.add(
+                    step.role().keepsRows()
+                            ? new Step(
+                                    step.id(),
+                                    "stored rows",
+                                    kind,
+                                    StepNotes.tableOf(step.input().upstream()).orElseThrow())
+                            : stepOf(step.input().definition(), kind, keyOf(step)));
             links.addAll(linksTo(step, writers));
             step.outputs().keySet().forEach(output -> writers.put(step.edgeOf(output), step.id()));
         }

@@ -25,7 +25,7 @@ public record Declarations(
                         .sorted(byName)
                         .toList(),
                 catalog.plugins().stream()
-                        .flatMap(plugin -> plugin.index().functions().stream())
+                        .flatMap(plugin -> plugin.index().allFunctions())
                         .sorted(Comparator.comparing(FunctionDeclaration::signature))
                         .toList());
     }

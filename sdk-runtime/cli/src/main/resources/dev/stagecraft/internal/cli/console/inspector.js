@@ -130,5 +130,5 @@ const errorOf = sample => html('article', {class: 'error'},
   html('p', {class: 'quiet'}, `${clock(sample.seenAt)} · ${sample.position}`));
 
 const specOf = spec => html('section', {class: 'spec'},
-  html('h3', {}, spec.title, html('span', {class: 'quiet'}, `key: ${spec.key}`)),
+  html('h3', {}, spec.title, html('span', {class: 'quiet'}, spec.note)),
   html('dl', {class: 'code'}, spec.attributes.flatMap(([name, type]) => [html('dt', {}, name), html('dd', {}, type)])));

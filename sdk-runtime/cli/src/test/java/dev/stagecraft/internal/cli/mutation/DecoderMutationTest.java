@@ -87,8 +87,8 @@ class DecoderMutationTest {
     }
 
     static Stream<Arguments> textMessages() {
-        ChangeOptions changes = new ChangeOptions("orders", List.of("id"), Map.of("at", "ts"), Map.of());
-        ChangeOptions bare = new ChangeOptions(null, List.of(), Map.of(), Map.of("at", TimeScale.MICROS));
+        ChangeOptions changes = new ChangeOptions("orders", List.of("id"), Map.of("at", "ts"), Map.of(), false);
+        ChangeOptions bare = new ChangeOptions(null, List.of(), Map.of(), Map.of("at", TimeScale.MICROS), false);
         ConversionRules spelt =
                 new ConversionRules(UndeclaredFields.IGNORED, new Notation(DateOrder.DMY, DecimalMark.COMMA, true));
         return Stream.of(

@@ -17,21 +17,25 @@ import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.metrics.StepTimer;
 import dev.stagecraft.internal.core.operators.Arrival;
 import dev.stagecraft.internal.core.operators.ChainContext;
-import dev.stagecraft.internal.core.operators.EventRecord;
+import dev.stagecraft.internal.core.operators.Entrance;
 import dev.stagecraft.internal.core.operators.LetterRecord;
-import dev.stagecraft.internal.core.operators.Operator;
 import dev.stagecraft.internal.core.operators.RecordRunner;
+import dev.stagecraft.internal.core.operators.RecordRunner.OnFailure;
 import dev.stagecraft.internal.core.operators.TimerRunner;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.stored.StoredEvents;
+import dev.stagecraft.internal.core.tables.ChangeEntrance;
 import dev.stagecraft.internal.core.time.OutputTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Starts each kind of input on its way through a chain: a source's record, a shuffled event, or a dead letter. */
@@ -43,6 +47,9 @@ final class Intake {
     private final List<Consumer<RuntimeEvent>> sourceReaders;
     private final StepMetrics sourceMetrics;
     private final StepTimer decoding;
+
+    /** Null unless the source is one. */
+    private final @Nullable SourceTable table;
 
     /** Null after a shuffle. */
     private final @Nullable SourceTime sourceTime;
@@ -56,7 +63,8 @@ final class Intake {
         this.chain = chain;
         this.operators = operators;
         this.records = records;
-        this.sourceEdge = new Edge(chain.origin(), Edge.MAIN);
+        this.sourceEdge = chain.plan().edgeOf(chain.origin());
+        this.table = chain.plan().sourceTables().get(chain.origin());
         this.sourceReaders = chain.wiring().readersOf(sourceEdge);
         this.sourceMetrics = chain.runtime().metricsOf(chain.origin());
         this.decoding = new StepTimer(sourceMetrics);
@@ -69,14 +77,28 @@ final class Intake {
     }
 
     void fromSource(SourceRecord record, Arrival arrival) {
-        records.run(record, chain.origin(), arrival, () -> {
-            List<RuntimeEvent> events = decode(record);
-            for (RuntimeEvent event : events) {
-                chain.report(sourceEdge, event);
-                sourceReaders.forEach(reader -> reader.accept(event));
+        if (!offer(record, arrival, UnaryOperator.identity()) && table != null) {
+            for (RuntimeEvent failure : table.failuresOf(record)) {
+                records.run(
+                        record,
+                        chain.origin(),
+                        arrival,
+                        OnFailure.IGNORE,
+                        () -> sourceReaders.forEach(reader -> reader.accept(failure)));
             }
-            chain.outbox().add(() -> passed(events, arrival));
-        });
+        }
+    }
+
+    private boolean offer(SourceRecord record, Arrival arrival, UnaryOperator<RuntimeEvent> marker) {
+        return records.run(
+                record, chain.origin(), arrival, table == null ? OnFailure.POLICY : OnFailure.POLICY_OR_SKIP, () -> {
+                    List<RuntimeEvent> events = decode(record);
+                    for (RuntimeEvent event : events) {
+                        chain.report(sourceEdge, event);
+                        sourceReaders.forEach(reader -> reader.accept(marker.apply(event)));
+                    }
+                    chain.outbox().add(() -> passed(events, arrival));
+                });
     }
 
     private void passed(List<RuntimeEvent> events, Arrival arrival) {
@@ -109,12 +131,17 @@ final class Intake {
     }
 
     void fromShuffle(StoredEvents.Stored stored) {
-        Operator first = operators.of(chain.origin());
-        records.run(
-                new EventRecord(stored.event(), chain.before(chain.origin())),
-                chain.origin(),
-                Arrival.by(stored.channel()),
-                () -> first.inbox().add(stored.event()));
+        RuntimeEvent event = stored.event();
+        Entrance entrance = event.envelope().row() == null
+                ? operators.entranceOf(chain.origin())
+                : operators.changeEntranceOf(chain.origin());
+        if (entrance == null) {
+            throw RunFailedException.of(
+                    "the shuffle of step \"" + chain.origin() + "\"",
+                    new ConfigurationException(
+                            "it holds changes of a table, and the step now reads a stream; reset the pipeline"));
+        }
+        records.enter(entrance, event, Arrival.by(stored.channel()));
     }
 
     /** Takes a dead letter back in, at the place where its record began. */
@@ -124,7 +151,10 @@ final class Intake {
         RecordPosition position = letter.position();
         if (letter.form().equals(Letter.RECORD)) {
             TopicSource source = plan.sourceOf(position.topic()).orElseThrow();
-            fromSource(source.recordOf(letter.content(), position.partition(), position.offset()), Arrival.NO_CHANNEL);
+            offer(
+                    source.recordOf(letter.content(), position.partition(), position.offset()),
+                    Arrival.NO_CHANNEL,
+                    event -> table == null ? event : SourceTable.replayed(event));
             return;
         }
         PlannedStep step = place.stepIn(plan).orElseThrow();
@@ -151,10 +181,25 @@ final class Intake {
             return List.of(LetterBody.of(letter)
                     .event(spec, keyType, chain.plan().keysOf(letter.position().topic())));
         });
-        records.run(
-                record,
-                step.id(),
-                Arrival.NO_CHANNEL,
-                () -> record.events().forEach(event -> readers.forEach(reader -> reader.accept(event))));
+        ChangeEntrance changes = operators.changeEntranceOf(step.id());
+        boolean takesStreams = output != null
+                ? requireNonNull(step.shapes().get(output)).table() == null
+                : changes == null || step.input().view().named() != null;
+        List<RuntimeEvent> rows = new ArrayList<>();
+        records.run(record, step.id(), Arrival.NO_CHANNEL, () -> {
+            for (RuntimeEvent event : record.events()) {
+                if (event.envelope().row() != null && changes != null) {
+                    rows.add(event);
+                } else if (takesStreams) {
+                    readers.forEach(reader -> reader.accept(event.marked(null)));
+                } else {
+                    throw new BadValueException(
+                            "the letter holds an event of a stream, and the step now has a table there");
+                }
+            }
+        });
+        if (!rows.isEmpty()) {
+            requireNonNull(changes).replay(rows.get(0), letter, records);
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.stagecraft.internal.core.host.Exits;
 import dev.stagecraft.internal.core.operators.BatchOperator;
 import dev.stagecraft.internal.core.operators.ChainContext;
 import dev.stagecraft.internal.core.operators.DeferredWork;
+import dev.stagecraft.internal.core.operators.Entrance;
 import dev.stagecraft.internal.core.operators.ExitOperator;
 import dev.stagecraft.internal.core.operators.KeyedStep;
 import dev.stagecraft.internal.core.operators.Operator;
@@ -17,12 +18,17 @@ import dev.stagecraft.internal.core.operators.TimerRunner;
 import dev.stagecraft.internal.core.operators.WatermarkWriter;
 import dev.stagecraft.internal.core.planning.Batching;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.TableRole;
+import dev.stagecraft.internal.core.tables.ChangeEntrance;
+import dev.stagecraft.internal.core.tables.RowKeeper;
+import dev.stagecraft.internal.core.tables.TableEntrances;
 import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The operators of one instance of a chain, made from the plan and wired together. */
 final class Operators {
@@ -32,6 +38,9 @@ final class Operators {
     private final List<Operator> inOrder = new ArrayList<>();
     private final Map<String, TimerRunner> timers = new HashMap<>();
     private final List<DeferredWork> deferred = new ArrayList<>();
+    private final Map<String, KeyedStep> keyedSteps = new HashMap<>();
+    private final List<RowKeeper> keepers = new ArrayList<>();
+    private final Map<String, ChangeEntrance> changeEntrances = new HashMap<>();
 
     Operators(ChainContext chain) {
         this.chain = chain;
@@ -42,6 +51,9 @@ final class Operators {
                 add(step, operatorFor(step));
             }
         }
+        chain.plan().steps().stream()
+                .filter(step -> byStep.containsKey(step.id()))
+                .forEach(this::connect);
         chain.host().exits().ifPresent(this::addExits);
     }
 
@@ -56,6 +68,22 @@ final class Operators {
 
     Operator of(String step) {
         return requireNonNull(byStep.get(step));
+    }
+
+    /** For events of a stream, each as a record of its own. */
+    Entrance entranceOf(String step) {
+        Operator operator = of(step);
+        return (event, arrival, records) -> records.run(
+                chain.recordOf(event, step),
+                step,
+                arrival,
+                () -> operator.inbox().add(event));
+    }
+
+    /** Null for a step that reads no table. */
+    @Nullable
+    ChangeEntrance changeEntranceOf(String step) {
+        return changeEntrances.get(step);
     }
 
     /** By step. */
@@ -78,6 +106,14 @@ final class Operators {
     }
 
     private Operator operatorFor(PlannedStep step) {
+        if (step.role().keepsRows()) {
+            RowKeeper keeper = RowKeeper.of(step, chain);
+            keepers.add(keeper);
+            if (keeper instanceof DeferredWork sweeps) {
+                deferred.add(sweeps);
+            }
+            return keeper;
+        }
         PartitionKey key = step.state().key();
         KeyedStep keyed = key == null ? null : new KeyedStep(step, key, chain);
         StageInstance instance = new StageInstance(step, chain, keyed);
@@ -92,6 +128,7 @@ final class Operators {
         if (keyed != null) {
             TimerRunner own = new TimerRunner(step, operator, keyed, chain);
             timers.put(step.id(), own);
+            keyedSteps.put(step.id(), keyed);
             deferred.add(own);
         }
         return operator;
@@ -100,8 +137,24 @@ final class Operators {
     private void add(PlannedStep step, Operator operator) {
         byStep.put(step.id(), operator);
         inOrder.add(operator);
-        if (!step.id().equals(chain.origin())) {
-            chain.wiring().connect(step, operator.inbox());
+    }
+
+    private void connect(PlannedStep step) {
+        Operator operator = of(step.id());
+        if (step.role().kind() != TableRole.Kind.NONE) {
+            changeEntrances.put(
+                    step.id(), new TableEntrances(chain, keepers).into(step, operator, keyedSteps.get(step.id())));
+        }
+        if (step.id().equals(chain.origin())) {
+            return;
+        }
+        for (PlannedStep.Inlet inlet : step.inlets()) {
+            switch (inlet.delivery()) {
+                case FUSED -> chain.wiring().fuse(inlet, operator.inbox());
+                case DETACHED -> chain.wiring().detach(inlet, entranceOf(step.id()), chain.outbox());
+                case CHANGES ->
+                    chain.wiring().detach(inlet, requireNonNull(changeEntranceOf(step.id())), chain.outbox());
+            }
         }
     }
 

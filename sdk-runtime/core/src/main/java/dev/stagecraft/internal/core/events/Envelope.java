@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * All of an event but its attributes: what an output inherits.
  *
  * @param time in nanoseconds
+ * @param row null in a stream
  * @param movedBy a step whose stage changed, unannounced, what the event's partition was chosen by
  */
 public record Envelope(
@@ -18,11 +19,12 @@ public record Envelope(
         List<Header> headers,
         RecordPosition position,
         boolean delete,
-        @Nullable String movedBy) {
+        @Nullable String movedBy,
+        @Nullable RowMark row) {
     private static final long NANOS_IN_A_MILLI = 1_000_000;
 
     public Envelope(MessageKey key, long time, List<Header> headers, RecordPosition position, boolean delete) {
-        this(key, time, headers, position, delete, null);
+        this(key, time, headers, position, delete, null, null);
     }
 
     /** For the events of a record that was just read. */
@@ -42,23 +44,27 @@ public record Envelope(
         return Math.floorDiv(time, NANOS_IN_A_MILLI);
     }
 
-    Envelope withKey(MessageKey other) {
-        return new Envelope(other, time, headers, position, delete, movedBy);
+    public Envelope withKey(MessageKey other) {
+        return new Envelope(other, time, headers, position, delete, movedBy, row);
     }
 
     Envelope withTime(long other) {
-        return new Envelope(key, other, headers, position, delete, movedBy);
+        return new Envelope(key, other, headers, position, delete, movedBy, row);
     }
 
     Envelope withHeaders(List<Header> other) {
-        return new Envelope(key, time, List.copyOf(other), position, delete, movedBy);
+        return new Envelope(key, time, List.copyOf(other), position, delete, movedBy, row);
     }
 
-    Envelope withDelete(boolean other) {
-        return new Envelope(key, time, headers, position, other, movedBy);
+    public Envelope withDelete(boolean other) {
+        return new Envelope(key, time, headers, position, other, movedBy, row);
     }
 
     Envelope withMovedBy(@Nullable String step) {
-        return new Envelope(key, time, headers, position, delete, step);
+        return new Envelope(key, time, headers, position, delete, step, row);
+    }
+
+    public Envelope withRow(@Nullable RowMark other) {
+        return new Envelope(key, time, headers, position, delete, movedBy, other);
     }
 }

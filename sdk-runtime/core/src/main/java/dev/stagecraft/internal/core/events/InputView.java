@@ -17,7 +17,10 @@ public final class InputView {
     private final EventSpec spec;
     private final @Nullable List<Feed> feeds;
 
-    private InputView(EventSpec upstream, EventSpec spec, @Nullable List<Feed> feeds) {
+    private final @Nullable NamedInputs named;
+
+    private InputView(EventSpec upstream, EventSpec spec, @Nullable List<Feed> feeds, @Nullable NamedInputs named) {
+        this.named = named;
         this.upstream = upstream;
         this.spec = spec;
         this.feeds = feeds;
@@ -25,12 +28,27 @@ public final class InputView {
 
     /** For a stage that sees everything. */
     public static InputView whole(EventSpec upstream) {
-        return new InputView(upstream, upstream, null);
+        return new InputView(upstream, upstream, null, null);
+    }
+
+    /** For a stage that sees each event with its own input's spec. */
+    public static InputView of(NamedInputs inputs) {
+        EventSpec wrapped = inputs.shape().spec();
+        return new InputView(wrapped, wrapped, null, inputs);
+    }
+
+    public @Nullable NamedInputs named() {
+        return named;
+    }
+
+    /** The name of the input that an upstream event came by; empty where inputs have none. */
+    public String inputOf(RuntimeEvent event) {
+        return named == null ? "" : named.nameOf(event);
     }
 
     /** @param feeds one for each attribute of the spec */
     public static InputView of(EventSpec upstream, EventSpec spec, List<Feed> feeds) {
-        return new InputView(upstream, spec, List.copyOf(feeds));
+        return new InputView(upstream, spec, List.copyOf(feeds), null);
     }
 
     public EventSpec spec() {
@@ -56,7 +74,7 @@ public final class InputView {
         return KeyExpression.of(expression, this::keyExpressionOf);
     }
 
-    KeyExpression keyExpressionOf(String attribute) {
+    public KeyExpression keyExpressionOf(String attribute) {
         if (feeds == null) {
             return new KeyExpression.Attribute(attribute);
         }
@@ -85,7 +103,7 @@ public final class InputView {
 
     public RuntimeEvent show(RuntimeEvent event) {
         if (feeds == null) {
-            return event;
+            return named == null ? event : named.unwrap(event, this);
         }
         @Nullable Object[] values = new Object[feeds.size()];
         for (int i = 0; i < values.length; i++) {

@@ -91,6 +91,11 @@ public final class OutputBuilder implements EventBuilder {
     }
 
     @Override
+    public EventBuilder row(List<byte @Nullable []> ids) {
+        return with(envelope.withRow(RowMark.of(RowIds.of(ids))));
+    }
+
+    @Override
     public RuntimeEvent build() {
         requireUnbuilt();
         built = true;

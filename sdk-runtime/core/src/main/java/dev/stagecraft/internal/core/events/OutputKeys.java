@@ -1,6 +1,8 @@
 package dev.stagecraft.internal.core.events;
 
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,23 @@ public record OutputKeys(
         DataType type,
         @Nullable DataType inputType,
         @Nullable OutputKey rule,
-        boolean setByStage) {
+        boolean setByStage,
+        boolean areNumbered) {
+    /** For the rows of a table after a stage that gives several for one: the input's key, and the output's number. */
+    public static OutputKeys numbered(DataType input) {
+        return new OutputKeys(
+                DataType.struct(EventSpec.of(
+                        List.of(AttrSpec.of("key", input.withNullable(true)), AttrSpec.of("n", DataType.INT)))),
+                null,
+                null,
+                true,
+                true);
+    }
+
+    public OutputKeys(DataType type, @Nullable DataType inputType, @Nullable OutputKey rule, boolean setByStage) {
+        this(type, inputType, rule, setByStage, false);
+    }
+
     /** Whether an event keeps its key unless the stage sets another. */
     boolean areInherited() {
         return rule == null && inputType != null && type.withNullable(true).equals(inputType.withNullable(true));
@@ -34,8 +52,8 @@ public record OutputKeys(
 
     /** The key of a timer's output, as far as the timer's partition key gives it. */
     MessageKey keyOfTimer(InputView view, PartitionKey key, @Nullable Object[] parts) {
-        if (rule instanceof PartitionKey) {
-            return MessageKey.of(key.valueOf(parts));
+        if (rule instanceof PartitionKey grouped) {
+            return MessageKey.of(grouped.valueOf(parts));
         }
         List<KeyExpression> own = expressions(view);
         int part = own.size() == 1 ? key.expressions().indexOf(own.get(0)) : -1;

@@ -18,6 +18,7 @@ public final class PartitionKey implements OutputKey {
     private final List<KeyExpression> expressions;
     private final EventSpec spec;
     private final boolean[] required;
+    private final boolean isStruct;
 
     /**
      * Lays a key out.
@@ -31,10 +32,24 @@ public final class PartitionKey implements OutputKey {
         this.spec = EventSpec.of(IntStream.range(0, parts.size())
                 .mapToObj(i -> AttrSpec.of(names.get(i), parts.get(i).getType().withNullable(true)))
                 .toList());
+        this.isStruct = parts.size() > 1;
         this.required = new boolean[parts.size()];
         for (int i = 0; i < required.length; i++) {
             required[i] = messageKeys.contains(expressions.get(i));
         }
+    }
+
+    private PartitionKey(PartitionKey plain) {
+        this.parts = plain.parts;
+        this.expressions = plain.expressions;
+        this.spec = plain.spec;
+        this.required = plain.required;
+        this.isStruct = parts.size() != 1 || parts.get(0).getType().isNullable();
+    }
+
+    /** As the key of a table's rows, which is a struct wherever it could otherwise be null. */
+    public PartitionKey neverNull() {
+        return new PartitionKey(this);
     }
 
     public List<KeyExpression> expressions() {
@@ -58,11 +73,9 @@ public final class PartitionKey implements OutputKey {
 
     /** The type of {@link #valueOf}. With no parts there is no value, and any type serves. */
     public DataType type() {
-        return switch (parts.size()) {
-            case 0 -> DataType.STRING;
-            case 1 -> spec.getAttr(0).getType();
-            default -> DataType.struct(spec);
-        };
+        return isStruct
+                ? DataType.struct(spec)
+                : parts.isEmpty() ? DataType.STRING : spec.getAttr(0).getType();
     }
 
     /** The parts' values for an event as the stage sees it. */
@@ -86,11 +99,7 @@ public final class PartitionKey implements OutputKey {
     }
 
     public @Nullable Object valueOf(@Nullable Object[] values) {
-        return switch (values.length) {
-            case 0 -> null;
-            case 1 -> values[0];
-            default -> new ArrayStruct(spec, values);
-        };
+        return isStruct ? new ArrayStruct(spec, values) : values.length == 0 ? null : values[0];
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.core.events;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.api.Event;
@@ -58,6 +59,45 @@ public final class RuntimeEvent implements Event {
         return new RuntimeEvent(spec, values, envelope.withTime(time));
     }
 
+    public RuntimeEvent in(Envelope other) {
+        return new RuntimeEvent(spec, values, other);
+    }
+
+    /** @param row null for an event of a stream */
+    public RuntimeEvent marked(@Nullable RowMark row) {
+        return in(envelope.withRow(row));
+    }
+
+    /** For an event of a table. */
+    public RowMark row() {
+        return requireNonNull(envelope.row());
+    }
+
+    /** This row as it is deleted, at the time and place of a change. */
+    public RuntimeEvent deletedBy(RuntimeEvent change, RowMark row) {
+        return in(change.envelope.withKey(envelope.key()).withDelete(true).withRow(row));
+    }
+
+    /** A delete that says no more than its mark does. */
+    public static RuntimeEvent bareDelete(EventSpec spec, RuntimeEvent cause, RowMark row) {
+        Object[] none = new Object[spec.getNoAttrs()];
+        Arrays.fill(none, Absent.VALUE);
+        return new RuntimeEvent(
+                spec,
+                none,
+                cause.envelope.withKey(MessageKey.NONE).withDelete(true).withRow(row));
+    }
+
+    /** Whether no reader of a table could tell the two apart, but by when and where they were read. */
+    public boolean isSameRowAs(RuntimeEvent other) {
+        for (int i = 0; i < values.length; i++) {
+            if (!Values.equal(values[i], other.values[i])) {
+                return false;
+            }
+        }
+        return Values.equal(getKey(), other.getKey());
+    }
+
     public Envelope envelope() {
         return envelope;
     }
@@ -68,8 +108,7 @@ public final class RuntimeEvent implements Event {
         return values[index];
     }
 
-    @Nullable
-    Object[] copyOfValues(int length) {
+    public @Nullable Object[] copyOfValues(int length) {
         return Arrays.copyOf(values, length);
     }
 
@@ -121,6 +160,27 @@ public final class RuntimeEvent implements Event {
     @Override
     public boolean isDelete() {
         return envelope.delete();
+    }
+
+    @Override
+    public @Nullable Event getBefore() {
+        RowMark row = envelope.row();
+        if (row == null || isDelete()) {
+            return row == null ? null : this;
+        }
+        RuntimeEvent before = row.before();
+        return before != null && maker instanceof InputView view ? view.show(before) : before;
+    }
+
+    @Override
+    public byte @Nullable [] getRowId() {
+        RowMark row = envelope.row();
+        return row == null ? null : row.id();
+    }
+
+    @Override
+    public String getInput() {
+        return viewed != null && maker instanceof InputView view ? view.inputOf(viewed) : "";
     }
 
     @Override

@@ -56,6 +56,10 @@ public final class StageOutput {
         return keys.type();
     }
 
+    public boolean numbersKeys() {
+        return keys.areNumbered();
+    }
+
     /** Whether an event keeps its key unless the stage sets another. */
     public boolean inheritsKeys() {
         return inheritsKeys;

@@ -17,6 +17,12 @@ public record Conflict(String step, Holder holder, String reason) {
                 + " to go on without it; or rebuild all state from the input with stagecraft reset";
     }
 
+    /** For a step on a table, whose state the steps around it rely on. */
+    public String explanationForTable() {
+        return "what it has stored does not fit the pipeline any more: " + reason
+                + "\nundo the change; or rebuild the tables from the input with stagecraft reset";
+    }
+
     /** The id in the pipeline file, which the parts of a step share. */
     public String wholeStep() {
         return Edge.parse(step).step();

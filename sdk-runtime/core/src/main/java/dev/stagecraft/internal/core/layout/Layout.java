@@ -2,6 +2,9 @@ package dev.stagecraft.internal.core.layout;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stagecraft.api.ConfigurationException;
@@ -23,14 +26,22 @@ import java.util.TreeMap;
  * @param resetting whether a reset has begun and not ended
  * @param chains what each chain reads, in order. Copies that differ in this cannot share the work.
  * @param steps those that have a store or a shuffle, by id
+ * @param tables the {@linkplain TableEdit#fingerprintsOf fingerprints} of the steps that give or read one
  */
 public record Layout(
-        int format, long generation, boolean resetting, List<String> chains, Map<String, StepLayout> steps) {
+        int format,
+        long generation,
+        boolean resetting,
+        List<String> chains,
+        Map<String, StepLayout> steps,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, String> tables) {
     private static final int FORMAT = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** Of a pipeline that has never stored anything. */
-    public static final Layout NONE = new Layout(FORMAT, 0, false, List.of(), Map.of());
+    public static final Layout NONE = new Layout(FORMAT, 0, false, List.of(), Map.of(), Map.of());
 
     /** @param partitions of each chain */
     public static Layout of(Plan plan, Map<String, Integer> partitions) {
@@ -56,7 +67,7 @@ public record Layout(
         plan.shuffles().stream()
                 .filter(plan.time()::readsWatermark)
                 .forEach(step -> inputs.merge(step.id(), " with watermarks", String::concat));
-        return new Layout(FORMAT, 0, false, List.copyOf(inputs.values()), steps);
+        return new Layout(FORMAT, 0, false, List.copyOf(inputs.values()), steps, TableEdit.fingerprintsOf(plan));
     }
 
     /** @throws ConfigurationException if it is damaged or of a later format */
@@ -108,14 +119,19 @@ public record Layout(
         next.replaceAll((id, step) -> steps.containsKey(id) && !emptied.contains(id)
                 ? step.withVersionsOf(requireNonNull(steps.get(id)))
                 : step);
-        return new Layout(FORMAT, emptied.isEmpty() ? generation : generation + 1, false, planned.chains, next);
+        return new Layout(
+                FORMAT, emptied.isEmpty() ? generation : generation + 1, false, planned.chains, next, planned.tables);
     }
 
     public Layout duringReset() {
-        return new Layout(FORMAT, generation, true, chains, steps);
+        return new Layout(FORMAT, generation, true, chains, steps, tables);
+    }
+
+    public boolean followsAReset() {
+        return generation > 0 && chains.isEmpty();
     }
 
     public Layout afterReset() {
-        return new Layout(FORMAT, generation + 1, false, List.of(), Map.of());
+        return new Layout(FORMAT, generation + 1, false, List.of(), Map.of(), Map.of());
     }
 }

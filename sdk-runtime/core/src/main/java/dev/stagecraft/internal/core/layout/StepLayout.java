@@ -54,7 +54,8 @@ public record StepLayout(
     public record State(String kind, @Nullable String keyType, Map<Integer, String> versions) {
         static State of(StateDeclaration declared) {
             return new State(
-                    OptionScalars.choiceOf(declared.kind().name()),
+                    OptionScalars.choiceOf(declared.kind().name())
+                            + (declared.descending().isEmpty() ? "" : " with descending " + declared.descending()),
                     declared.keyType() == null ? null : declared.keyType().toString(),
                     Map.of(declared.version(), declared.type().toString()));
         }

@@ -19,6 +19,7 @@ import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.ValueDecoder;
@@ -42,7 +43,8 @@ import org.jspecify.annotations.Nullable;
 public final class LetterBody {
     private static final Converter OUTLINE = Converters.to(DataType.parse("""
             struct<chain:string not null, partition:int not null, before:string, after:string, time:timestamp not null,
-              domain:string, key:json, delete:boolean, absent:array<string not null>, attributes:map<json>> not null"""));
+              domain:string, key:json, delete:boolean, absent:array<string not null>, attributes:map<json>, row:bytes,
+            location:bytes> not null"""));
 
     private final Letter letter;
     private final Struct body;
@@ -85,6 +87,11 @@ public final class LetterBody {
         body.put("delete", envelope.delete());
         body.put("absent", absent);
         body.put("attributes", attributes);
+        RowMark row = envelope.row();
+        if (row != null) {
+            body.put("row", row.id());
+            body.put("location", row.location());
+        }
         return new Message(
                 envelope.position().topic(),
                 key,
@@ -162,8 +169,12 @@ public final class LetterBody {
                 ? MessageKey.encoded(
                         letter.content().key(), keys.given(letter.content().headers()))
                 : MessageKey.of(converted(AttrSpec.of("_key", keyType), body.get("key"), true));
+        byte[] id = body.getBytes("row");
         return new RuntimeEvent(
-                spec, values, new Envelope(key, time(), letter.content().headers(), letter.position(), delete));
+                spec,
+                values,
+                new Envelope(key, time(), letter.content().headers(), letter.position(), delete)
+                        .withRow(id == null ? null : RowMark.of(id).at(body.getBytes("location"), null)));
     }
 
     /** An attribute may have been added or dropped since, but one of each would lose a renamed value in silence. */

@@ -5,6 +5,7 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,10 @@ public record Place(
         @Nullable String after) {
     /** The step that it enters, or has left. */
     public Optional<PlannedStep> stepIn(Plan plan) {
-        return plan.stepsIn(chain).stream()
+        return Stream.concat(
+                        plan.stepsIn(chain).stream(),
+                        plan.shufflesAfter(chain).stream()
+                                .filter(step -> step.id().equals(before)))
                 .filter(step -> step.id().equals(before) || outputOf(step).isPresent())
                 .findFirst();
     }

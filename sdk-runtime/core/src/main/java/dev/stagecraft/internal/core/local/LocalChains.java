@@ -15,6 +15,8 @@ import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.host.LetterSink;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
+import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.TimePlan;
 import dev.stagecraft.internal.core.progress.Survey;
@@ -46,6 +48,9 @@ import org.jspecify.annotations.Nullable;
 public final class LocalChains implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Shuffled(String step, byte[] message, boolean isWatermark) {}
+
+    /** A timer that gives a page at a time waits at this many, so that the shuffles take bounded room. */
+    private static final int MOST_SHUFFLED = 1000;
 
     private final Map<String, Chain> chains = new LinkedHashMap<>();
     private final Queue<Shuffled> shuffled = new ArrayDeque<>();
@@ -135,6 +140,11 @@ public final class LocalChains implements AutoCloseable {
         return first;
     }
 
+    public void replay(Letter letter, Place place) {
+        chainOf(place.chain()).replay(letter);
+        emptyShuffles();
+    }
+
     /** Does the work that is due without input. */
     public void tick() {
         for (Chain chain : chains.values()) {
@@ -169,13 +179,23 @@ public final class LocalChains implements AutoCloseable {
     }
 
     private void emptyShuffles() {
+        while (deliverShuffled()) {
+            chains.values().forEach(Chain::tick);
+        }
+    }
+
+    /** Says whether they were so many that work may have waited. */
+    private boolean deliverShuffled() {
+        boolean wasFull = false;
         for (Shuffled next = shuffled.poll(); next != null; next = shuffled.poll()) {
+            wasFull |= shuffled.size() + 1 >= MOST_SHUFFLED;
             if (next.isWatermark()) {
                 chainOf(next.step()).receiveWatermark(next.message());
             } else {
                 chainOf(next.step()).receive(next.message());
             }
         }
+        return wasFull;
     }
 
     private Chain chainOf(String origin) {
@@ -218,6 +238,11 @@ public final class LocalChains implements AutoCloseable {
         @Override
         public Optional<Channels> channels() {
             return Optional.of(this);
+        }
+
+        @Override
+        public boolean hasTimeLeft() {
+            return shuffled.size() < MOST_SHUFFLED;
         }
 
         @Override

@@ -1,14 +1,19 @@
 package dev.stagecraft.internal.core.operators;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.BatchEventProcessor;
 import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.planning.Batching;
+import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.TableRole;
 import dev.stagecraft.internal.core.state.WaitingEvents;
 import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.OutputTime;
@@ -115,7 +120,8 @@ public final class BatchOperator implements Operator, DeferredWork {
         long oldest = arrivals.getFirst().enteredAt();
         List<BatchItem> items = waiting.take(batching.maxEvents()).stream()
                 .map(form::read)
-                .filter(stored -> !records.isSkipped(stored.event().envelope().position(), id()))
+                .filter(stored -> isOnTable()
+                        || !records.isSkipped(stored.event().envelope().position(), id()))
                 .map(stored -> new BatchItem(stored, step))
                 .toList();
         while (arrivals.size() > waiting.size()) {
@@ -184,8 +190,27 @@ public final class BatchOperator implements Operator, DeferredWork {
     private void passOn(BatchItem item, Arrival arrival, RecordRunner records) {
         Failure failure = item.failure();
         RuntimeEvent answer = item.result();
+        RuntimeEvent asked = item.stored.event();
+        if (isOnTable()) {
+            RowMark row = RowMark.of(asked.row().id());
+            if (answer == null || answer.isDelete()) {
+                answer = null;
+                records.passOn(
+                        id(),
+                        step.main(),
+                        RuntimeEvent.bareDelete(
+                                requireNonNull(step.outputs().get(Edge.MAIN)).spec(), asked, row),
+                        arrival);
+            } else {
+                answer = answer.marked(row);
+            }
+        }
         if (failure != null) {
-            records.reject(new EventRecord(item.stored.event(), chain.before(step.id())), id(), failure);
+            records.reject(
+                    chain.recordOf(asked, id()),
+                    id(),
+                    isOnTable() ? RecordRunner.OnFailure.POLICY_OR_SKIP : RecordRunner.OnFailure.POLICY,
+                    failure);
         } else if (answer != null) {
             metrics.done(1, 1, 0, 0);
             chain.report(step.main(), answer);
@@ -200,6 +225,10 @@ public final class BatchOperator implements Operator, DeferredWork {
         } else {
             metrics.done(1, 0, isRead ? 1 : 0, 0);
         }
+    }
+
+    private boolean isOnTable() {
+        return step.role().kind() == TableRole.Kind.BATCH;
     }
 
     private static List<BatchItem> openOf(List<BatchItem> items) {

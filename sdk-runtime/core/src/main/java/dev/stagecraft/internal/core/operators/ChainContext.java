@@ -42,7 +42,7 @@ public record ChainContext(
         return runtime.plan();
     }
 
-    StepStore openStore(PlannedStep step) {
+    public StepStore openStore(PlannedStep step) {
         return step.state().needsStore()
                 ? host.state()
                         .orElseThrow()
@@ -56,6 +56,11 @@ public record ChainContext(
         if (observer != null && observer.wants(edge)) {
             outbox.add(() -> observer.emitted(edge, event));
         }
+    }
+
+    /** An event on its way into a step, as a record of its own. */
+    public EventRecord recordOf(RuntimeEvent event, String step) {
+        return new EventRecord(event, before(step));
     }
 
     public Place before(String step) {

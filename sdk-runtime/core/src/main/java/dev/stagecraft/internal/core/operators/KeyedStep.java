@@ -2,6 +2,7 @@ package dev.stagecraft.internal.core.operators;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.events.PartitionKey;
+import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.pipeline.ShuffleChoice;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -42,7 +43,7 @@ public final class KeyedStep {
         this.timers = new KeyedTimers(writes, state, step.state().timers(), eventClock, clock);
     }
 
-    static byte[] bytesOf(@Nullable Object[] keyParts) {
+    public static byte[] bytesOf(@Nullable Object[] keyParts) {
         Packer out = new Packer();
         for (Object part : keyParts) {
             out.key(part);
@@ -56,6 +57,10 @@ public final class KeyedStep {
         return key.spec().getAttrs().stream()
                 .map(part -> in.value(part.getType()))
                 .toArray();
+    }
+
+    public StepStore store() {
+        return writes.store();
     }
 
     /** Turns to the key of an event, as the stage sees it. */
@@ -72,6 +77,7 @@ public final class KeyedStep {
                 && !event.envelope().position().isTimer()) {
             ClockLead.check(event.getTime(), chain.runtime().clock().millis(), maxAhead);
         }
-        state.select(bytesOf(key.partsOf(event)));
+        RowMark row = event.envelope().row();
+        state.select(row == null ? bytesOf(key.partsOf(event)) : row.location());
     }
 }

@@ -11,6 +11,7 @@ import dev.stagecraft.internal.core.plugins.StageClass;
 import dev.stagecraft.internal.core.runtime.Activity;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,9 +25,22 @@ import org.slf4j.LoggerFactory;
 public final class RecordRunner {
     private static final Logger LOG = LoggerFactory.getLogger(RecordRunner.class);
 
+    /** What becomes of a record that is to blame for its failure. */
+    public enum OnFailure {
+        /** It goes to its step's error policy. */
+        POLICY,
+        /** The same, for a change of a table. Many can have one position, so {@code --skip} passes only those that fail. */
+        POLICY_OR_SKIP,
+        /** Nothing, as it only follows up a failure that was reported. */
+        IGNORE,
+        /** The run stops, as a table would be wrong without it. */
+        STOP
+    }
+
     private final ChainContext chain;
     private final List<Operator> operators;
     private final BadRecords badRecords;
+    private boolean isDelivering;
 
     public RecordRunner(ChainContext chain, List<Operator> operators) {
         this.chain = chain;
@@ -43,14 +57,18 @@ public final class RecordRunner {
      * @throws RunFailedException if the run must stop; the host then commits neither this record nor any after it
      */
     public boolean run(SourceRecord record, String step, Arrival arrival, StageClass.Call start) {
-        if (isSkipped(record.position(), step)) {
+        return run(record, step, arrival, OnFailure.POLICY, start);
+    }
+
+    public boolean run(SourceRecord record, String step, Arrival arrival, OnFailure onFailure, StageClass.Call start) {
+        if (onFailure == OnFailure.POLICY && isSkipped(record.position(), step)) {
             return false;
         }
         boolean passed;
         try {
-            passed = attempt(record, step, arrival, start);
+            passed = attempt(record, step, arrival, onFailure, start);
         } catch (RunFailedException e) {
-            passed = chain.runtime().retry().again(e, () -> attempt(record, step, arrival, start));
+            passed = chain.runtime().retry().again(e, () -> attempt(record, step, arrival, onFailure, start));
         }
         // Never tried again: some of the record's messages may already have left.
         if (passed) {
@@ -66,17 +84,41 @@ public final class RecordRunner {
             }
         }
         chain.sinkRejections().handTo(badRecords);
+        deliver(arrival);
         return passed;
     }
 
+    /** Takes an event in, and then all that it leads to. */
+    public void enter(Entrance entrance, RuntimeEvent event, Arrival arrival) {
+        chain.wiring().detached.add(new Wiring.Detached(entrance, event));
+        deliver(arrival);
+    }
+
+    /** In the order in which they were given, so that no change of a row overtakes another. */
+    private void deliver(Arrival arrival) {
+        Queue<Wiring.Detached> waiting = chain.wiring().detached;
+        if (isDelivering || waiting.isEmpty()) {
+            return;
+        }
+        isDelivering = true;
+        try {
+            for (Wiring.Detached next = waiting.poll(); next != null; next = waiting.poll()) {
+                next.entrance().enter(next.event(), arrival, this);
+            }
+        } finally {
+            isDelivering = false;
+        }
+    }
+
     /** Runs an event that a step gave between records. */
-    void passOn(String step, Edge edge, RuntimeEvent event, Arrival arrival) {
+    public void passOn(String step, Edge edge, RuntimeEvent event, Arrival arrival) {
         List<Consumer<RuntimeEvent>> readers = chain.wiring().readersOf(edge);
         if (!readers.isEmpty()) {
             run(
                     new EventRecord(event, chain.after(edge)),
                     step,
                     arrival,
+                    event.envelope().row() == null ? OnFailure.POLICY : OnFailure.STOP,
                     () -> readers.forEach(reader -> reader.accept(event)));
         }
     }
@@ -87,8 +129,17 @@ public final class RecordRunner {
         chain.sinkRejections().flushed();
     }
 
-    void reject(SourceRecord record, String step, Failure failure) {
-        badRecords.handle(record, step, failure);
+    public void reject(SourceRecord record, String step, OnFailure onFailure, Failure failure) {
+        if (onFailure == OnFailure.STOP) {
+            throw RunFailedException.ofBadRecord(
+                    failure,
+                    describe(record.position(), step) + ": " + failure.message()
+                            + "\n  a table would stay wrong without this change, so no error policy can pass it");
+        }
+        if (onFailure == OnFailure.POLICY
+                || (onFailure == OnFailure.POLICY_OR_SKIP && !isSkipped(record.position(), step))) {
+            badRecords.handle(record, step, failure);
+        }
     }
 
     boolean isSkipped(RecordPosition position, String step) {
@@ -100,7 +151,8 @@ public final class RecordRunner {
         return skipped;
     }
 
-    private boolean attempt(SourceRecord record, String step, Arrival arrival, StageClass.Call start) {
+    private boolean attempt(
+            SourceRecord record, String step, Arrival arrival, OnFailure onFailure, StageClass.Call start) {
         Activity.Call call = chain.activity().begin(step, record.position());
         chain.sinkRejections().begin(record);
         try {
@@ -111,7 +163,7 @@ public final class RecordRunner {
             }
             return true;
         } catch (Exception e) {
-            fail(record, step, call.step, e);
+            fail(record, step, call.step, onFailure, e);
             return false;
         } catch (HostError e) {
             throw e;
@@ -122,7 +174,7 @@ public final class RecordRunner {
         }
     }
 
-    private void fail(SourceRecord record, String entry, String step, Exception thrown) {
+    private void fail(SourceRecord record, String entry, String step, OnFailure onFailure, Exception thrown) {
         Failure failure = Failure.of(thrown);
         if (failure.blamesTheRecord()) {
             countUndone(entry, step);
@@ -133,7 +185,7 @@ public final class RecordRunner {
         if (!failure.blamesTheRecord()) {
             throw RunFailedException.of(describe(record.position(), step), thrown);
         }
-        reject(record, step, failure);
+        reject(record, step, onFailure, failure);
     }
 
     /** Counts a bad record's events up to the step that failed, but for the one that is to blame. */

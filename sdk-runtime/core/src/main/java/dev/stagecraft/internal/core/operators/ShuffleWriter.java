@@ -1,6 +1,10 @@
 package dev.stagecraft.internal.core.operators;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.internal.core.events.PartitionKey;
+import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.pipeline.DeleteHandling;
@@ -56,7 +60,21 @@ public final class ShuffleWriter implements Operator {
         }
     }
 
+    /** Whether the shuffle can take a change together with the row as it was. */
+    public boolean fits(RuntimeEvent change) {
+        try {
+            shuffle.checkSize(step.id(), keyOf(change), form.write(change, channel));
+            return true;
+        } catch (BadValueException e) {
+            return false;
+        }
+    }
+
     private byte[] keyOf(RuntimeEvent event) {
+        RowMark row = event.envelope().row();
+        if (row != null && step.placesRows()) {
+            return requireNonNull(row.location());
+        }
         PartitionKey key = step.state().key();
         if (key != null) {
             return KeyedStep.bytesOf(key.partsOf(step.input().view().show(event)));

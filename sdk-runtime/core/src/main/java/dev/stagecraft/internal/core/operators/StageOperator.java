@@ -91,6 +91,7 @@ public final class StageOperator implements Operator {
             }
             if (calledForRecord) {
                 int emitted = context.emitted();
+                context.holdRecord();
                 running.onRecordEnd();
                 if (context.emitted() != emitted) {
                     merged += silent;

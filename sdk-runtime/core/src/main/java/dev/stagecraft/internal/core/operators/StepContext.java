@@ -14,6 +14,7 @@ import dev.stagecraft.api.ListState;
 import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.PublisherBuilder;
+import dev.stagecraft.api.SortedState;
 import dev.stagecraft.api.Table;
 import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.Timers;
@@ -70,6 +71,7 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     private final Map<String, Outlet> outlets = new LinkedHashMap<>();
     private final Outlet main;
     private final Set<Edge> unread;
+    private final RowMarker rows;
     private final @Nullable OutputTime outputTime;
     private final @Nullable LateEvents late;
     private final Deque<SharedObjects.Lease<?>> leases = new ArrayDeque<>();
@@ -92,6 +94,7 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         this.outbox = chain.outbox();
         this.chain = chain;
         this.keyed = keyed;
+        this.rows = new RowMarker(step, keyed);
         this.unread = chain.plan().exitsOf(step).keySet();
         step.outputs()
                 .forEach((name, output) -> outlets.put(
@@ -107,6 +110,11 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
             keyed.select(event);
         }
         inHand = event;
+        rows.hold(event);
+    }
+
+    void holdRecord() {
+        rows.holdRecord();
     }
 
     /** Gives the list that the timer's outputs will be added to. */
@@ -122,6 +130,7 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     }
 
     void letGo() {
+        rows.letGo();
         inHand = null;
         timer = null;
         if (keyed != null) {
@@ -264,6 +273,11 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     }
 
     @Override
+    public <K, V> SortedState<K, V> sortedState(String name, Class<K> keyType, Class<V> valueType) {
+        return stateOf(name).sorted(name, keyType, valueType);
+    }
+
+    @Override
     public Timers timers() {
         if (step.state().timers().isEmpty()) {
             throw new IllegalStateException("the stage must declare its timers in plan");
@@ -345,7 +359,11 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         forward(outlet, outlet.output().adopt(event));
     }
 
-    private void forward(Outlet outlet, RuntimeEvent event) {
+    private void forward(Outlet outlet, RuntimeEvent given) {
+        RuntimeEvent event = rows.mark(outlet.edge(), outlet.output(), given);
+        if (event == null) {
+            return;
+        }
         Limit.checkFanOut(++emitted);
         chain.report(outlet.edge(), event);
         if (outputTime != null && !event.isDelete()) {

@@ -5,6 +5,7 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.letters.LetterBody;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.TableRole;
 import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.SourceRecord;
@@ -86,7 +87,10 @@ public final class TimerRunner implements DeferredWork {
 
     private void fire(RecordRunner records, Arrival arrival, SourceRecord record, Supplier<DueTimer> timer) {
         List<StepContext.Emitted> outputs = new ArrayList<>();
-        if (records.run(record, step.id(), arrival, () -> outputs.addAll(runner.fire(timer.get())))) {
+        RecordRunner.OnFailure onFailure = step.role().kind() == TableRole.Kind.GIVES_TABLE
+                ? RecordRunner.OnFailure.STOP
+                : RecordRunner.OnFailure.POLICY;
+        if (records.run(record, step.id(), arrival, onFailure, () -> outputs.addAll(runner.fire(timer.get())))) {
             outputs.forEach(output -> records.passOn(step.id(), output.edge(), output.event(), arrival));
         }
     }

@@ -36,12 +36,14 @@ public final class PipelineReader {
             @Nullable String id,
             @Nullable String source,
             @Nullable String stage,
-            @Nullable List<String> from,
+            @Nullable Node from,
             @Nullable Node with,
             @Nullable Node map,
             @Nullable Node onError,
             @Nullable DeleteHandling deletes,
             @Nullable ShuffleChoice shuffle) {}
+
+    record Listed(List<String> from) {}
 
     record DeadLetterEntry(String deadLetter, @Nullable String connection) {}
 
@@ -101,6 +103,9 @@ public final class PipelineReader {
                     id,
                     type,
                     inputOf(entry, above, node),
+                    entry.from() instanceof Node.Mapping named
+                            ? List.copyOf(named.entries().keySet())
+                            : List.of(),
                     VersionDefaults.options(
                             version,
                             entry.source(),
@@ -147,12 +152,10 @@ public final class PipelineReader {
     }
 
     private List<String> inputOf(StepEntry entry, @Nullable String above, Node node) {
-        List<String> from = entry.from();
+        List<String> from = stepsIn(entry.from());
         if (entry.source() != null) {
-            if (from != null || entry.map() != null || entry.deletes() != null || entry.shuffle() != null) {
-                problems.add(
-                        node.location(),
-                        "a source has no input, so it takes no \"from\", \"map\", \"deletes\" or \"shuffle\"");
+            if (from != null || entry.map() != null || entry.deletes() != null) {
+                problems.add(node.location(), "a source has no input, so it takes no \"from\", \"map\" or \"deletes\"");
             }
             return List.of();
         }
@@ -160,10 +163,27 @@ public final class PipelineReader {
             problems.add(node.location(), "the first step must be a source, such as \"source: kafka\"");
             return List.of();
         }
-        if (from != null && (from.isEmpty() || Set.copyOf(from).size() < from.size())) {
+        if (from != null
+                && (from.isEmpty()
+                        || (!(entry.from() instanceof Node.Mapping)
+                                && Set.copyOf(from).size() < from.size()))) {
             problems.add(node.locate("from"), "from: expected at least one step, and each only once");
         }
         return from != null ? from : List.of(above);
+    }
+
+    /** As a list, or by the names of the inputs. */
+    private @Nullable List<String> stepsIn(@Nullable Node from) {
+        if (from == null) {
+            return null;
+        }
+        if (from instanceof Node.Mapping named) {
+            Map<String, String> steps = binder.bindEach(named, String.class);
+            return steps == null ? List.of("") : List.copyOf(steps.values());
+        }
+        Listed listed = binder.bind(
+                new Node.Mapping(Map.of("from", new Node.Entry(from.location(), from)), from.location()), Listed.class);
+        return listed == null ? List.of("") : listed.from();
     }
 
     private ErrorPolicy errorPolicy(@Nullable Node node, ErrorPolicy inherited) {

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the name of its source or stage
  * @param from each step or {@code step.output} that it reads; none for a source
+ * @param inputNames one for each of {@code from}, or none
  * @param node the whole entry, for the places of its parts
  */
 public record StepDefinition(
         String id,
         String type,
         List<String> from,
+        List<String> inputNames,
         Node with,
         @Nullable Node map,
         ErrorPolicy onError,
@@ -34,7 +36,16 @@ public record StepDefinition(
     /** A further part of this step, which sees all that the part before it gives. */
     public StepDefinition part(String name) {
         return new StepDefinition(
-                id + "." + name, type, from, with, null, onError, DeleteHandling.DELIVER, ShuffleChoice.AUTO, node);
+                id + "." + name,
+                type,
+                from,
+                List.of(),
+                with,
+                null,
+                onError,
+                DeleteHandling.DELIVER,
+                ShuffleChoice.AUTO,
+                node);
     }
 
     public Location typeLocation() {

@@ -1,16 +1,21 @@
 package dev.stagecraft.internal.core.planning;
 
+import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.Resources;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.internal.core.events.Envelope;
+import dev.stagecraft.internal.core.events.InputView;
 import dev.stagecraft.internal.core.events.MessageKey;
+import dev.stagecraft.internal.core.events.NamedInputs;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.util.List;
@@ -52,6 +57,26 @@ public abstract class BaseStageContext implements StageContext {
     @Override
     public final DataType inputKeyType() {
         return input.upstream().keyType();
+    }
+
+    @Override
+    public final Input input() {
+        if (input.view().named() != null) {
+            throw new ConfigurationException(
+                    "from: the stage reads no inputs by name, so give a step or a list of steps");
+        }
+        return new PlannedInput(input.upstream(), input.view(), services);
+    }
+
+    @Override
+    public Input input(String name) {
+        NamedInputs named = input.view().named();
+        Shape shape = named == null ? null : named.shapes().get(name);
+        if (shape == null) {
+            throw new ConfigurationException(
+                    "the stage reads an input named \"%s\"; give it with from: {%1$s: STEP}".formatted(name));
+        }
+        return new PlannedInput(shape, InputView.whole(shape.spec()), services);
     }
 
     @Override

@@ -63,7 +63,10 @@ final class DeletePlanner {
     static Shape shapeAfter(PlannedStep step, String name, StageOutput output, boolean makesDeletes) {
         Shape upstream = step.input().upstream();
         DeleteHandling handling = step.deletes();
+        boolean makesOwnEvents =
+                step.role().kind() == TableRole.Kind.GIVES_STREAM && step.role().isAware();
         boolean hasDeletes = upstream.changeData()
+                && !makesOwnEvents
                 && (handling == DeleteHandling.DELIVER
                         || (handling == DeleteHandling.AROUND && name.equals(Edge.MAIN)));
         Map<String, String> lost = new HashMap<>();

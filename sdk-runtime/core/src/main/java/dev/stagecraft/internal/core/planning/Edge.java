@@ -13,6 +13,10 @@ public record Edge(String step, String output) {
         return "(" + part + ")";
     }
 
+    static Edge ofSource(String id, boolean isTable) {
+        return new Edge(id, isTable ? toPart("rows") : MAIN);
+    }
+
     /** Whether pipelines and tests can name it. */
     public boolean isPublic() {
         return !output.startsWith("(");

@@ -3,6 +3,7 @@ package dev.stagecraft.internal.core.planning;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.internal.core.pipeline.Settings;
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
@@ -42,6 +43,14 @@ public final class Hazards {
     private void check(PlannedSource source) {
         StepDefinition step = source.definition();
         if (source instanceof TopicSource
+                && plan.sourceTables().containsKey(source.id())
+                && Start.parse(settings.start()) != Start.End.EARLIEST) {
+            warn(
+                    step,
+                    "the pipeline starts at " + settings.start()
+                            + ", so the table lacks every row that has not changed since\nfor all rows, set start: earliest");
+        }
+        if (source instanceof TopicSource
                 && time.upstreamOfTimers().contains(source.id())
                 && time.ofSource(source.id()).quietAfter() != null
                 && !isStated("quietAfter")
@@ -73,7 +82,8 @@ public final class Hazards {
 
     private void check(PlannedStep step) {
         StepDefinition definition = step.input().definition();
-        Edge late = step.edgeOf(PlannedStep.LATE);
+        found.addAll(step.warnings());
+        Edge late = step.edges().get(PlannedStep.LATE);
         if (step.hasLateOutput() && plan.exitsOf(step).containsKey(late)) {
             warn(
                     definition,

@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.BatchEventProcessor;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.internal.core.events.PartitionKey;
+import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.events.StageOutput;
 import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import dev.stagecraft.internal.core.partitioning.Partitioning;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.pipeline.ShuffleChoice;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.core.state.StateDeclaration;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,7 +53,7 @@ final class PlacementPlanner {
      *
      * @param main the edge of its main output
      */
-    PlannedStep place(Inputs inputs, Edge main, Map<Edge, Flow> flows) {
+    PlannedStep place(Inputs inputs, TableRole role, Edge main, Map<Edge, Flow> flows) {
         Flow upstream = inputs.flow();
         Batching batching = batching();
         List<Expression> parts = state.isKeyed()
@@ -70,30 +75,50 @@ final class PlacementPlanner {
             messageKeys.addAll(arrived.partitioning().expressions());
         }
         PartitionKey key = parts == null ? null : new PartitionKey(parts, namesOf(parts), input.view(), messageKeys);
-        StateDeclarations kept = new StateDeclarations(key, state.states(), state.timers(), batching);
+        Map<String, StateDeclaration> states = new LinkedHashMap<>(state.states());
+        if (key != null && role.kind() != TableRole.Kind.NONE) {
+            states.put(
+                    PlannedStep.REJECTED,
+                    new StateDeclaration(
+                            PlannedStep.REJECTED, StateDeclaration.Kind.MAP, DataType.BYTES, DataType.BYTES));
+        }
+        StateDeclarations kept = new StateDeclarations(key, states, state.timers(), batching);
         check(kept, shuffled);
-
+        Map<String, StageOutput> outputs =
+                declared.outputs(key, arrived.partitioning().expressions(), role);
+        Map<String, Edge> edges = new LinkedHashMap<>();
+        outputs.keySet().forEach(name -> edges.put(name, name.equals(Edge.MAIN) ? main : new Edge(main.step(), name)));
+        Map<String, Shape> shapes = new LinkedHashMap<>();
         PlannedStep planned = new PlannedStep(
                 input,
                 inputs.inlets(),
-                main,
-                declared.outputs(key, arrived.partitioning().expressions()),
+                edges,
+                outputs,
                 DeletePlanner.handlingOf(input, declared),
-                DeletePlanner.isSettled(input, declared),
+                role.kind() == TableRole.Kind.IN_RUN || DeletePlanner.isSettled(input, declared),
                 arrived.origins(),
                 shuffled ? upstream.origins() : Set.of(),
                 kept,
                 declared.timeEffect(),
                 declared.tables(),
                 declared.writtenTopics(),
-                declared.destinations());
-        planned.outputs()
-                .forEach((name, output) -> flows.put(
-                        planned.edgeOf(name),
-                        new Flow(
-                                DeletePlanner.shapeAfter(planned, name, output, declared.makesDeletes()),
-                                arrived.origins(),
-                                arrived.partitioning().after(part -> output.equalsOf(keptByTimers(part, keyedBy))))));
+                declared.destinations(),
+                role,
+                shapes,
+                declared.warnings());
+        outputs.forEach((name, output) -> {
+            Shape shape = TableShapes.after(
+                    planned, declared, name, DeletePlanner.shapeAfter(planned, name, output, declared.makesDeletes()));
+            shapes.put(name, shape);
+            flows.put(
+                    planned.edgeOf(name),
+                    new Flow(
+                            shape,
+                            arrived.origins(),
+                            arrived.partitioning().after(part -> output.equalsOf(keptByTimers(part, keyedBy))),
+                            role.isInRun() ? role.root() : null,
+                            role.kind() != TableRole.Kind.NONE));
+        });
         return planned;
     }
 

@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.core.planning;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.internal.core.events.StageOutput;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
@@ -7,6 +9,7 @@ import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import java.util.LinkedHashMap;
@@ -21,11 +24,13 @@ import java.util.stream.Stream;
  * source, or a step that is shuffled.
  *
  * @param steps in the file's order, so each comes after its inputs
+ * @param sourceTables of the sources that are tables, by id
  */
 public record Plan(
         PipelineDefinition definition,
         List<PlannedSource> sources,
         List<PlannedStep> steps,
+        Map<String, SourceTable> sourceTables,
         TimePlan time,
         PipelineServices services) {
     /** Every chain, each after those that feed it. */
@@ -42,6 +47,25 @@ public record Plan(
                         sources.stream().map(PlannedSource::definition),
                         steps.stream().map(step -> step.input().definition()))
                 .toList();
+    }
+
+    /** The edge of a source's records. That of a table's rows has the source's name. */
+    public Edge edgeOf(String source) {
+        return Edge.ofSource(source, sourceTables.containsKey(source));
+    }
+
+    /** The step or part that writes an edge, with the name of any output but its main one. */
+    public String nameOf(Edge edge) {
+        return steps.stream()
+                .filter(step -> step.edges().containsValue(edge))
+                .findFirst()
+                .map(step -> step.id()
+                        + step.edges().entrySet().stream()
+                                .filter(own -> own.getValue().equals(edge)
+                                        && !own.getKey().isEmpty())
+                                .map(own -> "." + own.getKey())
+                                .collect(joining()))
+                .orElse(edge.step());
     }
 
     public List<PlannedStep> shuffles() {

@@ -10,6 +10,7 @@ import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
+import dev.stagecraft.internal.core.pipeline.ShuffleChoice;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.sources.PlannedSource;
@@ -61,6 +62,11 @@ public final class Planner {
         for (StepDefinition step : pipeline.steps()) {
             if (step.isSource()) {
                 attempt(step, own -> sourcePlanner.plan(step, own)).ifPresent(source -> {
+                    if (step.shuffle() != ShuffleChoice.AUTO
+                            && !sourcePlanner.tables().containsKey(step.id())) {
+                        problems.about("step", step.id())
+                                .add(step.node().locate("shuffle"), "shuffle: only a source that is a table has one");
+                    }
                     sources.add(source);
                     flows.put(new Edge(step.id(), Edge.MAIN), Flow.of(source));
                 });
@@ -68,12 +74,15 @@ public final class Planner {
         }
         PipelineServices services = sourcePlanner.services();
         DeletePlanner deletes = new DeletePlanner(pipeline.steps(), problems);
-        List<PlannedStep> steps = new ArrayList<>();
+        TablePlanner tables = new TablePlanner(pipeline, services, flows);
+        sources.forEach(source -> Optional.ofNullable(sourcePlanner.tables().get(source.id()))
+                .ifPresent(table -> tables.addSource(source, table, problems.about("step", source.id()))));
         for (StepDefinition step : pipeline.steps()) {
             if (!step.isSource()) {
-                attempt(step, own -> planStage(step, services, deletes, own)).ifPresent(steps::addAll);
+                attempt(step, own -> planStage(step, services, tables, deletes, own));
             }
         }
+        List<PlannedStep> steps = tables.finish();
         pipeline.steps().stream()
                 .map(StepDefinition::onError)
                 .distinct()
@@ -88,6 +97,7 @@ public final class Planner {
                 pipeline,
                 List.copyOf(sources),
                 List.copyOf(steps),
+                Map.copyOf(sourcePlanner.tables()),
                 new TimePlan(sources, sourcePlanner.times(), steps, pipeline.settings()),
                 services);
     }
@@ -123,8 +133,8 @@ public final class Planner {
         return planned;
     }
 
-    private @Nullable List<PlannedStep> planStage(
-            StepDefinition step, PipelineServices services, DeletePlanner deletes, Problems own) {
+    private @Nullable PlannedStep planStage(
+            StepDefinition step, PipelineServices services, TablePlanner tables, DeletePlanner deletes, Problems own) {
         List<Edge> from = step.from().stream().map(Edge::parse).toList();
         List<Edge> earlier = flows.keySet().stream().filter(Edge::isPublic).toList();
         List<String> names = earlier.stream().map(Edge::toString).toList();
@@ -141,7 +151,7 @@ public final class Planner {
             planner.checkOptions();
             return null;
         }
-        return planner.plan(from, flows, deletes);
+        return planner.plan(from, tables, deletes);
     }
 
     /** The host reads each topic once, so a table cannot also be a source, and all its users must read its keys alike. */

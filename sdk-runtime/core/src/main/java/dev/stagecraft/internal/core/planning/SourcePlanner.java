@@ -1,10 +1,13 @@
 package dev.stagecraft.internal.core.planning;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.pipeline.Durations;
+import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.FileSource;
@@ -13,7 +16,7 @@ import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.HostSourceOptions;
 import dev.stagecraft.internal.core.sources.KafkaSourceOptions;
 import dev.stagecraft.internal.core.sources.PlannedSource;
-import dev.stagecraft.internal.core.sources.ReadAs;
+import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicSourcePlanner;
@@ -21,6 +24,12 @@ import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import dev.stagecraft.internal.formats.files.FileFormat;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Notation;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -37,6 +46,7 @@ final class SourcePlanner {
     private final PipelineServices services;
 
     private final Map<String, SourceTime> times = new HashMap<>();
+    private final Map<String, SourceTable> tables = new HashMap<>();
     private @Nullable String kind;
     private @Nullable KafkaConnection connection;
 
@@ -53,6 +63,11 @@ final class SourcePlanner {
     /** Of the sources so far, by id. */
     Map<String, SourceTime> times() {
         return times;
+    }
+
+    /** Of the sources so far that are tables, by id. */
+    Map<String, SourceTable> tables() {
+        return tables;
     }
 
     /** The source, or null where its problems leave its spec unknown. */
@@ -79,27 +94,70 @@ final class SourcePlanner {
             FileSourceOptions options = binder.bind(step.with(), FileSourceOptions.class);
             FileSource source = options == null ? null : FileSource.plan(step, options, services, problems);
             if (options != null && source != null) {
-                checkStream(source, options.as(), problems);
                 planTime(source, options.time(), options.maxDisorder(), null, problems);
+                Notation notation = new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals());
+                String format = source.files().values().stream()
+                        .map(FileFormat::name)
+                        .findFirst()
+                        .orElse("");
+                if (options.isTable()
+                        && !planTable(source, options.changes(), options.whenAbsent(), format, notation, problems)) {
+                    return null;
+                }
             }
             return source;
         }
         KafkaSourceOptions options = binder.bind(step.with(), KafkaSourceOptions.class);
         TopicSource source = options == null ? null : topic(step, options, problems);
         if (options != null && source != null) {
-            checkStream(source, options.as(), problems);
             planTime(source, options.time(), options.maxDisorder(), options.quietAfter(), problems);
+            Notation notation = new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals());
+            if (options.isTable()
+                    && !planTable(
+                            source,
+                            options.changes(),
+                            options.whenAbsent(),
+                            options.format().name(),
+                            notation,
+                            problems)) {
+                return null;
+            }
         }
         return source;
     }
 
-    private static void checkStream(PlannedSource source, @Nullable ReadAs as, Problems problems) {
-        if (as == ReadAs.TABLE || (as == null && source.shape().changeData())) {
+    /** @param format the name of a constant of either kind of source's formats */
+    private boolean planTable(
+            PlannedSource source,
+            ChangeOptions changes,
+            WhenAbsent whenAbsent,
+            String format,
+            Notation notation,
+            Problems problems) {
+        StepDefinition step = source.definition();
+        if (changes.primaryKey().isEmpty() && (source.shape().changeData() || !(source instanceof TopicSource))) {
             problems.add(
-                    source.definition().locate(as == null ? "format" : "as"),
-                    (as == null ? "change data is read as a table by default, and " : "as: ")
-                            + "this Stagecraft cannot read a source as a table\nto take each change as an event of its own, write as: stream");
+                    step.locate("primaryKey"),
+                    "a table needs the option \"primaryKey\", with the attributes that tell its rows apart\n"
+                            + "to take each record as an event of its own instead, write as: stream");
+            return false;
         }
+        ConversionRules rules = new ConversionRules(UndeclaredFields.IGNORED, notation);
+        boolean takesTombstones = source instanceof TopicSource topic && !topic.dropsTombstones();
+        SourceTable table = problems.attempt(step.locate("primaryKey"), () -> {
+            services.require(HostProfile.Feature.STATE);
+            return new SourceTable(
+                    source.shape(), changes.primaryKey(), whenAbsent, takesTombstones, key -> switch (format) {
+                        case "DEBEZIUM_JSON" -> RowDecoders.debezium(key, rules, changes.ofKey());
+                        case "GOLDENGATE_JSON" -> RowDecoders.goldenGate(key, rules, changes.ofKey());
+                        case "JSON", "JSON_LINES" -> RowDecoders.json(key, rules);
+                        default -> null;
+                    });
+        });
+        if (table != null) {
+            tables.put(source.id(), table);
+        }
+        return table != null;
     }
 
     private void planTime(
@@ -135,6 +193,17 @@ final class SourcePlanner {
         HostSource source = options == null ? null : HostSource.plan(step, options, services.host());
         if (source != null) {
             planTime(source, null, Duration.ZERO, null, problems);
+            List<String> primaryKey = requireNonNull(options).primaryKey();
+            if (primaryKey != null
+                    && !planTable(
+                            source,
+                            ChangeOptions.of(null, primaryKey, null, null),
+                            WhenAbsent.FAIL,
+                            "JSON",
+                            Notation.UNSTATED,
+                            problems)) {
+                return null;
+            }
         }
         return source;
     }

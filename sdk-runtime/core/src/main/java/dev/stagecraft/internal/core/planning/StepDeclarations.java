@@ -1,18 +1,24 @@
 package dev.stagecraft.internal.core.planning;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.PublisherBuilder;
 import dev.stagecraft.api.StateOptions;
 import dev.stagecraft.api.TableBuilder;
 import dev.stagecraft.api.TimeDomain;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.core.events.Feed;
 import dev.stagecraft.internal.core.events.KeyRule;
+import dev.stagecraft.internal.core.events.NamedInputs;
 import dev.stagecraft.internal.core.events.OutputKeys;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.StageOutput;
@@ -23,6 +29,7 @@ import dev.stagecraft.internal.core.publishing.PublisherCheck;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.state.StateDeclaration;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.yaml.Problem;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.time.Duration;
@@ -33,6 +40,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +57,10 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private final Map<String, DataType> ownKeyTypes = new HashMap<>();
     private final Set<WrittenTopic> writtenTopics = new HashSet<>();
     private final Set<String> destinations = new HashSet<>();
+    private final TableUse tableUse = new TableUse();
+    private final Map<String, List<Expression>> partsByInput = new TreeMap<>();
+    private final Set<String> inputsRead = new HashSet<>();
+    private final List<Problem> warnings = new ArrayList<>();
     private DataType keyType;
     private @Nullable KeyRule keyRule;
     private boolean declaredMainOutput;
@@ -120,6 +132,68 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
         services.require(HostProfile.Feature.STATE);
         state.partitionBy(parts, false);
         keysNeeded.addAll(parts);
+    }
+
+    @Override
+    public void partitionBy(String name, List<Expression> parts) {
+        input(name);
+        partsByInput.put(name, List.copyOf(parts));
+        if (partsByInput.size() == requireNonNull(input.view().named()).shapes().size()) {
+            partitionBy(SharedKey.of(partsByInput));
+        }
+    }
+
+    @Override
+    public Input input(String name) {
+        inputsRead.add(name);
+        return super.input(name);
+    }
+
+    @Override
+    public void outputsPerEvent(Outputs outputs) {
+        tableUse.outputs = outputs;
+    }
+
+    @Override
+    public void readsChanges() {
+        know(TableRole.Kind.GIVES_STREAM);
+    }
+
+    @Override
+    public void passesTable(List<Expression> key) {
+        know(TableRole.Kind.PASSES_TABLE);
+        tableUse.sinkKey = key.isEmpty() ? tableUse.sinkKey : List.copyOf(key);
+    }
+
+    @Override
+    public void givesTable(List<String> inputs, List<String> rowKey) {
+        for (String name : inputs.isEmpty() ? List.of("") : inputs) {
+            if ((!inputs.isEmpty() || input.view().named() == null)
+                    && (name.isEmpty() ? input() : input(name)).kind() != Input.Kind.TABLE) {
+                throw new ConfigurationException("the stage needs a table as its input"
+                        + (name.isEmpty() ? "" : " \"" + name + "\"") + "; read its source with as: table");
+            }
+        }
+        know(TableRole.Kind.GIVES_TABLE);
+        tableUse.rowInputs = List.copyOf(inputs);
+        tableUse.rowKey = List.copyOf(rowKey);
+    }
+
+    private void know(TableRole.Kind kind) {
+        tableUse.kind = kind;
+        seesDeletes = true;
+    }
+
+    @Override
+    public void warning(String option, String message) {
+        warnings.add(new Problem(
+                input.definition().locate(option), "warning: step \"" + stepId() + "\": " + message, false));
+    }
+
+    @Override
+    public StateOptions sortedState(String name, DataType keyType, Set<String> descending, DataType valueType) {
+        return keep(new StateDeclaration(name, StateDeclaration.Kind.SORTED_MAP, valueType, keyType)
+                .descending(descending));
     }
 
     @Override
@@ -212,6 +286,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                             sentTo, read != null && (connection == null || connection.equals(read.name()))));
                     if (key != null) {
                         keysNeeded.add(key);
+                        tableUse.sinkKey = List.of(key);
                     }
                 });
     }
@@ -223,6 +298,51 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     Set<String> destinations() {
         return destinations;
+    }
+
+    /** @throws ConfigurationException if the step names an input that the stage does not read or place */
+    void checkNamedInputs() {
+        NamedInputs named = input.view().named();
+        for (String name : named == null ? Set.<String>of() : named.shapes().keySet()) {
+            if (!inputsRead.contains(name)) {
+                throw new ConfigurationException(
+                        inputsRead.isEmpty()
+                                ? "from: the stage reads no inputs by name, so give a step or a list of steps"
+                                : "from: the stage reads " + Names.unknown("input", name, inputsRead));
+            }
+            if ((state.isKeyed() || !partsByInput.isEmpty()) && !partsByInput.containsKey(name)) {
+                throw new ConfigurationException(
+                        "the stage keeps state, and declares no partition key for its input \"" + name + "\"");
+            }
+        }
+    }
+
+    TableUse tableUse() {
+        return tableUse;
+    }
+
+    /** The partition key of one input, by the empty name for a step's only one. */
+    List<KeyExpression> keyOf(String name) {
+        return name.isEmpty()
+                ? requireNonNullElse(state.parts(), List.of(compile(KeyExpression.EVENT_KEY.toString()))).stream()
+                        .map(input.view()::keyExpressionOf)
+                        .toList()
+                : requireNonNull(partsByInput.get(name)).stream()
+                        .map(part -> KeyExpression.of(part, KeyExpression.Attribute::new))
+                        .toList();
+    }
+
+    List<Problem> warnings() {
+        return warnings;
+    }
+
+    /** Whether the stage gives its main output keys of its own choice. */
+    boolean choosesKeys() {
+        return keyRule != null || setsKeys;
+    }
+
+    boolean hasOwnKeys(String output) {
+        return ownKeyTypes.containsKey(output);
     }
 
     TimeEffect timeEffect() {
@@ -282,13 +402,27 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     }
 
     /** @param partitionedBy the expressions that equal a part of the input's partition key */
-    Map<String, StageOutput> outputs(@Nullable PartitionKey partitionKey, Set<KeyExpression> partitionedBy) {
-        OutputKeys keys = new OutputKeys(keyType, inputKeyType(), keyRule, setsKeys);
+    Map<String, StageOutput> outputs(
+            @Nullable PartitionKey partitionKey, Set<KeyExpression> partitionedBy, TableRole role) {
+        OutputKeys keys = role.isInRun() && role.outputs() == Outputs.SEVERAL && !choosesKeys()
+                ? OutputKeys.numbered(keyType)
+                : new OutputKeys(keyType, input.view().named() == null ? inputKeyType() : null, keyRule, setsKeys);
         boolean grouped = state.groups() || (!state.timers().isEmpty() && keyRule == null && !setsKeys);
-        OutputKeys mainKeys =
-                grouped && partitionKey != null && !partitionKey.expressions().equals(List.of(KeyExpression.EVENT_KEY))
-                        ? new OutputKeys(partitionKey.type(), inputKeyType(), partitionKey, false)
-                        : keys;
+        OutputKeys mainKeys = keys;
+        if (role.kind() == TableRole.Kind.GIVES_TABLE) {
+            if (role.rowInputs().isEmpty()) {
+                PartitionKey rowKey = requireNonNull(partitionKey).neverNull();
+                mainKeys = new OutputKeys(rowKey.type(), inputKeyType(), rowKey, false);
+            }
+        } else if (grouped
+                && partitionKey != null
+                && !partitionKey.expressions().equals(List.of(KeyExpression.EVENT_KEY))) {
+            mainKeys = new OutputKeys(partitionKey.type(), inputKeyType(), partitionKey, false);
+        }
+        return outputs(mainKeys, keys, partitionedBy);
+    }
+
+    private Map<String, StageOutput> outputs(OutputKeys mainKeys, OutputKeys keys, Set<KeyExpression> partitionedBy) {
         Map<String, StageOutput> outputs = new LinkedHashMap<>();
         specs.forEach((name, spec) -> outputs.put(
                 name,

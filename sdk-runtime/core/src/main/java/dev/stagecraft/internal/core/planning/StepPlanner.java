@@ -2,12 +2,12 @@ package dev.stagecraft.internal.core.planning;
 
 import dev.stagecraft.api.BatchEventProcessor;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.internal.core.events.InputView;
+import dev.stagecraft.internal.core.events.NamedInputs;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.pipeline.Connections;
@@ -21,9 +21,7 @@ import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,25 +48,20 @@ final class StepPlanner {
 
     /** Finds what can be found where an earlier problem leaves the input unknown: all but wrong expressions. */
     void checkOptions() {
-        requireFeaturesOf(stage.type());
+        requireFeaturesOf(stage);
         bindOptions(text -> services.compile("NULL", NOTHING, DataType.STRING));
     }
 
     /**
-     * The step's parts, or null where its problems leave its outputs unknown. Those that come with problems serve only to
-     * check the steps after them.
-     *
-     * @param flows the edges so far, to which it adds its own
+     * Adds the step's parts, and gives the last; null where its problems leave its outputs unknown. Those that come with problems
+     * serve only to check the steps after them.
      */
     @Nullable
-    List<PlannedStep> plan(List<Edge> from, Map<Edge, Flow> flows, DeletePlanner deletes) {
+    PlannedStep plan(List<Edge> from, TablePlanner tables, DeletePlanner deletes) {
         int before = problems.count();
-        Inputs inputs = problems.attempt(step.node().locate("from"), () -> Inputs.of(from, flows));
+        Inputs inputs = problems.attempt(step.node().locate("from"), () -> tables.inputsOf(step, from));
         Stage declaration = stage.declaration();
-        InputView view = inputs == null
-                ? null
-                : new InputPlanner(step, inputs.flow().shape(), services, problems)
-                        .plan(EventSpec.parse(declaration.inputSpec()), new ScalarTypes(base));
+        InputView view = inputs == null ? null : viewOf(inputs, EventSpec.parse(declaration.inputSpec()));
         if (inputs == null || view == null) {
             checkOptions();
             return null;
@@ -83,47 +76,55 @@ final class StepPlanner {
         if (!planned && (declared.next() != null || (!declared.declaredMainOutput() && !annotated))) {
             return null;
         }
-        return parts(input, declared, inputs, flows, deletes);
+        return parts(input, declared, inputs, tables, deletes);
     }
 
-    private @Nullable List<PlannedStep> parts(
-            StepInput input, StepDeclarations declared, Inputs inputs, Map<Edge, Flow> flows, DeletePlanner deletes) {
-        requireFeaturesOf(input.stage().type());
-        deletes.check(input, declared);
+    private @Nullable InputView viewOf(Inputs inputs, EventSpec wanted) {
+        NamedInputs named = inputs.named();
+        if (named == null) {
+            return new InputPlanner(step, inputs.flow().shape(), services, problems)
+                    .plan(wanted, new ScalarTypes(base));
+        }
+        if (wanted.getNoAttrs() > 0 || step.map() != null) {
+            problems.add(
+                    step.node().locate("from"),
+                    "from: inputs with names need a stage without an inputSpec, and a step without \"map\"");
+            return null;
+        }
+        return InputView.of(named);
+    }
+
+    private @Nullable PlannedStep parts(
+            StepInput input, StepDeclarations declared, Inputs inputs, TablePlanner tables, DeletePlanner deletes) {
+        requireFeaturesOf(input.stage());
+        declared.checkNamedInputs();
         StepDeclarations.Part next = declared.next();
         Edge main = new Edge(step.id(), next == null ? Edge.MAIN : Edge.toPart(next.name()));
-        PlannedStep part = new PlacementPlanner(input, declared, services, problems).place(inputs, main, flows);
+        PlannedStep part = tables.add(input, declared, inputs, main, deletes, problems);
         if (next == null) {
-            return List.of(part);
+            return part;
         }
-
-        Inputs nextInputs = Inputs.of(List.of(main), flows);
+        StepDefinition nextPart = input.definition().part(next.name());
+        Inputs nextInputs = tables.inputsOf(nextPart, List.of(main));
         Shape shape = nextInputs.flow().shape();
         StepInput nextInput = new StepInput(
-                input.definition().part(next.name()),
+                nextPart,
                 new StageClass(next.type(), stage.declaration()),
                 shape,
                 InputView.whole(shape.spec()),
                 input.options());
         StepDeclarations nextDeclared = new StepDeclarations(nextInput, EVERYTHING, services, problems);
-        List<PlannedStep> rest =
-                runPlan(nextInput, nextDeclared) ? parts(nextInput, nextDeclared, nextInputs, flows, deletes) : null;
-        return rest == null
-                ? null
-                : Stream.concat(Stream.of(part), rest.stream()).toList();
+        return runPlan(nextInput, nextDeclared) ? parts(nextInput, nextDeclared, nextInputs, tables, deletes) : null;
     }
 
     /** Those that its class shows. The others are required as the stage declares them. */
-    private void requireFeaturesOf(Class<? extends EventProcessor> type) {
+    private void requireFeaturesOf(StageClass type) {
 
         problems.attempt(step.typeLocation(), () -> {
-            if (BatchEventProcessor.class.isAssignableFrom(type)) {
+            if (BatchEventProcessor.class.isAssignableFrom(type.type())) {
                 services.require(HostProfile.Feature.BATCHES);
             }
-            if (Stream.of(type.getMethods())
-                    .anyMatch(method -> method.getName().equals("flush")
-                            && method.getParameterCount() == 0
-                            && method.getDeclaringClass() != EventProcessor.class)) {
+            if (type.flushes()) {
                 services.require(HostProfile.Feature.FLUSH);
             }
             return type;
@@ -133,7 +134,13 @@ final class StepPlanner {
     private @Nullable Record bindOptions(Function<String, Expression> compiler) {
         Class<? extends Record> type = stage.declaration().options();
         if (type != Record.class) {
-            return new RecordBinder(new ScalarTypes(base).withExpressions(compiler), problems, "option")
+            return new RecordBinder(
+                            new ScalarTypes(base)
+                                    .withExpressions(compiler)
+                                    .withAggregateCalls(
+                                            call -> services.compiler().compileAggregate(call, compiler)),
+                            problems,
+                            "option")
                     .bind(step.with(), type);
         }
         if (!(step.with() instanceof Node.Mapping)) {

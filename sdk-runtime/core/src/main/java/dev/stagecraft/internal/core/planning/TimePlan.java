@@ -49,7 +49,10 @@ public final class TimePlan {
                 .forEach(source -> timedByTheClock.add(source.id()));
         this.sources = Map.copyOf(sources);
         this.settings = settings;
-        sources.keySet().forEach(id -> producers.put(new Edge(id, Edge.MAIN), id));
+        // A table's rows take the name of its source's edge.
+        sources.keySet()
+                .forEach(id ->
+                        Stream.of(false, true).forEach(isTable -> producers.put(Edge.ofSource(id, isTable), id)));
         for (PlannedStep step : steps) {
             this.steps.put(step.id(), step);
             step.outputs().keySet().forEach(name -> producers.put(step.edgeOf(name), step.id()));

@@ -1,5 +1,8 @@
 package dev.stagecraft.internal.core.plugins;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.StageFunction;
 import java.lang.reflect.Method;
@@ -35,6 +38,22 @@ public record Plugin(String name, PluginIndex index, ClassLoader classLoader) {
                             .filter(method -> method.getName().equals(declared.method()) && isNamed(method, function)))
                     .distinct()
                     .toList();
+        } catch (LinkageError e) {
+            throw LinkageProblems.explain("the plugin " + name, e);
+        }
+    }
+
+    AggregateFunction aggregateOf(FunctionDeclaration declared) {
+        try {
+            return load(declared.className())
+                    .asSubclass(AggregateFunction.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new ConfigurationException(
+                    "cannot create the aggregate function " + declared.className() + ": "
+                            + requireNonNullElse(e.getCause(), e),
+                    e);
         } catch (LinkageError e) {
             throw LinkageProblems.explain("the plugin " + name, e);
         }

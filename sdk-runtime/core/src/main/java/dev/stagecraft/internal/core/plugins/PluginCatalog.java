@@ -84,10 +84,9 @@ public final class PluginCatalog {
     }
 
     private static void refuseSharedFunctions(Plugin plugin, List<Plugin> earlier) {
-        for (FunctionDeclaration function : plugin.index().functions()) {
+        for (FunctionDeclaration function : plugin.index().allFunctions().toList()) {
             for (Plugin other : earlier) {
-                if (other.index().functions().stream()
-                        .anyMatch(known -> known.name().equalsIgnoreCase(function.name()))) {
+                if (other.index().allFunctions().anyMatch(known -> known.name().equalsIgnoreCase(function.name()))) {
                     throw clash("function", function.name(), other.name(), plugin);
                 }
             }
@@ -103,6 +102,9 @@ public final class PluginCatalog {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         plugin.index().functions().forEach(function -> names.add(function.name()));
         FunctionCatalog all = functions;
+        for (FunctionDeclaration aggregate : plugin.index().aggregates()) {
+            all = all.withAggregate(aggregate.name(), () -> plugin.aggregateOf(aggregate));
+        }
         for (String name : names) {
             try {
                 all = all.with(name, () -> plugin.methodsOf(name));

@@ -16,7 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What the annotation processor wrote about a jar. Reading it runs none of the jar's code. */
 public record PluginIndex(
-        List<StageDeclaration> stages, List<StageDeclaration> sources, List<FunctionDeclaration> functions) {
+        List<StageDeclaration> stages,
+        List<StageDeclaration> sources,
+        List<FunctionDeclaration> functions,
+        List<FunctionDeclaration> aggregates) {
+    /** Scalar functions and aggregates, which share their names. */
+    public Stream<FunctionDeclaration> allFunctions() {
+        return Stream.concat(functions.stream(), aggregates.stream());
+    }
+
     /** @param plugin its name in messages */
     static PluginIndex read(String plugin, InputStream content) throws IOException {
         Section index =
@@ -33,7 +41,8 @@ public record PluginIndex(
         return new PluginIndex(
                 index.each("stage", PluginIndex::stage),
                 index.each("source", PluginIndex::stage),
-                index.each("function", PluginIndex::function));
+                index.each("function", PluginIndex::function),
+                index.each("aggregate", PluginIndex::function));
     }
 
     private static Map<String, String> entriesOf(String plugin, byte[] content) {

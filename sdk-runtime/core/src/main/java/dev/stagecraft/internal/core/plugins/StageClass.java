@@ -42,6 +42,14 @@ public record StageClass(Class<? extends EventProcessor> type, Stage declaration
         return declaration.name();
     }
 
+    /** Whether it writes something of its own before a commit. */
+    public boolean flushes() {
+        return Stream.of(type.getMethods())
+                .anyMatch(method -> method.getName().equals("flush")
+                        && method.getParameterCount() == 0
+                        && method.getDeclaringClass() != EventProcessor.class);
+    }
+
     public ClassLoader classLoader() {
         return type.getClassLoader();
     }

@@ -15,6 +15,7 @@ import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.KeyRule;
 import dev.stagecraft.internal.core.events.MessageKey;
+import dev.stagecraft.internal.core.events.RowIds;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
@@ -25,9 +26,13 @@ import dev.stagecraft.internal.core.surroundings.PartSerializer.Serialized;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import dev.stagecraft.internal.formats.avro.SchemaHeaders;
 import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -76,14 +81,41 @@ public final class PublisherOpener extends PublisherSettings {
                         "this publisher sends the stage's input events; for other values, use build(keyType, valueType)");
             }
             MessageKey messageKey = keyRule == null ? event.envelope().key() : keyRule.keyOf(event);
+            if (event.getRowId() != null && messageKey.value() == null) {
+                if (event.isDelete()) {
+                    // The row was never sent.
+                    return;
+                }
+                throw new BadValueException(
+                        "_key", "it is null, so no tombstone could ever delete this row of a table");
+            }
             byte[] kept = keepsKeyBytes ? messageKey.bytes() : null;
             Object content = event.isDelete() ? null : sent == null ? event : valueToSend(sent, event);
             route.send(
-                    kept != null ? new Serialized(kept, List.of()) : route.encodeKey(messageKey.value()),
+                    keyRule == null && isExtra(event)
+                            ? keyOfExtra(event)
+                            : kept != null ? new Serialized(kept, List.of()) : route.encodeKey(messageKey.value()),
                     kept != null,
                     content,
                     event.envelope());
         };
+    }
+
+    private static boolean isExtra(RuntimeEvent event) {
+        byte[] id = event.getRowId();
+        return id != null && RowIds.isExtra(id);
+    }
+
+    /** It shares its key with the first row that its stage gave, and compaction would keep only one of them. */
+    private Serialized keyOfExtra(RuntimeEvent event) {
+        if (keyFormat != null || keySchema != null) {
+            throw new BadValueException(
+                    "a stage gave several rows for one, and they share their key; give this step a key that tells them apart");
+        }
+        Map<String, @Nullable Object> parts = new LinkedHashMap<>();
+        parts.put("key", event.getKey());
+        parts.put("row", UUID.nameUUIDFromBytes(event.row().id()).toString());
+        return new Serialized(Json.writeBytes(parts, WhenAbsent.FAIL), List.of());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.stagecraft.api.DecimalMark;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
+import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.index.Source;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.files.FileFormat;
@@ -28,10 +29,11 @@ import org.jspecify.annotations.Nullable;
  * @param base64Decimals whether text for a decimal is base64, as Kafka Connect writes it
  * @param encoding the charset of text files, such as {@code windows-1252} or {@code UTF-16}; by default UTF-8
  * @param table for change data, the one table to read, with or without its schema; by default all
- * @param primaryKey for change data, the attributes whose change makes an update a delete and an insert; by default GoldenGate's {@code primary_keys}
+ * @param primaryKey the attributes that tell rows apart. A table needs it. In a stream of changes, an update of one is a delete and an insert; by default GoldenGate's {@code primary_keys}.
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
  * @param timeUnits for Debezium without its schema, what each attribute that is a time counts in
- * @param as whether change data is a {@code stream} of changes, each an event of its own; version 2 of the pipeline file needs this said
+ * @param as whether the records are a {@code stream}, each an event of its own, or set and delete the rows of a {@code table}. By default change data is a table, and in version 1 a stream.
+ * @param whenAbsent in a table, what a column is that a change did not capture and no stored row has: {@code fail} makes a bad record, or {@code null}
  * @param time each event's time, as an expression that gives a timestamp; by default the moment at which it is read
  * @param maxDisorder how far an event's time may lie before that of an earlier one in its file without being late
  */
@@ -50,9 +52,18 @@ public record FileSourceOptions(
         @Nullable Map<String, String> metadata,
         @Nullable Map<String, TimeScale> timeUnits,
         @Nullable ReadAs as,
+        @Default("fail") WhenAbsent whenAbsent,
         @Nullable String time,
         @Default("0") Duration maxDisorder) {
-    ChangeOptions changes() {
-        return ChangeOptions.of(table, primaryKey, metadata, timeUnits);
+    public ChangeOptions changes() {
+        return ChangeOptions.of(table, primaryKey, metadata, timeUnits).forTable(isTable());
+    }
+
+    public boolean isTable() {
+        return as == null ? isChangeData() : as == ReadAs.TABLE;
+    }
+
+    public boolean isChangeData() {
+        return format == FileFormat.GOLDENGATE_JSON || format == FileFormat.DEBEZIUM_JSON;
     }
 }

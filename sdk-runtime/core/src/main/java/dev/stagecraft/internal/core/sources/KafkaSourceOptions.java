@@ -7,6 +7,7 @@ import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.index.Source;
 import dev.stagecraft.internal.core.pipeline.Durations;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
@@ -34,11 +35,12 @@ import org.jspecify.annotations.Nullable;
  * @param decimalMark for numbers in text: comma reads 1.234,5 and point reads 1,234.5
  * @param base64Decimals whether text for a decimal is base64, as Kafka Connect writes it
  * @param table for change data, the one table to read, with or without its schema; by default all
- * @param primaryKey for change data, the attributes whose change makes an update a delete and an insert; by default GoldenGate's {@code primary_keys}
+ * @param primaryKey the attributes that tell rows apart. A table needs it, unless its topic holds no change data and its messages' keys do. In a stream of changes, an update of one is a delete and an insert; by default GoldenGate's {@code primary_keys}.
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
  * @param timeUnits for Debezium without its schema, what each attribute that is a time counts in
  * @param tombstones what a message with a null value gives; by default {@code drop} for change data, whose deletes are messages of their own, and otherwise {@code delete}
- * @param as whether change data is a {@code stream} of changes, each an event of its own; version 2 of the pipeline file needs this said
+ * @param as whether the records are a {@code stream}, each an event of its own, or set and delete the rows of a {@code table}. By default change data is a table, and in version 1 a stream.
+ * @param whenAbsent in a table, what a column is that a change did not capture and no stored row has: {@code fail} makes a bad record, or {@code null}
  * @param time each event's time, as an expression that gives a timestamp; by default its message's timestamp
  * @param maxDisorder how far an event's time may lie before that of an earlier one in its partition without being late
  * @param quietAfter in place of the setting of this name: how long the source is wholly quiet before its event time goes on with the wall clock, or {@code never}
@@ -63,6 +65,7 @@ public record KafkaSourceOptions(
         @Nullable Map<String, TimeScale> timeUnits,
         @Nullable Tombstones tombstones,
         @Nullable ReadAs as,
+        @Default("fail") WhenAbsent whenAbsent,
         @Nullable String time,
         @Default("0") Duration maxDisorder,
         @Nullable String quietAfter) {
@@ -127,13 +130,18 @@ public record KafkaSourceOptions(
                 null,
                 null,
                 null,
+                WhenAbsent.FAIL,
                 null,
                 Duration.ZERO,
                 null);
     }
 
     public ChangeOptions changes() {
-        return ChangeOptions.of(table, primaryKey, metadata, timeUnits);
+        return ChangeOptions.of(table, primaryKey, metadata, timeUnits).forTable(isTable());
+    }
+
+    public boolean isTable() {
+        return as == null ? isChangeData() : as == ReadAs.TABLE;
     }
 
     public boolean isChangeData() {

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.sources;
 
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.surroundings.Message;
@@ -12,6 +13,11 @@ public interface SourceRecord {
 
     /** The record as it was read, for a dead letter. */
     Message original();
+
+    /** Its message's key, which can be read also where its value cannot. */
+    default MessageKey key() {
+        return MessageKey.NONE;
+    }
 
     /** What {@link #original} holds, as a dead letter says it. */
     default String form() {

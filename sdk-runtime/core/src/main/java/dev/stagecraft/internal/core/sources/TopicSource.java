@@ -81,12 +81,17 @@ public record TopicSource(
 
     private record Read(TopicSource source, Message original, RecordPosition position) implements SourceRecord {
         @Override
+        public MessageKey key() {
+            return MessageKey.encoded(
+                    original.key(), source.keysOf(original.topic()).given(original.headers()));
+        }
+
+        @Override
         public List<RuntimeEvent> events() {
             if (original.value() == null && source.dropsTombstones()) {
                 return List.of();
             }
-            MessageKey key = MessageKey.encoded(
-                    original.key(), source.keysOf(original.topic()).given(original.headers()));
+            MessageKey key = key();
             if (source.keyFormat() != null) {
                 key.value();
             }

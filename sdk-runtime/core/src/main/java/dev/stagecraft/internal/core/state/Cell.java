@@ -114,6 +114,10 @@ final class Cell {
         return content == null || !hasItems ? List.of() : store.itemsOf(address);
     }
 
+    List<Map.Entry<byte[], byte[]>> itemsAfter(byte[] key, int limit) {
+        return content == null ? List.of() : store.itemsAfter(address, key, limit);
+    }
+
     private TimerQueue.Entry sweep() {
         return new TimerQueue.Entry(sweepAt, address.key(), address.state());
     }

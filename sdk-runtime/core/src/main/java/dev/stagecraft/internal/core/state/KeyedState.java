@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.ListState;
 import dev.stagecraft.api.MapState;
+import dev.stagecraft.api.SortedState;
 import dev.stagecraft.api.ValueState;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import java.time.Clock;
@@ -43,6 +44,11 @@ public final class KeyedState {
     public <K, V> MapState<K, V> map(String name, Class<K> keyType, Class<V> valueType) {
         StateDeclaration declaration = declared(name, StateDeclaration.Kind.MAP);
         return new StoredMap<>(declaration, cellsOf(declaration), keyType, valueType);
+    }
+
+    public <K, V> SortedState<K, V> sorted(String name, Class<K> keyType, Class<V> valueType) {
+        StateDeclaration declaration = declared(name, StateDeclaration.Kind.SORTED_MAP);
+        return new StoredSortedMap<>(declaration, cellsOf(declaration), keyType, valueType);
     }
 
     /** When {@link #sweep} may next have work, in milliseconds; {@link Long#MAX_VALUE} for never. */

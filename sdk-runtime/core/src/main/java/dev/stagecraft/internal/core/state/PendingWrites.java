@@ -25,7 +25,7 @@ public final class PendingWrites {
         this.store = store;
     }
 
-    StepStore store() {
+    public StepStore store() {
         return store;
     }
 
@@ -43,10 +43,31 @@ public final class PendingWrites {
 
     /** The items of a list or a map, by their own keys, in unsigned order. */
     Collection<Map.Entry<byte[], byte[]>> itemsOf(StateAddress head) {
-        List<Map.Entry<byte[], byte[]>> stored = store.itemsOf(head);
-        List<Map.Entry<StateAddress, Optional<byte[]>>> written = writes.tailMap(head, false).entrySet().stream()
-                .takeWhile(write -> write.getKey().isInCellOf(head))
+        return merged(store.itemsOf(head), writesAfter(head));
+    }
+
+    List<Map.Entry<byte[], byte[]>> itemsAfter(StateAddress head, byte[] item, int limit) {
+        List<Map.Entry<StateAddress, Optional<byte[]>>> written = writesAfter(head.withItem(item));
+        // Each of them may have deleted one that the store still has.
+        int wanted = (int) Math.min(
+                Integer.MAX_VALUE,
+                limit
+                        + written.stream()
+                                .filter(write -> write.getValue().isEmpty())
+                                .count());
+        return merged(store.itemsAfter(head, item, wanted), written).stream()
+                .limit(limit)
                 .toList();
+    }
+
+    private List<Map.Entry<StateAddress, Optional<byte[]>>> writesAfter(StateAddress address) {
+        return writes.tailMap(address, false).entrySet().stream()
+                .takeWhile(write -> write.getKey().isInCellOf(address))
+                .toList();
+    }
+
+    private static Collection<Map.Entry<byte[], byte[]>> merged(
+            List<Map.Entry<byte[], byte[]>> stored, List<Map.Entry<StateAddress, Optional<byte[]>>> written) {
         if (written.isEmpty()) {
             return stored;
         }

@@ -28,8 +28,22 @@ public final class SortedStepStore implements StepStore {
 
     @Override
     public List<Map.Entry<byte[], byte[]>> itemsOf(StateAddress head) {
+        return itemsFrom(head, new byte[0], Integer.MAX_VALUE);
+    }
+
+    @Override
+    public List<Map.Entry<byte[], byte[]>> itemsAfter(StateAddress head, byte[] item, int limit) {
+        return itemsFrom(head, Arrays.copyOf(item, item.length + 1), limit);
+    }
+
+    @Override
+    public boolean mayHoldItems(String state) {
+        return !store.startingWith(Region.ITEMS.key().text(state).toBytes(), 1).isEmpty();
+    }
+
+    private List<Map.Entry<byte[], byte[]>> itemsFrom(StateAddress head, byte[] first, int limit) {
         byte[] prefix = keyOf(head.withItem(new byte[0]));
-        return store.startingWith(prefix, Integer.MAX_VALUE).stream()
+        return store.range(keyOf(head.withItem(first)), Region.endOf(prefix), limit).stream()
                 .map(item -> Map.entry(
                         Arrays.copyOfRange(item.getKey(), prefix.length, item.getKey().length), item.getValue()))
                 .toList();

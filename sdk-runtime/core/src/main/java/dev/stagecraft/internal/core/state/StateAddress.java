@@ -19,6 +19,18 @@ public record StateAddress(String state, byte[] key, byte @Nullable [] item) {
         return order != 0 ? order : Arrays.compareUnsigned(one.item, other.item);
     };
 
+    /** Starts the items of a sorted map, and no others, so that a host with unsorted maps knows which to index. */
+    public static final byte SORTED = (byte) 0xFE;
+
+    /** For what the host keeps of a table's rows. A host that files all state by key uses the one that it has in hand. */
+    public static StateAddress ofHost(String state, byte[] item) {
+        return new StateAddress(state, new byte[0], item);
+    }
+
+    public boolean isSortedItem() {
+        return item != null && item.length > 0 && item[0] == SORTED;
+    }
+
     StateAddress withItem(byte[] itemKey) {
         return new StateAddress(state, key, itemKey);
     }

@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,8 @@ public final class StateDeclaration implements StateOptions {
     public enum Kind {
         VALUE,
         LIST,
-        MAP
+        MAP,
+        SORTED_MAP
     }
 
     private record Migration(DataType storedType, UnaryOperator<Object> function) {}
@@ -36,6 +39,7 @@ public final class StateDeclaration implements StateOptions {
     private final Map<Integer, Migration> migrations = new HashMap<>();
     private int version = 1;
     private @Nullable Duration expiry;
+    private Set<String> descending = Set.of();
 
     /** @param keyType of a map's keys */
     public StateDeclaration(String name, Kind kind, DataType type, @Nullable DataType keyType) {
@@ -68,6 +72,24 @@ public final class StateDeclaration implements StateOptions {
     public StateOptions migrate(int fromVersion, DataType storedType, UnaryOperator<Object> migration) {
         migrations.put(fromVersion, new Migration(storedType, migration));
         return this;
+    }
+
+    /** Has these fields of a sorted map's keys go from high to low. */
+    public StateDeclaration descending(Set<String> fields) {
+        for (String field : fields) {
+            if (keyType == null
+                    || keyType.getKind() != DataType.Kind.STRUCT
+                    || keyType.getFields().indexOf(field) < 0) {
+                throw new ConfigurationException(
+                        "the keys of the state \"" + name + "\" have no field \"" + field + "\"");
+            }
+        }
+        descending = new TreeSet<>(fields);
+        return this;
+    }
+
+    public Set<String> descending() {
+        return descending;
     }
 
     public String name() {

@@ -14,6 +14,14 @@ public interface StepStore {
     /** The items of a list or a map, by their own keys, in unsigned order. */
     List<Map.Entry<byte[], byte[]>> itemsOf(StateAddress head);
 
+    /** The next items of a sorted map after an item's own key, in unsigned order. */
+    List<Map.Entry<byte[], byte[]>> itemsAfter(StateAddress head, byte[] item, int limit);
+
+    /** False only if a state has no item under any key. */
+    default boolean mayHoldItems(String state) {
+        return true;
+    }
+
     /** @throws BadValueException if the host could not keep such an entry */
     default void checkSize(StateAddress address, byte[] value) {}
 

@@ -12,10 +12,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,16 @@ public final class Packer {
 
     public Packer number(long number) {
         out.writeLong(number);
+        return this;
+    }
+
+    public Packer flag(boolean flag) {
+        return number(flag ? 1 : 0);
+    }
+
+    public <T> Packer list(Collection<T> items, Consumer<T> writer) {
+        number(items.size());
+        items.forEach(writer);
         return this;
     }
 

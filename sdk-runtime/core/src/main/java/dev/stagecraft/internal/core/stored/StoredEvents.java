@@ -1,19 +1,22 @@
 package dev.stagecraft.internal.core.stored;
 
+import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Header;
 import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
-/** The whole of an event, as it crosses a shuffle or waits for its batch. */
+/** The whole of an event, as it crosses a shuffle, waits for its batch, or is remembered as a row of a table. */
 public final class StoredEvents {
     /**
      * @param channel the input channel that it came by
@@ -22,6 +25,7 @@ public final class StoredEvents {
     public record Stored(RuntimeEvent event, String channel, long watermark) {}
 
     private static final List<RecordPosition.Counted> COUNTED = List.of(RecordPosition.Counted.values());
+    private static final List<RowMark.Signal> SIGNALS = List.of(RowMark.Signal.values());
 
     private final EventSpec spec;
     private final DataType keyType;
@@ -39,14 +43,55 @@ public final class StoredEvents {
     }
 
     public byte[] write(RuntimeEvent event, String channel, long watermark) {
+        RowMark row = event.envelope().row();
+        Packer out = row == null && watermark == Long.MIN_VALUE
+                ? Packer.versioned(StoredForm.EVENT)
+                : Packer.versioned(row == null ? StoredForm.EVENT_WITH_WATERMARK : StoredForm.CHANGE)
+                        .number(watermark);
+        pack(out.text(channel), event);
+        if (row != null) {
+            // A delete holds its row itself.
+            RuntimeEvent before = event.isDelete() ? null : row.before();
+            out.value(row.id())
+                    .value(row.location())
+                    .value(row.peer())
+                    .number(SIGNALS.indexOf(row.signal()))
+                    .value(before != null);
+            if (before != null) {
+                pack(out, before);
+            }
+        }
+        return out.toBytes();
+    }
+
+    public Stored read(byte[] bytes) {
+        long version = new Unpacker(bytes, 0).number();
+        StoredForm form = version == StoredForm.EVENT.version
+                ? StoredForm.EVENT
+                : version == StoredForm.EVENT_WITH_WATERMARK.version
+                        ? StoredForm.EVENT_WITH_WATERMARK
+                        : StoredForm.CHANGE;
+        Unpacker in = Unpacker.versioned(form, bytes);
+        long watermark = form == StoredForm.EVENT ? Long.MIN_VALUE : in.number();
+        String channel = in.text();
+        RuntimeEvent event = unpack(in);
+        if (form == StoredForm.CHANGE) {
+            byte[] id = in.bytesOrNull();
+            if (id == null) {
+                throw new ConfigurationException("stored data is damaged: a change has no row");
+            }
+            RowMark row = new RowMark(id, null, in.bytesOrNull(), in.bytesOrNull(), in.oneOf(SIGNALS));
+            event = event.marked(Objects.equals(in.value(DataType.BOOLEAN), true) ? row.after(unpack(in)) : row);
+        }
+        return new Stored(event, channel, watermark);
+    }
+
+    /** Without its mark as a row. */
+    public Packer pack(Packer out, RuntimeEvent event) {
         Envelope envelope = event.envelope();
         RecordPosition position = envelope.position();
         byte[] keyBytes = envelope.key().bytes();
-        Packer out = watermark == Long.MIN_VALUE
-                ? Packer.versioned(StoredForm.EVENT)
-                : Packer.versioned(StoredForm.EVENT_WITH_WATERMARK).number(watermark);
-        out.text(channel)
-                .text(position.topic())
+        out.text(position.topic())
                 .number(position.partition())
                 .number(position.offset())
                 .number(position.timestamp())
@@ -58,29 +103,30 @@ public final class StoredEvents {
         return out.number(envelope.time())
                 .number(envelope.delete() ? 1 : 0)
                 .value(envelope.movedBy())
-                .value(event)
-                .toBytes();
+                .value(event);
     }
 
-    public Stored read(byte[] bytes) {
-        boolean plain = new Unpacker(bytes, 0).number() == StoredForm.EVENT.version;
-        Unpacker in = Unpacker.versioned(plain ? StoredForm.EVENT : StoredForm.EVENT_WITH_WATERMARK, bytes);
-        long watermark = plain ? Long.MIN_VALUE : in.number();
-        String channel = in.text();
+    public RuntimeEvent unpack(Unpacker in) {
         RecordPosition position =
                 new RecordPosition(in.text(), (int) in.number(), in.number(), in.number(), in.oneOf(COUNTED));
-        byte[] keyBytes = (byte[]) in.value(DataType.BYTES);
+        byte[] keyBytes = in.bytesOrNull();
         Object keyValue = in.value(keyType);
         List<Header> headers = new ArrayList<>();
         for (long left = in.number(); left > 0; left--) {
-            headers.add(Header.of(in.text(), (byte[]) in.value(DataType.BYTES)));
+            headers.add(Header.of(in.text(), in.bytesOrNull()));
         }
         MessageKey key = keyBytes == null
                 ? MessageKey.of(keyValue)
                 : MessageKey.encoded(
                         keyBytes, keyDecoders.apply(position.topic()).given(headers));
         Envelope envelope = new Envelope(
-                key, in.number(), List.copyOf(headers), position, in.number() == 1, (String) in.value(DataType.STRING));
-        return new Stored(new RuntimeEvent(spec, in.attributes(spec), envelope), channel, watermark);
+                key,
+                in.number(),
+                List.copyOf(headers),
+                position,
+                in.number() == 1,
+                (String) in.value(DataType.STRING),
+                null);
+        return new RuntimeEvent(spec, in.attributes(spec), envelope);
     }
 }

@@ -15,6 +15,12 @@ public enum StoredForm {
     EVENT("an event", 1),
     /** The same after its sender's watermark. Only a shuffle that carries watermarks has it. */
     EVENT_WITH_WATERMARK("an event", 2),
+    /** The same with its {@code RowMark}, and any watermark. */
+    CHANGE("an event", 3),
+    /** What the host remembers of one row of a table. */
+    ROW("a row of a table", 1),
+    /** A part of the index of a sorted map, in a host whose own maps have no order. */
+    INDEX_NODE("the index of a state", 1),
     EVENT_TIME("a step's event time", 1),
     WATERMARK("a watermark", 1);
 

@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
@@ -72,6 +73,22 @@ public final class Unpacker {
 
     public long number() {
         return read(in::readLong);
+    }
+
+    public byte @Nullable [] bytesOrNull() {
+        return (byte[]) value(DataType.BYTES);
+    }
+
+    public boolean flag() {
+        return number() != 0;
+    }
+
+    public <T> List<T> list(Supplier<T> reader) {
+        List<T> items = new ArrayList<>();
+        for (long left = number(); left > 0; left--) {
+            items.add(reader.get());
+        }
+        return items;
     }
 
     public String text() {

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.core.yaml;
 
+import dev.stagecraft.api.AggregateCall;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
@@ -44,6 +45,11 @@ public final class ScalarTypes {
 
     public ScalarTypes withExpressions(Function<String, Expression> compiler) {
         readers.put(Expression.class, compiler);
+        return this;
+    }
+
+    public ScalarTypes withAggregateCalls(Function<String, AggregateCall> compiler) {
+        readers.put(AggregateCall.class, compiler);
         return this;
     }
 

@@ -6,6 +6,11 @@ grammar Sql;
 options { caseInsensitive = true; }
 
 whole       : expression EOF ;
+aggregate   : name '(' ('*' | distinct? value=expression order?) ')' (FILTER '(' WHERE filter=expression ')')? EOF ;
+distinct    : DISTINCT ;
+order       : ORDER BY term (',' term)* ;
+term        : expression (ASC | DESC)? ;
+
 expression  : conjunction (OR conjunction)* ;
 conjunction : negation (AND negation)* ;
 negation    : NOT* predicate ;
@@ -43,18 +48,22 @@ argument    : expression (ASSIGN expression | AS typeText | FROM expression (FOR
 typeText    : word (word | '(' ~')'* ')' | UNEQUAL | angled)* ;
 angled      : '<' (~('<' | '>') | angled)* '>' ;
 
-name        : NAME | BACKTICKED | DOUBLE_QUOTED | DISTINCT | END | ESCAPE | FOR | FROM ;
+name        : NAME | BACKTICKED | DOUBLE_QUOTED | ASC | BY | DESC | DISTINCT | END | ESCAPE | FILTER | FOR | FROM | ORDER | WHERE ;
 word        : name | AND | AS | BETWEEN | CASE | ELSE | FALSE | ILIKE | IN | IS | LIKE | NOT | NULL | OR | THEN | TRUE | WHEN ;
 
 AND      : 'AND' ;
 AS       : 'AS' ;
+ASC      : 'ASC' ;
 BETWEEN  : 'BETWEEN' ;
+BY       : 'BY' ;
 CASE     : 'CASE' ;
+DESC     : 'DESC' ;
 DISTINCT : 'DISTINCT' ;
 ELSE     : 'ELSE' ;
 END      : 'END' ;
 ESCAPE   : 'ESCAPE' ;
 FALSE    : 'FALSE' ;
+FILTER   : 'FILTER' ;
 FOR      : 'FOR' ;
 FROM     : 'FROM' ;
 ILIKE    : 'ILIKE' ;
@@ -64,9 +73,11 @@ LIKE     : 'LIKE' ;
 NOT      : 'NOT' ;
 NULL     : 'NULL' ;
 OR       : 'OR' ;
+ORDER    : 'ORDER' ;
 THEN     : 'THEN' ;
 TRUE     : 'TRUE' ;
 WHEN     : 'WHEN' ;
+WHERE    : 'WHERE' ;
 
 ASSIGN   : ':=' ;
 EQUAL    : '=' ;

@@ -20,6 +20,15 @@ public final class Syntax {
 
     /** The tree of an expression; malformed text, or text past a limit, is a {@link ConfigurationException}. */
     public static ExpressionContext parse(String text) {
+        return parserOf(text).whole().expression();
+    }
+
+    /** Like {@link #parse}, for one call of an aggregate function. */
+    public static SqlParser.AggregateContext parseAggregate(String text) {
+        return parserOf(text).aggregate();
+    }
+
+    private static SqlParser parserOf(String text) {
         if (text.length() > Limits.EXPRESSION_LENGTH) {
             throw new ConfigurationException("expected an expression of at most %s characters, found %s"
                     .formatted(Limits.EXPRESSION_LENGTH, text.length()));
@@ -27,7 +36,7 @@ public final class Syntax {
         SqlParser parser = new DepthLimitedParser(new SqlLexer(CharStreams.fromString(text)));
         parser.setErrorHandler(new SyntaxErrorStrategy());
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
-        return parser.whole().expression();
+        return parser;
     }
 
     /** The character at which a token starts, from 1. */

@@ -105,7 +105,15 @@ final class ChangeRows {
                 after[i] = before[i];
             }
         }
-        return List.of(row(before, true, change), row(after, false, change));
+        return List.of(row(before, true, change), from(Row.Origin.OLD_KEY, row(after, false, change)));
+    }
+
+    Row insert(@Nullable Object[] values, Map<?, ?> change) {
+        return from(Row.Origin.NEW_ROW, row(values, false, change));
+    }
+
+    private Row from(Row.Origin origin, Row row) {
+        return options.asTable() ? new Row(row.values(), false, origin) : row;
     }
 
     private static @Nullable Object fieldAt(Map<?, ?> change, String path, DataType type) {

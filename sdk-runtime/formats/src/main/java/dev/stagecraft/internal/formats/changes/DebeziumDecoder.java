@@ -126,7 +126,8 @@ public final class DebeziumDecoder implements RowDecoder {
         @Nullable Object[] image = image(given, delete, schemas);
         return operation.equals("u") && !options.primaryKey().isEmpty() && change.get("before") != null
                 ? rows.update(image(change.get("before"), true, schemas), image, options.primaryKey(), change)
-                : List.of(rows.row(image, delete, change));
+                : List.of(
+                        delete || operation.equals("u") ? rows.row(image, delete, change) : rows.insert(image, change));
     }
 
     private static boolean mayBeOfPostgres(Map<?, ?> change) {

@@ -76,7 +76,10 @@ public final class GoldenGateDecoder implements RowDecoder {
             throw ChangeRows.missingImage(delete);
         }
         return delete || change.before == null
-                ? List.of(rows.row(values, delete, change.fields))
+                ? List.of(
+                        operation == Operation.INSERT
+                                ? rows.insert(values, change.fields)
+                                : rows.row(values, delete, change.fields))
                 : rows.update(change.before, values, change.keyColumns(), change.fields);
     }
 

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.formats.changes;
 
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.values.Values;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,10 +16,12 @@ final class TableChoice {
 
     private final @Nullable String wanted;
     private final boolean toldApart;
+    private final boolean asTable;
     private final Set<String> named = ConcurrentHashMap.newKeySet();
 
     TableChoice(ChangeOptions options) {
         this.wanted = options.table();
+        this.asTable = options.asTable();
         this.toldApart = options.metadata().values().stream().anyMatch(path -> path.endsWith("table"));
     }
 
@@ -51,6 +54,11 @@ final class TableChoice {
     }
 
     void truncated(@Nullable String table) {
+        if (asTable) {
+            throw new ConfigurationException(
+                    "the source's table was truncated, and a table here cannot be emptied at once;"
+                            + " start again after the truncate, for a topic with stagecraft reset --to TIME; the input from there must hold every row");
+        }
         LOG.warn(
                 "a truncate of {} is skipped, so its rows stay downstream",
                 table == null ? "a table" : Values.describe(table));

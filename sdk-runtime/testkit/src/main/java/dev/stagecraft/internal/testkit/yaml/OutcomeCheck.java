@@ -42,6 +42,13 @@ final class OutcomeCheck {
                         step,
                         events,
                         () -> run.events(step).stream().map(Output::of).toList()));
+        outcome.rows()
+                .forEach((step, rows) -> compare(
+                        expected,
+                        "rows",
+                        step,
+                        rows,
+                        () -> run.rows(step).stream().map(Output::of).toList()));
         outcome.messages()
                 .forEach((topic, messages) -> compare(
                         expected,

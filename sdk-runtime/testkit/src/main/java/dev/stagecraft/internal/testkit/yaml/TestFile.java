@@ -98,6 +98,7 @@ record TestFile(Path path, Path pipeline, List<Case> cases) {
     /** All that a run should have given so far. */
     record Outcome(
             @Default("{}") Map<String, List<Node>> events,
+            @Default("{}") Map<String, List<Node>> rows,
             @Default("{}") Map<String, List<Node>> messages,
             @Nullable List<Rejected> deadLetters,
             @Nullable List<Rejected> skipped,
@@ -109,14 +110,14 @@ record TestFile(Path path, Path pipeline, List<Case> cases) {
             if (failure != null && failure.isBlank()) {
                 throw new IllegalArgumentException("failure: expected some words of its message");
             }
-            if (failure == null && !looksAtOutput(events, messages, deadLetters, skipped, counters)) {
+            if (failure == null && rows.isEmpty() && !looksAtOutput(events, messages, deadLetters, skipped, counters)) {
                 throw new IllegalArgumentException(
-                        "this expects nothing; give events, messages, deadLetters, skipped, counters or failure");
+                        "this expects nothing; give events, rows, messages, deadLetters, skipped, counters or failure");
             }
         }
 
         boolean looksAtOutput() {
-            return looksAtOutput(events, messages, deadLetters, skipped, counters);
+            return !rows.isEmpty() || looksAtOutput(events, messages, deadLetters, skipped, counters);
         }
 
         private static boolean looksAtOutput(

@@ -1,0 +1,81 @@
+package dev.stagecraft.stages.internal.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.AggregateCall;
+import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.Struct;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An aggregate that folds its values into a total. It keeps them too for {@code DISTINCT}, or to fold them anew. */
+final class FoldedMeasure extends Measure {
+    private final Fold fold;
+    private final boolean mayFoldAnew;
+    private final @Nullable ValueBag values;
+
+    FoldedMeasure(AggregateCall call, Fold fold, boolean mayFoldAnew) {
+        super(call);
+        this.fold = fold;
+        this.mayFoldAnew = mayFoldAnew;
+        AttrSpec value = sampleSpec.getAttr(0);
+        this.values = call.distinct() || mayFoldAnew
+                ? new ValueBag(toString(), List.of(value), Set.of(), value.getType())
+                : null;
+    }
+
+    @Override
+    DataType storedType() {
+        return fold.storedType();
+    }
+
+    @Override
+    DataType resultType() {
+        return fold.resultType();
+    }
+
+    @Override
+    @Nullable
+    ValueBag values() {
+        return values;
+    }
+
+    @Override
+    @Nullable
+    Object add(@Nullable Object kept, Struct sample, byte @Nullable [] row, Instant window) {
+        Object value = requireNonNull(sample.get(0));
+        return values != null && values.count(window, List.of(value), value, 1) > 1 && call.distinct()
+                ? kept
+                : fold.add(kept, value);
+    }
+
+    @Override
+    @Nullable
+    Object remove(Object kept, Struct sample, byte[] row, Instant window) {
+        Object value = requireNonNull(sample.get(0));
+        if (values != null && values.count(window, List.of(value), value, -1) > 0 && call.distinct()) {
+            return kept;
+        }
+        Object rest = fold.remove(kept, value);
+        return rest == null && mayFoldAnew ? foldAnew(window) : rest;
+    }
+
+    private @Nullable Object foldAnew(Instant window) {
+        @Nullable Object[] kept = {null};
+        requireNonNull(values).read(window, Long.MAX_VALUE, held -> {
+            for (long left = call.distinct() ? 1 : held.count(); left > 0; left--) {
+                kept[0] = fold.add(kept[0], requireNonNull(held.value()));
+            }
+        });
+        return kept[0];
+    }
+
+    @Override
+    @Nullable
+    Object result(@Nullable Object kept, Instant window) {
+        return fold.result(kept);
+    }
+}

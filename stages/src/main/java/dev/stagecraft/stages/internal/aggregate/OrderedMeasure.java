@@ -1,0 +1,144 @@
+package dev.stagecraft.stages.internal.aggregate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.stagecraft.api.AggregateCall;
+import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.stages.internal.OrderTerm;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate that is the first of its values in an order, or all of them. Ties go by a table's keys, and in a stream by
+ * arrival. Its total is the number of samples.
+ */
+final class OrderedMeasure extends Measure {
+    private static final int LONGEST_ARRAY = 100_000;
+    private static final String TIE = "tie";
+
+    private final boolean isArray;
+
+    /** Whether the value is its own order, so that equal ones are one entry. */
+    private final boolean isByValue;
+
+    /** In a stream nothing is taken back, so only the first can ever matter. */
+    private final boolean keepsOne;
+
+    private final ValueBag values;
+
+    OrderedMeasure(AggregateCall call, boolean onTable) {
+        super(call);
+        Expression argument = requireNonNull(call.argument());
+        boolean isExtreme = call.name().equals("min") || call.name().equals("max");
+        this.isArray = call.name().equals("array_agg");
+        this.isByValue = isExtreme || call.distinct();
+        this.keepsOne = !onTable && !isArray;
+        if (isExtreme) {
+            OrderTerm.checked(new AggregateCall.Order(argument, false));
+        }
+        if (isExtreme ? !call.orderBy().isEmpty() : call.distinct() && !isArray) {
+            throw new ConfigurationException(call.name() + " takes no " + (isExtreme ? "ORDER BY" : "DISTINCT"));
+        }
+        if (isByValue
+                && call.orderBy().stream()
+                        .anyMatch(order -> !spellingOf(order.term()).equals(spellingOf(argument)))) {
+            throw new ConfigurationException("with DISTINCT, the values can only be ordered by themselves");
+        }
+        boolean backwards = call.name().equals("max") || call.name().equals("last");
+        List<AttrSpec> terms = new ArrayList<>(
+                isByValue
+                        ? sampleSpec.getAttrs().subList(0, 1)
+                        : sampleSpec.getAttrs().subList(1, sampleSpec.getNoAttrs()));
+        if (!isByValue) {
+            terms.add(AttrSpec.of(TIE, DataType.BYTES));
+        }
+        Set<String> descending = IntStream.range(0, terms.size())
+                .filter(i -> backwards
+                        != (i < call.orderBy().size() && call.orderBy().get(i).descending()))
+                .mapToObj(i -> terms.get(i).getName())
+                .collect(toSet());
+        this.values = new ValueBag(toString(), terms, descending, argument.getType());
+    }
+
+    @Override
+    DataType storedType() {
+        return DataType.LONG;
+    }
+
+    @Override
+    DataType resultType() {
+        DataType value = requireNonNull(call.argument()).getType();
+        return (isArray ? DataType.array(value) : value).withNullable(true);
+    }
+
+    @Override
+    ValueBag values() {
+        return values;
+    }
+
+    @Override
+    Object add(@Nullable Object kept, Struct sample, byte @Nullable [] row, Instant window) {
+        long count = kept == null ? 1 : (Long) kept + 1;
+        values.count(
+                window,
+                termsOf(
+                        sample,
+                        row != null
+                                ? row
+                                : ByteBuffer.allocate(Long.BYTES).putLong(count).array()),
+                sample.get(0),
+                1);
+        if (keepsOne) {
+            first(window, 2).stream().skip(1).forEach(values::remove);
+        }
+        return count;
+    }
+
+    @Override
+    @Nullable
+    Object remove(Object kept, Struct sample, byte[] row, Instant window) {
+        values.count(window, termsOf(sample, row), sample.get(0), -1);
+        return (Long) kept == 1 ? null : (Object) ((Long) kept - 1);
+    }
+
+    private List<@Nullable Object> termsOf(Struct sample, byte[] tie) {
+        return isByValue
+                ? Collections.singletonList(sample.get(0))
+                : Stream.concat(IntStream.range(1, sampleSpec.getNoAttrs()).mapToObj(sample::get), Stream.of(tie))
+                        .toList();
+    }
+
+    @Override
+    @Nullable
+    Object result(@Nullable Object kept, Instant window) {
+        if (kept == null) {
+            return null;
+        }
+        List<@Nullable Object> found = first(window, isArray ? LONGEST_ARRAY + 1 : 1).stream()
+                .map(ValueBag.Held::value)
+                .toList();
+        if (found.size() > LONGEST_ARRAY) {
+            throw new BadValueException(toString(), "an array holds at most " + LONGEST_ARRAY + " values");
+        }
+        return isArray ? found : found.get(0);
+    }
+
+    private List<ValueBag.Held> first(Instant window, int most) {
+        List<ValueBag.Held> found = new ArrayList<>();
+        values.read(window, most, found::add);
+        return found;
+    }
+}
