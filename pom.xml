@@ -54,6 +54,11 @@
       </dependency>
       <dependency>
         <groupId>dev.stagecraft</groupId>
+        <artifactId>stagecraft-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stagecraft</groupId>
         <artifactId>stagecraft-formats</artifactId>
         <version>${project.version}</version>
       </dependency>

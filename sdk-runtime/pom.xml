@@ -18,6 +18,7 @@
     <module>sandbox</module>
     <module>formats</module>
     <module>expressions</module>
+    <module>sql</module>
     <module>core</module>
     <module>testkit</module>
     <module>connections</module>

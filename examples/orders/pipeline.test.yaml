@@ -9,7 +9,7 @@ cases:
     steps:
       - &customer {source: customers, events: [&books {id: 1, name: Harbour Books, region: north, notes: null}]}
       - &kettle {source: products, events: [{id: 1, name: Kettle, price: 20}]}
-      - &line {source: order-lines, events: [{id: 100, order_id: 10, product_id: 1, qty: 2}]}
+      - &line {source: order_lines, events: [{id: 100, order_id: 10, product_id: 1, qty: 2}]}
       - &order {source: orders, events: [{id: 10, customer_id: 1, status: paid, placed: &placed "2026-03-02T09:00:00Z"}]}
       - restart: true
       - {source: products, events: [{id: 1, name: Kettle, price: 24}]}

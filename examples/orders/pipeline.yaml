@@ -27,7 +27,7 @@ steps:
       spec: id:int not null, customer_id:int, status:string not null, placed:timestamp not null
       primaryKey: id
 
-  - id: order-lines
+  - id: order_lines
     source: kafka
     with:
       topic: shop.public.order_lines
@@ -35,57 +35,29 @@ steps:
       spec: id:int not null, order_id:int, product_id:int, qty:int
       primaryKey: id
 
-  - id: with-product
-    from: {left: order-lines, right: products}
-    stage: join
-    with: {on: {product_id: id}, into: item, as: struct, columns: [name, price]}
-
-  - id: lines
-    stage: select
-    with: {keep: [id, order_id, qty], set: {product: item.name, price: item.price, listed: item IS NOT NULL}}
-
-  - id: live
-    from: orders
-    stage: filter
-    with: {where: status <> 'cancelled'}
-
-  - id: with-customer
-    from: {left: live, right: customers}
-    stage: join
-    with: {on: {customer_id: id}, into: customer, as: struct}
-
-  - id: with-lines
-    from: {left: with-customer, right: lines}
-    stage: join
-    with: {on: {id: order_id}, into: lines, columns: [id, product, price, qty], orderBy: id}
-
   - id: documents
-    stage: select
-    with: {drop: [customer_id]}
+    sql: |
+      SELECT o.id, o.status, o.placed,
+             (SELECT STRUCT(c.*) FROM customers c WHERE c.id = o.customer_id) AS customer,
+             ARRAY(SELECT STRUCT(l.id, p.name AS product, p.price, l.qty)
+                   FROM order_lines l LEFT JOIN products p ON p.id = l.product_id
+                   WHERE l.order_id = o.id ORDER BY l.id) AS lines
+      FROM orders o
+      WHERE o.status <> 'cancelled'
 
   - id: publish
     stage: avro-nested-producer
     with: {topic: orders.documents, schema: "${CONFIG_URI}/Order.avsc", key: CAST(id AS STRING)}
 
-  - id: paid
-    from: with-customer
-    stage: filter
-    with: {where: status = 'paid' AND customer IS NOT NULL}
-
-  - id: regions
-    stage: select
-    with: {keep: [id], set: {region: customer.region}}
-
-  - id: sold
-    from: {left: lines, right: regions}
-    stage: join
-    with: {on: {order_id: id}, where: left.listed, columns: [region]}
-
   - id: revenue
-    stage: aggregate
-    with:
-      by: {region: region}
-      aggregates: {revenue: sum(qty * price), orders: count(DISTINCT order_id)}
+    sql: |
+      SELECT c.region, SUM(l.qty * p.price) AS revenue, COUNT(DISTINCT o.id) AS orders
+      FROM orders o
+      JOIN customers c ON c.id = o.customer_id
+      JOIN order_lines l ON l.order_id = o.id
+      JOIN products p ON p.id = l.product_id
+      WHERE o.status = 'paid'
+      GROUP BY c.region
 
   - id: write-revenue
     stage: write-kafka

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.stagecraft</groupId>
+      <artifactId>stagecraft-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stagecraft</groupId>
       <artifactId>stagecraft-formats</artifactId>
     </dependency>
     <dependency>

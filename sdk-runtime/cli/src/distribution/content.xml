@@ -91,6 +91,7 @@
       <includes>
         <include>dev.stagecraft:stagecraft-core</include>
         <include>dev.stagecraft:stagecraft-expressions</include>
+        <include>dev.stagecraft:stagecraft-sql</include>
         <include>dev.stagecraft:stagecraft-formats</include>
         <include>dev.stagecraft:stagecraft-processor</include>
         <include>dev.stagecraft:stagecraft-sdk-api</include>

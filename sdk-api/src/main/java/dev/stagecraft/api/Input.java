@@ -34,6 +34,13 @@ public interface Input {
     boolean isUniqueBy(List<Expression> expressions);
 
     /**
+     * Whether it is a table that the host reads ahead of the step's streams: their events come only after all that the
+     * table's sources held when those were written. The step's watermark is then that of its streams alone. No host can do
+     * that for a table that is made from the same source as a stream, and Flink never can.
+     */
+    boolean isReadFirst();
+
+    /**
      * Compiles an expression over its events.
      *
      * @throws ConfigurationException if it is malformed or ill-typed

@@ -190,7 +190,7 @@ public interface PlanContext extends StageContext {
      * between partition keys in order. A timer's failure stops the run.
      *
      * @param inputs those whose rows its own are {@linkplain EventBuilder#row named by}, with the empty name for a step's only
-     *     input; none for one row for each key of {@link #groupBy}
+     *     input; none for one row for each key of {@link #groupBy}, which a stream can give too
      * @param rowKey the output's attributes that hold its row key, where the host cannot tell
      */
     void givesTable(List<String> inputs, List<String> rowKey);

@@ -1,4 +1,6 @@
 package dev.stagecraft.stages.internal;
+import dev.stagecraft.api.Struct;
+import java.util.function.Function;
 
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
@@ -77,5 +79,17 @@ public final class Expressions {
         return EventSpec.of(attrs.stream()
                 .map(attr -> AttrSpec.of(attr.getName(), attr.getType().withNullable(true)))
                 .toList());
+    }
+
+    /**
+     * Compiles a condition over values that the stage puts together.
+     *
+     * @throws ConfigurationException if it is none
+     */
+    public static Function<Struct, @Nullable Object> condition(StageContext context, String text, EventSpec values) {
+        Function<Struct, @Nullable Object> compiled = context.compile(text, values);
+        // Only to have its type checked.
+        context.compile("NOT (" + text + "\n)", values);
+        return compiled;
     }
 }

@@ -96,6 +96,18 @@ final class RandomPlan {
                 });
     }
 
+    /** Adds a query of the earlier tables. PostgreSQL gets the same text. */
+    void query() {
+        RandomQuery queries = new RandomQuery(random, tables, History.SOURCES);
+        int depth = 1 + random.nextInt(3);
+        boolean nests = random.nextInt(5) == 0;
+        String sql = nests ? queries.nesting(depth) : queries.query(depth);
+        String id = add(List.of(), "sql: \"" + sql + "\"", sql, false);
+        if (!nests) {
+            tables.add(id);
+        }
+    }
+
     String last() {
         return parts.get(parts.size() - 1).id();
     }

@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.tables;
+import java.util.function.Consumer;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -63,7 +64,19 @@ class TablePropertyTest {
         forSeeds(SEEDS, (kit, random) -> {
             RandomPlan plan = new RandomPlan(random);
             IntStream.rangeClosed(0, random.nextInt(5)).forEach(i -> plan.grow());
-            new Trial(kit, random, plan, source -> 5).run(0);
+            new Trial(kit, random, plan, source -> 5).run(history -> {});
+        });
+    }
+
+    @Test
+    void randomQueriesGiveTheDatabasesAnswer() {
+        forSeeds(SEEDS / 2, (kit, random) -> {
+            RandomPlan plan = new RandomPlan(random);
+            if (random.nextInt(4) == 0) {
+                plan.grow();
+            }
+            IntStream.rangeClosed(0, random.nextInt(4) / 3).forEach(i -> plan.query());
+            new Trial(kit, random, plan, source -> 4).run(history -> History.SOURCES.forEach(source -> history.set(source, 0)));
         });
     }
 
@@ -76,7 +89,7 @@ class TablePropertyTest {
             } else {
                 plan.join("c", "a");
             }
-            new Trial(kit, random, plan, source -> source.equals("a") ? 1400 : 4).run(1400);
+            new Trial(kit, random, plan, source -> source.equals("a") ? 1400 : 4).run(history -> IntStream.range(0, 1400).forEach(key -> history.set("a", key)));
         });
     }
 
@@ -125,11 +138,11 @@ class TablePropertyTest {
             this.kit = kit;
         }
 
-        void run(int firstRows) {
+        void run(Consumer<History> firstRows) {
             try {
                 run = Steps.startTables(kit, steps.toArray(String[]::new));
                 history = new History(random, run);
-                IntStream.range(0, firstRows).forEach(key -> history.set("a", key));
+                firstRows.accept(history);
                 for (int round = 0; round < 8; round++) {
                     change(random.nextBoolean() ? 1 : random.nextInt(30));
                     check();

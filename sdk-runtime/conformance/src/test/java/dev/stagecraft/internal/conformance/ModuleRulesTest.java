@@ -29,6 +29,7 @@ class ModuleRulesTest {
             "processor",
             "formats",
             "expressions",
+"sql",
             "core",
             "testkit",
             "connections",
@@ -55,7 +56,7 @@ class ModuleRulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"core", "formats", "expressions"})
+    @ValueSource(strings = {"core", "formats", "expressions", "sql"})
     void packagesHaveNoCycles(String module) {
         slices().matching("dev.stagecraft.internal." + module + ".(*)..")
                 .should()
@@ -135,6 +136,7 @@ class ModuleRulesTest {
                 .resideInAnyPackage(
                         CORE,
                         "..internal.expressions..",
+"..internal.sql..",
                         "..internal.formats..",
                         "..internal.processor..",
                         "dev.stagecraft.stages..")

@@ -64,7 +64,11 @@ public final class FunctionCatalog {
         return larger;
     }
 
-    @Nullable
+    public boolean hasAggregate(String name) {
+ return aggregates.containsKey(name);
+ }
+
+@Nullable
     AggregateFunction aggregate(String name) {
         Supplier<AggregateFunction> function = aggregates.get(name);
         return function == null ? null : function.get();

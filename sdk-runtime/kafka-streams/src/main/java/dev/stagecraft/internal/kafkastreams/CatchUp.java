@@ -50,10 +50,15 @@ final class CatchUp {
     }
 
     static CatchUp of(Deployment deployment, TopicReader reader) {
+        return of(deployment, reader, deployment.plan().origins());
+    }
+
+    /** @param chains in the plan's order, with all that feed them */
+    static CatchUp of(Deployment deployment, TopicReader reader, List<String> chains) {
         Plan plan = deployment.plan();
         List<List<String>> stages = new ArrayList<>();
-        stages.add(plan.sources().stream().map(PlannedSource::id).toList());
-        plan.shuffles().forEach(step -> stages.add(List.of(step.id())));
+        stages.add(plan.sources().stream().map(PlannedSource::id).filter(chains::contains).toList());
+        chains.stream().filter(chain -> plan.shuffleOf(chain).isPresent()).forEach(chain -> stages.add(List.of(chain)));
         int stores = (int) plan.steps().stream().filter(plan::hasStore).count();
         Progress progress = new Progress() {
             @Override

@@ -32,7 +32,7 @@ record Deployment(
         Map<String, String> replayTopics,
         CommitGate gate,
         TopicWatch topics,
-        PositionGuard positions,
+        PositionGuard positions, ReadPermits permits,
         AtomicReference<@Nullable Survey> survey) {
     Plan plan() {
         return runtime.plan();

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.kafkastreams;
+import dev.stagecraft.internal.sql.steps.Step;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -68,7 +69,7 @@ final class Takeover {
         for (Conflict loss : losses()) {
             if (planned.tables().containsKey(loss.wholeStep())) {
                 report(problems, loss.wholeStep(), loss.explanationForTable());
-            } else if (discardable.contains(loss.wholeStep())) {
+            } else if (isNamed(loss.wholeStep(), discardable)) {
                 drop(loss);
             } else {
                 report(problems, loss.wholeStep(), loss.explanationOfLoss());
@@ -81,7 +82,7 @@ final class Takeover {
                     && !planned.steps().containsKey(conflict.step())) {
                 // The step still stands, and no reader needs these rows any more.
                 storesToDrop.add(conflict.step());
-            } else if ((discardable.contains(conflict.wholeStep()) && !isOnTable) || holdsNothing(conflict)) {
+            } else if ((isNamed(conflict.wholeStep(), discardable) && !isOnTable) || holdsNothing(conflict)) {
                 drop(conflict);
             } else if (isOnTable) {
                 report(problems, conflict.wholeStep(), conflict.explanationForTable());
@@ -91,12 +92,19 @@ final class Takeover {
         }
         Map<String, Boolean> read = new HashMap<>();
         for (TableEdit edit : TableEdit.between(stored, group.plan())) {
-            if (!(edit.mayKeepRows() && keepingRows.contains(edit.step()))
+            if (!(edit.mayKeepRows() && isNamed(edit.step(), keepingRows))
                     && edit.sources().stream().anyMatch(source -> read.computeIfAbsent(source, this::hasGivenRows))) {
                 report(problems, edit.step(), edit.explanation());
             }
         }
         problems.throwIfAny();
+    }
+
+    /** A query's id stands for all its steps, those that it had too. */
+    private boolean isNamed(String step, Set<String> names) {
+        return names.contains(step)
+                || group.plan().definition().steps().stream()
+                        .anyMatch(query -> query.partOf() != null && names.contains(query.id()) && step.startsWith(query.id() + Step.SEPARATOR));
     }
 
     private boolean hasGivenRows(String source) {

@@ -53,6 +53,7 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
     /** The higher, the more often a task is chosen, so that some fall far behind. */
     private final Map<SimulatedTask, Integer> speeds = new HashMap<>();
 
+    private final Map<String, List<String>> chainsBefore = new HashMap<>();
     private long tableMessages;
 
     /** Starts every stage. */
@@ -79,7 +80,8 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
                             .toList());
             tasks.addAll(tasksOf(origin));
         }
-        tasks.forEach(task -> speeds.put(task, 1 << random.nextInt(6)));
+        plan.readOrder().heldBack().forEach(source -> chainsBefore.put(source, plan.readOrder().chainsBefore(source, plan)));
+ tasks.forEach(task -> speeds.put(task, 1 << random.nextInt(6)));
         IntStream.range(0, settings.copies()).forEach(i -> copies.add(new SimulatedCopy(plan, clock, observer)));
         try {
             assign(tasks);
@@ -133,6 +135,7 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
         for (int turn = 0; ; turn++) {
             List<SimulatedTask> busy = tasks.stream()
                     .filter(task -> task.backlog() > 0 || task.chain().nextDue() <= clock.millis())
+.filter(task -> !waitsForTables(task))
                     .toList();
             List<SimulatedCopy> open =
                     copies.stream().filter(SimulatedCopy::hasUncommitted).toList();
@@ -150,6 +153,12 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
                 task.work(1 + random.nextInt(1 + random.nextInt(MOST_IN_A_FETCH)));
             }
         }
+    }
+
+    private boolean waitsForTables(SimulatedTask task) {
+        return chainsBefore.getOrDefault(task.origin, List.of()).stream()
+                .flatMap(origin -> tasksOf(origin).stream())
+                .anyMatch(SimulatedTask::isBehind);
     }
 
     private SimulatedTask choose(List<SimulatedTask> busy) {

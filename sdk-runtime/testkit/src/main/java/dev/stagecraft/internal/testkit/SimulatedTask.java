@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.testkit;
+import dev.stagecraft.internal.core.progress.Note;
 
 import static java.util.Objects.requireNonNull;
 
@@ -85,6 +86,13 @@ final class SimulatedTask implements Host, Channels {
 
     int backlog() {
         return input.size() - position;
+    }
+
+    /** Whether anything of its input so far has yet to reach the next chain. */
+    boolean isBehind() {
+        return backlog() > 0
+                || copy().hasUncommitted()
+                || chain().notes().get(TaskNotes.WHOLE_TASK, Note.OWES_SINCE.key()) != Long.MIN_VALUE;
     }
 
     /** Takes up to so many records, or else looks at the clock. */

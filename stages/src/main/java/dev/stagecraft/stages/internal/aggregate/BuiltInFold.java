@@ -100,6 +100,13 @@ final class BuiltInFold implements Fold {
     }
 
     @Override
+    public @Nullable Object merge(@Nullable Object kept, Object other, int sign) {
+        return function == Function.COUNT
+                ? (Object) ((Long) requireNonNullElse(kept, 0L) + sign * (Long) other)
+                : Fold.super.merge(kept, other, sign);
+    }
+
+    @Override
     public @Nullable Object result(@Nullable Object kept) {
         if (function == Function.AVG && kept instanceof Struct mean) {
             Number sum = (Number) requireNonNull(mean.get(0));

@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.aggregate;
+import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -32,15 +33,32 @@ record ExactSum(boolean averages, DataType resultType, String text) implements F
 
     @Override
     public Object add(@Nullable Object kept, Object value) {
-        return plus((Struct) requireNonNullElse(kept, NOTHING), (Number) value, 1);
+        return requireNonNull(merge(kept, sumOf((Number) value), 1));
     }
 
     @Override
     public @Nullable Object remove(Object kept, Object value) {
-        return countOf((Struct) kept, "count") == 1 ? null : plus((Struct) kept, (Number) value, -1);
+        return merge(kept, sumOf((Number) value), -1);
     }
 
-    private static Struct plus(Struct kept, Number value, int sign) {
+    @Override
+    public @Nullable Object merge(@Nullable Object kept, Object other, int sign) {
+        Struct before = (Struct) requireNonNullElse(kept, NOTHING);
+        Struct more = (Struct) other;
+        Function<String, Long> count = name -> countOf(before, name) + sign * countOf(more, name);
+        BigDecimal finite = finiteOf(before).add(sign < 0 ? finiteOf(more).negate() : finiteOf(more));
+        return count.apply("count") == 0
+                ? null
+                : Struct.of(
+                        KEPT,
+                        count.apply("count"),
+                        finite.stripTrailingZeros().toString(),
+                        count.apply("nan"),
+                        count.apply("above"),
+                        count.apply("below"));
+    }
+
+    private static Struct sumOf(Number value) {
         boolean floats = value instanceof Double || value instanceof Float;
         double floating = floats ? value.doubleValue() : 0;
         BigDecimal exact = value instanceof BigDecimal decimal
@@ -50,14 +68,11 @@ record ExactSum(boolean averages, DataType resultType, String text) implements F
                         : BigDecimal.valueOf(value.longValue());
         return Struct.of(
                 KEPT,
-                countOf(kept, "count") + sign,
-                finiteOf(kept)
-                        .add(sign < 0 ? exact.negate() : exact)
-                        .stripTrailingZeros()
-                        .toString(),
-                countOf(kept, "nan") + (Double.isNaN(floating) ? sign : 0),
-                countOf(kept, "above") + (floating == Double.POSITIVE_INFINITY ? sign : 0),
-                countOf(kept, "below") + (floating == Double.NEGATIVE_INFINITY ? sign : 0));
+                1L,
+                exact.toString(),
+                Double.isNaN(floating) ? 1L : 0L,
+                floating == Double.POSITIVE_INFINITY ? 1L : 0L,
+                floating == Double.NEGATIVE_INFINITY ? 1L : 0L);
     }
 
     @Override

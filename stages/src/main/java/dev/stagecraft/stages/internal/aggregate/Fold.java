@@ -15,6 +15,11 @@ interface Fold {
     @Nullable
     Object remove(Object kept, Object value);
 
+    /** Adds what was kept of other values, or with the sign -1 takes it out. Only counts and exact sums can. */
+    default @Nullable Object merge(@Nullable Object kept, Object other, int sign) {
+        throw new IllegalStateException("its values must be kept");
+    }
+
     @Nullable
     Object result(@Nullable Object kept);
 }

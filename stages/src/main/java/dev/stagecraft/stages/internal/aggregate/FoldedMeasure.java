@@ -63,6 +63,25 @@ final class FoldedMeasure extends Measure {
         return rest == null && mayFoldAnew ? foldAnew(window) : rest;
     }
 
+    @Override
+    @Nullable Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign) {
+        ValueBag bag = values;
+        if (bag == null) {
+            return fold.merge(kept, part, sign);
+        }
+        @Nullable Object[] merged = {kept};
+        bag.read(partId, Long.MAX_VALUE, held -> {
+            Object value = requireNonNull(held.value());
+            long now = bag.count(window, List.of(value), value, sign * held.count());
+            boolean comesOrGoes = now == (sign > 0 ? held.count() : 0);
+            for (long left = !call.distinct() ? held.count() : comesOrGoes ? 1 : 0; left > 0; left--) {
+                Object before = merged[0];
+                merged[0] = sign > 0 ? fold.add(before, value) : before == null ? null : fold.remove(before, value);
+            }
+        });
+        return merged[0] == null && mayFoldAnew ? foldAnew(window) : merged[0];
+    }
+
     private @Nullable Object foldAnew(Instant window) {
         @Nullable Object[] kept = {null};
         requireNonNull(values).read(window, Long.MAX_VALUE, held -> {

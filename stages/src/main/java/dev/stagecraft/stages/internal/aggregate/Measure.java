@@ -33,6 +33,15 @@ abstract class Measure {
     private static final List<String> BUILT_IN =
             List.of("count", "sum", "min", "max", "avg", "first", "last", "array_agg");
 
+    /** What is done with its totals, beside adding to them. */
+    enum Use {
+        STREAM,
+        /** They are parts of windows, which are merged, and may be taken out again whole. */
+        PARTS,
+        /** Any one value may be taken back. */
+        TABLE
+    }
+
     final AggregateCall call;
     final EventSpec sampleSpec;
 
@@ -51,7 +60,8 @@ abstract class Measure {
     }
 
     /** @throws ConfigurationException if there is no such aggregate */
-    static Measure of(AggregateCall call, boolean onTable, StageContext context) {
+    static Measure of(AggregateCall call, Use use, StageContext context) {
+        boolean takesBack = use != Use.STREAM;
         String name = call.name();
         Expression argument = call.argument();
         AggregateFunction plugin = call.function();
@@ -64,9 +74,9 @@ abstract class Measure {
         }
         boolean picksByOrder = name.equals("first") || name.equals("last");
         if (name.equals("array_agg")
-                || (picksByOrder && (onTable || !call.orderBy().isEmpty()))
-                || (onTable && (name.equals("min") || name.equals("max")))) {
-            return new OrderedMeasure(call, onTable);
+                || (picksByOrder && (takesBack || !call.orderBy().isEmpty()))
+                || (takesBack && (name.equals("min") || name.equals("max")))) {
+            return new OrderedMeasure(call, use == Use.TABLE || name.equals("array_agg") ? OrderedMeasure.ALL : 1);
         }
         if (!call.orderBy().isEmpty() || (picksByOrder && call.distinct())) {
             throw new ConfigurationException(
@@ -74,13 +84,13 @@ abstract class Measure {
         }
         if (plugin != null) {
             PluginFold fold = new PluginFold(plugin, requireNonNull(argument), context);
-            return new FoldedMeasure(call, fold, onTable && !fold.alwaysRemoves());
+            return new FoldedMeasure(call, fold, use == Use.PARTS || (takesBack && !fold.alwaysRemoves()));
         }
         Fold fold =
                 new BuiltInFold(BuiltInFold.Function.valueOf(name.toUpperCase(Locale.ROOT)), argument, textOf(call));
         return new FoldedMeasure(
                 call,
-                onTable && !name.equals("count")
+                takesBack && !name.equals("count")
                         ? new ExactSum(name.equals("avg"), fold.resultType(), textOf(call))
                         : fold,
                 false);
@@ -128,10 +138,12 @@ abstract class Measure {
     /** Null if it keeps nothing beside its total. */
     abstract @Nullable ValueBag values();
 
-    /** @param row the id of a table's row; null in a stream */
+    /** @param row what breaks ties; null to go by arrival */
     abstract @Nullable Object add(@Nullable Object kept, Struct sample, byte @Nullable [] row, Instant window);
 
     abstract @Nullable Object remove(Object kept, Struct sample, byte[] row, Instant window);
+
+    abstract @Nullable Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign);
 
     abstract @Nullable Object result(@Nullable Object kept, Instant window);
 

@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.aggregate;
+import static java.util.Objects.requireNonNullElse;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * arrival. Its total is the number of samples.
  */
 final class OrderedMeasure extends Measure {
+    static final int ALL = Integer.MAX_VALUE;
+
     private static final int LONGEST_ARRAY = 100_000;
     private static final String TIE = "tie";
 
@@ -34,18 +37,18 @@ final class OrderedMeasure extends Measure {
     /** Whether the value is its own order, so that equal ones are one entry. */
     private final boolean isByValue;
 
-    /** In a stream nothing is taken back, so only the first can ever matter. */
-    private final boolean keepsOne;
+    /** Where no value is taken back on its own, only the first few can ever matter. */
+    private final int keeps;
 
     private final ValueBag values;
 
-    OrderedMeasure(AggregateCall call, boolean onTable) {
+    OrderedMeasure(AggregateCall call, int keeps) {
         super(call);
         Expression argument = requireNonNull(call.argument());
         boolean isExtreme = call.name().equals("min") || call.name().equals("max");
         this.isArray = call.name().equals("array_agg");
         this.isByValue = isExtreme || call.distinct();
-        this.keepsOne = !onTable && !isArray;
+        this.keeps = keeps;
         if (isExtreme) {
             OrderTerm.checked(new AggregateCall.Order(argument, false));
         }
@@ -54,23 +57,23 @@ final class OrderedMeasure extends Measure {
         }
         if (isByValue
                 && call.orderBy().stream()
-                        .anyMatch(order -> !spellingOf(order.term()).equals(spellingOf(argument)))) {
+                        .anyMatch(order -> !dependsOnlyOn(argument, order.term()))) {
             throw new ConfigurationException("with DISTINCT, the values can only be ordered by themselves");
         }
         boolean backwards = call.name().equals("max") || call.name().equals("last");
-        List<AttrSpec> terms = new ArrayList<>(
-                isByValue
-                        ? sampleSpec.getAttrs().subList(0, 1)
-                        : sampleSpec.getAttrs().subList(1, sampleSpec.getNoAttrs()));
-        if (!isByValue) {
-            terms.add(AttrSpec.of(TIE, DataType.BYTES));
-        }
+        List<AttrSpec> terms = new ArrayList<>(sampleSpec.getAttrs().subList(1, sampleSpec.getNoAttrs()));
+        terms.add(isByValue ? sampleSpec.getAttr(0) : AttrSpec.of(TIE, DataType.BYTES));
         Set<String> descending = IntStream.range(0, terms.size())
                 .filter(i -> backwards
                         != (i < call.orderBy().size() && call.orderBy().get(i).descending()))
                 .mapToObj(i -> terms.get(i).getName())
                 .collect(toSet());
-        this.values = new ValueBag(toString(), terms, descending, argument.getType());
+        this.values = new ValueBag(isArray && keeps != ALL ? "the first " + keeps + " of " + this : toString(), terms, descending, argument.getType());
+    }
+
+    private static boolean dependsOnlyOn(Expression value, Expression term) {
+        return spellingOf(term).equals(spellingOf(value))
+                || Stream.of(value + " IS NULL", "(" + value + ") IS NULL").anyMatch(term.toString()::equalsIgnoreCase);
     }
 
     @Override
@@ -101,8 +104,9 @@ final class OrderedMeasure extends Measure {
                                 : ByteBuffer.allocate(Long.BYTES).putLong(count).array()),
                 sample.get(0),
                 1);
-        if (keepsOne) {
-            first(window, 2).stream().skip(1).forEach(values::remove);
+        if (keeps != ALL) {
+            // Two sessions may just have become one.
+            first(window, 2 * keeps + 1).stream().skip(keeps).forEach(values::remove);
         }
         return count;
     }
@@ -114,11 +118,18 @@ final class OrderedMeasure extends Measure {
         return (Long) kept == 1 ? null : (Object) ((Long) kept - 1);
     }
 
+    @Override
+    @Nullable Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign) {
+        values.merge(window, partId, sign);
+        long count = (Long) requireNonNullElse(kept, 0L) + sign * (Long) part;
+        return count == 0 ? null : (Object) count;
+    }
+
     private List<@Nullable Object> termsOf(Struct sample, byte[] tie) {
-        return isByValue
-                ? Collections.singletonList(sample.get(0))
-                : Stream.concat(IntStream.range(1, sampleSpec.getNoAttrs()).mapToObj(sample::get), Stream.of(tie))
-                        .toList();
+        List<@Nullable Object> terms = new ArrayList<>();
+        IntStream.range(1, sampleSpec.getNoAttrs()).forEach(i -> terms.add(sample.get(i)));
+        terms.add(isByValue ? sample.get(0) : tie);
+        return terms;
     }
 
     @Override
@@ -127,7 +138,7 @@ final class OrderedMeasure extends Measure {
         if (kept == null) {
             return null;
         }
-        List<@Nullable Object> found = first(window, isArray ? LONGEST_ARRAY + 1 : 1).stream()
+        List<@Nullable Object> found = first(window, isArray ? Math.min(keeps, LONGEST_ARRAY + 1) : 1).stream()
                 .map(ValueBag.Held::value)
                 .toList();
         if (found.size() > LONGEST_ARRAY) {

@@ -26,6 +26,7 @@ public final class TableGroups implements EventProcessor {
     static final String SAMPLES = "(samples)";
 
     private static final String GROUP = "group";
+    private static final String FIELDS = "rows:long";
 
     private ProcessorContext context;
     private Totals totals;
@@ -43,21 +44,19 @@ public final class TableGroups implements EventProcessor {
         plan.groupBy(
                 attrs.stream().map(attr -> Expressions.attribute(plan, attr)).toList());
         plan.givesTable(List.of(), List.of());
-        plan.valueState(GROUP, DataType.struct(storedSpec(planned)));
+        plan.valueState(GROUP, DataType.struct(planned.storedWith(FIELDS)));
         planned.declareValues(plan, null);
         attrs.addAll(planned.attributes());
         plan.output(EventSpec.of(attrs));
     }
 
-    private static EventSpec storedSpec(Totals totals) {
-        return EventSpec.of(List.of(AttrSpec.of("rows", DataType.LONG), AttrSpec.of("totals", totals.storedType())));
-    }
+    
 
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {
         this.context = context;
         this.totals = Totals.of(context);
-        this.stored = storedSpec(totals);
+        this.stored = totals.storedWith(FIELDS);
         this.group = context.valueState(GROUP, Struct.class);
         this.isOnlyGroup = context.options(Aggregate.Options.class).by().isEmpty();
         totals.openValues(context);
@@ -67,7 +66,7 @@ public final class TableGroups implements EventProcessor {
     public Event processEvent(Event event) {
         Struct old = group.get();
         long rows = old == null ? 0 : requireNonNull(old.getLong("rows"));
-        Struct kept = old == null ? null : (Struct) old.get("totals");
+        Struct kept = old == null ? null : Totals.in(old);
         byte[] row = requireNonNull(event.getRowId());
         Event before = event.getBefore();
         if (before != null) {

@@ -1,4 +1,6 @@
 package dev.stagecraft.stages.internal.aggregate;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -34,7 +36,7 @@ final class Totals {
     private final List<ValueBag> values;
     private final EventSpec stored;
 
-    private Totals(Map<String, Measure> named) {
+    Totals(Map<String, Measure> named) {
         Map<String, Measure> byText = new LinkedHashMap<>();
         named.forEach(
                 (name, measure) -> measures.put(name, byText.computeIfAbsent(measure.toString(), text -> measure)));
@@ -49,8 +51,13 @@ final class Totals {
 
     /** The totals, or null after each problem has gone to {@code problems} with its option. */
     static @Nullable Totals of(StageContext context, BiConsumer<String, String> problems) {
-        Map<String, AggregateCall> calls =
-                context.options(Aggregate.Options.class).aggregates();
+        Aggregate.Options options = context.options(Aggregate.Options.class);
+        Map<String, AggregateCall> calls = options.aggregates();
+        Measure.Use use = context.input().kind() == Input.Kind.TABLE
+                ? Measure.Use.TABLE
+                : Windows.mergeParts(options.windowing(), options.emit() == Aggregate.Emit.UPDATES)
+                        ? Measure.Use.PARTS
+                        : Measure.Use.STREAM;
         Map<String, Measure> measures = new LinkedHashMap<>();
         calls.forEach((name, call) -> {
             try {
@@ -58,7 +65,7 @@ final class Totals {
                     throw new ConfigurationException("expected a condition, but " + call.filter() + " is "
                             + call.filter().getType());
                 }
-                measures.put(name, Measure.of(call, context.input().kind() == Input.Kind.TABLE, context));
+                measures.put(name, Measure.of(call, use, context));
             } catch (ConfigurationException e) {
                 problems.accept("aggregates." + name, String.valueOf(e.getMessage()));
             }
@@ -91,6 +98,30 @@ final class Totals {
         return DataType.struct(stored);
     }
 
+    /** Some fields, and then the totals. */
+    EventSpec storedWith(String fields) {
+        List<AttrSpec> attrs = new ArrayList<>(EventSpec.parse(fields).getAttrs());
+        attrs.add(AttrSpec.of("totals", storedType()));
+        return EventSpec.of(attrs);
+    }
+
+    /** The totals in a struct of {@link #storedWith}. */
+    static Struct in(Struct stored) {
+        return (Struct) requireNonNull(stored.get("totals"));
+    }
+
+    Struct none() {
+        return Struct.of(stored, new Object[distinct.size()]);
+    }
+
+    /** Bytes that sort events by their time, and then by how many came before them. */
+    static byte[] placeOf(Event event, long earlier) {
+        return ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(event.getTime() ^ Long.MIN_VALUE)
+                .putLong(earlier)
+                .array();
+    }
+
     List<AttrSpec> attributes() {
         return measures.entrySet().stream()
                 .map(measure -> AttrSpec.of(measure.getKey(), measure.getValue().resultType()))
@@ -112,7 +143,7 @@ final class Totals {
 
     /**
      * @param before null for a group's first event
-     * @param row the id of a table's row; null in a stream
+     * @param row what breaks ties, such as the id of a table's row; null to go by arrival
      */
     Struct add(@Nullable Struct before, List<@Nullable Struct> samples, byte @Nullable [] row, Instant window) {
         @Nullable Object[] after = new Object[distinct.size()];
@@ -131,6 +162,16 @@ final class Totals {
             return sample == null
                     ? before.get(i)
                     : distinct.get(i).remove(requireNonNull(before.get(i)), sample, row, FOR_EVER);
+        });
+        return Struct.of(stored, after);
+    }
+
+    /** Adds the totals of a part of a window, or with the sign -1 takes them out again. */
+    Struct merge(Struct before, Instant window, Struct part, Instant partId, int sign) {
+        @Nullable Object[] after = new Object[distinct.size()];
+        Arrays.setAll(after, i -> {
+            Object ofPart = part.get(i);
+            return ofPart == null ? before.get(i) : distinct.get(i).merge(before.get(i), window, ofPart, partId, sign);
         });
         return Struct.of(stored, after);
     }

@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.aggregate;
+import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -60,7 +61,7 @@ final class ValueBag {
     }
 
     /** Gives how often the value is there now. */
-    long count(Instant window, List<@Nullable Object> terms, @Nullable Object value, int by) {
+    long count(Instant window, List<@Nullable Object> terms, @Nullable Object value, long by) {
         Struct where = Struct.of(
                 place, Stream.concat(Stream.of(window), terms.stream()).toArray());
         Struct held = state().get(where);
@@ -93,6 +94,15 @@ final class ValueBag {
                 return;
             }
         }
+    }
+
+    /** Adds one window's values to another's, or with the sign -1 takes them out. */
+    void merge(Instant window, Instant part, int sign) {
+        read(part, Long.MAX_VALUE, held -> count(
+                window,
+                IntStream.range(1, place.getNoAttrs()).<@Nullable Object>mapToObj(held.place()::get).toList(),
+                held.value(),
+                sign * held.count()));
     }
 
     void remove(Held held) {

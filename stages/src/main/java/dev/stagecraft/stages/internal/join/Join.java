@@ -1,4 +1,6 @@
 package dev.stagecraft.stages.internal.join;
+import java.time.Duration;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * It reads {@code from: {left: STEP, right: STEP}}. Two tables give a table, which follows every change on either side. A stream
- * on the left is joined to the right table as that is at the time, and gives a stream. A null equals nothing.
+ * on the left is joined once to the right table, and gives a stream. Two streams are joined within a range of time. A null
+ * equals nothing.
  *
  * <p>A row has the left's attributes and then the right's. Its key is the left's where each left row gives at most one: with
  * {@code into}, {@code semi} and {@code anti}, and where {@code on} covers the right's row key. It is the right's where {@code on}
@@ -26,18 +29,26 @@ import org.jspecify.annotations.Nullable;
  */
 @Stage(
         name = "join",
-        description = "Joins a table or a stream to a table, and can nest the matching rows.",
+        description = "Joins tables and streams, and can nest the matching rows.",
         options = Join.Options.class)
 public final class Join implements EventProcessor {
+    private static final int LONGEST_RANGE_DAYS = 3650;
+
     /**
-     * @param on each expression over the left, with the one over the right that it must equal
+     * @param on each expression over the left, with the one over the right that it must equal; with {@code {}}, all rows meet in one partition
      * @param type by default {@code inner}, and with {@code into} {@code left}
      * @param where a further condition for a match, over {@code left.NAME} and {@code right.NAME}
      * @param columns the right's attributes to add; by default all, but for one that only repeats its namesake in {@code on}
      * @param prefix what the names of the added attributes start with
      * @param into an attribute that nests the matching rows, in place of one row for each
-     * @param as whether that is an array of all matches, or a struct of the first
-     * @param orderBy the order of nested rows: expressions over the right, each perhaps followed by {@code asc} or {@code desc}; ties go by their keys
+     * @param as whether that is an array of all matches, a struct of the first, or a struct of the only one, where a second is an error
+     * @param value one attribute of the right to nest, in place of a struct
+     * @param orderBy the order of nested rows: expressions over the right, each perhaps followed by {@code asc} or {@code desc}; ties go by their keys or times
+     * @param before for two streams, how long before the left event the right one may be; by default {@code within}
+     * @param after how long after it; by default {@code within}
+     * @param within how far apart two events may be, either way
+     * @param grace how long after the watermark an event is still taken
+     * @param keepAll for an inner or semi join of two streams without a range: keeps every event for ever
      */
     public record Options(
             Map<String, String> on,
@@ -46,10 +57,26 @@ public final class Join implements EventProcessor {
             @Nullable List<String> columns,
             @Nullable String prefix,
             @Nullable String into,
-            @Nullable Nesting as,
-            @Default("[]") List<String> orderBy) {
+            @Nullable Nesting as, @Nullable String value,
+            @Default("[]") List<String> orderBy,
+            @Nullable Duration before,
+            @Nullable Duration after,
+            @Nullable Duration within,
+            @Default("0") Duration grace,
+            @Default("false") boolean keepAll) {
         public Options {
-            Checks.require(!on.isEmpty(), "\"on\" needs at least one pair, such as customer_id: id");
+            Stream.of(before, after, within, grace).forEach(span -> Checks.require(
+                    span == null || (!span.isNegative() && span.toDays() <= LONGEST_RANGE_DAYS),
+                    "a range and its grace are each from 0 to " + LONGEST_RANGE_DAYS + "d"));
+            Checks.require(
+                    within != null || (before == null) == (after == null),
+                    "give both \"before\" and \"after\", of which one may be 0");
+            Checks.require(
+                    !keepAll || (within == null && before == null), "give either a range or \"keepAll\"");
+            Checks.require(within != null || before != null || grace.isZero(), "\"grace\" needs a range");
+            Checks.require(
+                    value == null || (into != null && columns == null && prefix == null),
+                    "\"value\" goes with \"into\", in place of \"columns\"");
             Checks.require(
                     into != null || (as == null && orderBy.isEmpty()), "\"as\" and \"orderBy\" go with \"into\"");
             Checks.require(
@@ -58,6 +85,10 @@ public final class Join implements EventProcessor {
             Checks.require(
                     (type != Type.SEMI && type != Type.ANTI) || (columns == null && prefix == null),
                     "a semi or anti join adds no columns");
+        }
+
+        boolean hasRange() {
+            return within != null || before != null;
         }
 
         Type kind() {
@@ -82,22 +113,23 @@ public final class Join implements EventProcessor {
 
     /** What the matches of a row are nested as. */
     public enum Nesting {
-        ARRAY,
-        STRUCT
-    }
+        ARRAY, STRUCT, ONLY }
 
-    private JoinPlan join;
     private JoinOutput output;
-    private @Nullable TableJoin tables;
+    private Joiner joiner;
 
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
         try {
-            JoinPlan planned = new JoinPlan(plan);
-            planned.declare(plan);
-            if (planned.givesTable) {
-                TableJoin.declare(planned, plan);
+            JoinPlan join = new JoinPlan(plan);
+            join.declare(plan);
+            if (join.givesTable) {
+                TableJoin.declare(join, plan);
+            } else if (join.joinsStreams) {
+                StreamJoin.declare(join, plan);
+            } else {
+                StreamTableJoin.declare(join, plan);
             }
         } catch (WrongOption e) {
             plan.problem(e.option, String.valueOf(e.getMessage()));
@@ -106,23 +138,17 @@ public final class Join implements EventProcessor {
 
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {
-        join = new JoinPlan(context);
-        join.open(context);
+        JoinPlan join = new JoinPlan(context);
         output = new JoinOutput(join, context);
-        tables = join.givesTable ? new TableJoin(join, output, context) : null;
+        joiner = join.givesTable
+                ? new TableJoin(join, output, context)
+                : join.joinsStreams ? new StreamJoin(join, output, context) : new StreamTableJoin(join, output, context);
     }
 
     @Override
     public @Nullable Event processEvent(Event event) {
         output.begin(null);
-        TableRow row = TableRow.of(event);
-        if (tables != null) {
-            tables.apply(event, row);
-        } else if (event.getInput().equals(JoinPlan.LEFT)) {
-            output.giveMatchesOf(row);
-        } else if (join.right.canMatch(event)) {
-            join.right.rows.apply(event, row);
-        }
+        joiner.apply(event, TableRow.of(event));
         output.end();
         return null;
     }
@@ -130,7 +156,7 @@ public final class Join implements EventProcessor {
     @Override
     public void onTimer(Timer timer) {
         output.begin(null);
-        requireNonNull(tables).resume();
+        joiner.onTimer(timer.getTime());
         output.end();
     }
 }

@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.join;
+import dev.stagecraft.api.Header;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
@@ -21,13 +22,14 @@ final class JoinOutput {
     /** How many rows are read, and so given, at once. */
     static final int PAGE = 256;
 
-    private static final int MOST_NESTED = 100_000;
+    static final int MOST_NESTED = 100_000;
 
     private final JoinPlan join;
     private final ProcessorContext context;
     private final List<Event> deletes = new ArrayList<>();
 
     private @Nullable Instant time;
+    private @Nullable List<Header> headers;
 
     /** The first rows that the anchor's can match, which are the same for all of them. */
     private @Nullable List<TableRow> firstPage;
@@ -40,8 +42,15 @@ final class JoinOutput {
     /** @param changedAt null for the time of the event in hand */
     void begin(@Nullable Instant changedAt) {
         time = changedAt;
+        headers = null;
         firstPage = null;
         deletes.clear();
+    }
+
+    /** Has what follows take the time and headers of an event that was kept. */
+    void speakFor(Instant eventTime, List<Header> eventHeaders) {
+        time = eventTime;
+        headers = eventHeaders;
     }
 
     void end() {
@@ -65,10 +74,22 @@ final class JoinOutput {
 
     /** For a row of the anchor or an event of a stream: gives all that it leads to, and says whether that is anything. */
     boolean giveMatchesOf(TableRow row) {
-        JoinSide side = join.givesTable ? requireNonNull(join.anchor) : join.left;
+        boolean wantsOne = join.options.kind().filters() || join.options.as() == Join.Nesting.STRUCT;
+        return give(row, matchesOf(ownSide(), row, wantsOne ? 1 : join.nestsOne() ? 2 : MOST_NESTED + 1));
+    }
+
+    private JoinSide ownSide() {
+        return join.givesTable ? requireNonNull(join.anchor) : join.left;
+    }
+
+    /** Like {@link #giveMatchesOf}, where they are known. */
+    boolean give(TableRow row, List<TableRow> matches) {
+        JoinSide side = ownSide();
         Join.Type type = join.options.kind();
-        boolean wantsOne = type.filters() || join.nestsOne();
-        List<TableRow> matches = matchesOf(side, row, wantsOne ? 1 : MOST_NESTED + 1);
+        if (matches.size() > 1 && join.options.as() == Join.Nesting.ONLY) {
+            context.defer().reject("the row with the key " + row.key() + " has several matches, where it may have only one");
+            return false;
+        }
         if (matches.size() > MOST_NESTED) {
             context.defer()
                     .reject("the row with the key " + row.key() + " has more than " + MOST_NESTED
@@ -79,14 +100,9 @@ final class JoinOutput {
             return false;
         }
         if (join.options.into() != null) {
-            List<Struct> nested = matches.stream()
-                    .map(match -> Struct.of(
-                            join.added, join.picked.stream().map(match::get).toArray()))
-                    .toList();
+            List<@Nullable Object> nested = matches.stream().map(this::nestedOf).toList();
             context.emit(start(row, null)
-                    .set(
-                            join.options.into(),
-                            join.nestsOne() ? nested.stream().findFirst().orElse(null) : nested)
+                    .set(join.options.into(), !join.nestsOne() ? nested : nested.isEmpty() ? null : nested.get(0))
                     .build());
         } else if (matches.isEmpty()) {
             give(side, row, null);
@@ -94,6 +110,12 @@ final class JoinOutput {
             matches.forEach(match -> give(side, row, match));
         }
         return true;
+    }
+
+    private @Nullable Object nestedOf(TableRow match) {
+        return join.options.value() != null
+                ? match.get(join.picked.get(0))
+                : Struct.of(join.added, join.picked.stream().map(match::get).toArray());
     }
 
     private List<TableRow> matchesOf(JoinSide side, TableRow row, int most) {
@@ -151,8 +173,8 @@ final class JoinOutput {
         EventBuilder event =
                 time == null ? context.newEvent() : context.newEvent().time(time);
         if (!join.givesTable) {
-            return event;
-        }
+ return headers == null ? event : event.headers(headers);
+ }
         List<byte @Nullable []> ids = Arrays.asList(left == null ? null : left.id(), right == null ? null : right.id());
         return event.row(
                 join.anchor == null ? ids : join.anchor.equals(join.left) ? ids.subList(0, 1) : ids.subList(1, 2));

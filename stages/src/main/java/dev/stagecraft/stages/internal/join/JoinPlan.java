@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.join;
+import dev.stagecraft.stages.internal.Expressions;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,6 +33,7 @@ final class JoinPlan {
     final JoinSide left;
     final JoinSide right;
     final boolean givesTable;
+    final boolean joinsStreams;
 
     /** The side of which each row gives at most one, and lends it its key; null where rows are pairs. */
     final @Nullable JoinSide anchor;
@@ -42,7 +44,8 @@ final class JoinPlan {
     final EventSpec added;
     final EventSpec pairKey;
 
-    private final EventSpec pair;
+    final EventSpec pair;
+
     private final @Nullable Function<Struct, @Nullable Object> where;
 
     JoinPlan(StageContext context) {
@@ -51,6 +54,7 @@ final class JoinPlan {
         Input rightInput = context.input(RIGHT);
         Join.Type type = options.kind();
         this.givesTable = leftInput.kind() == Input.Kind.TABLE;
+        this.joinsStreams = !givesTable && rightInput.kind() != Input.Kind.TABLE;
         this.left = new JoinSide(
                 LEFT,
                 leftInput,
@@ -70,7 +74,7 @@ final class JoinPlan {
         checkKinds();
         boolean leftGivesOne = options.into() != null || type.filters() || (right.isUnique() && !right.isOuter);
         this.anchor = leftGivesOne ? left : left.isUnique() && !left.isOuter ? right : null;
-        this.picked = type.filters() ? List.of() : WrongOption.in("columns", this::pick);
+        this.picked = type.filters() ? List.of() : WrongOption.in(options.value() == null ? "columns" : "value", this::pick);
         this.added = EventSpec.of(picked.stream()
                 .map(rightInput.spec()::getAttr)
                 .map(attr -> attr.isRest() ? attr : AttrSpec.of(addedNameOf(attr.getName()), attr.getType()))
@@ -83,10 +87,7 @@ final class JoinPlan {
 
     private Function<Struct, @Nullable Object> conditionOf(StageContext context, String condition) {
         try {
-            Function<Struct, @Nullable Object> compiled = context.compile(condition, pair);
-            // Only to have its type checked.
-            context.compile("NOT (" + condition + "\n)", pair);
-            return compiled;
+            return Expressions.condition(context, condition, pair);
         } catch (ConfigurationException e) {
             throw new WrongOption("where", e.getMessage() + "\nit reads attributes as left.NAME and right.NAME");
         }
@@ -110,15 +111,26 @@ final class JoinPlan {
     }
 
     private void checkKinds() {
-        if (right.input.kind() != Input.Kind.TABLE) {
-            throw new ConfigurationException("the input \"right\" must be a table; read its source with as: table"
-                    + (givesTable ? ", or swap the inputs" : ""));
+        for (JoinSide side : List.of(left, right)) {
+            if (side.input.kind() == Input.Kind.CHANGES) {
+                throw new ConfigurationException("the input \"" + side.name
+                        + "\" is a stream of changes, whose updates and deletes would leave their earlier matches behind; read its source with as: table");
+            }
         }
-        if (left.input.kind() == Input.Kind.CHANGES) {
+        if (givesTable && right.input.kind() != Input.Kind.TABLE) {
             throw new ConfigurationException(
-                    "the input \"left\" is a stream of changes, whose updates and deletes would leave their earlier matches behind; read its source with as: table");
+                    "the input \"right\" must be a table; read its source with as: table, or swap the inputs");
         }
-        if (!givesTable && right.isOuter) {
+        if (joinsStreams != (options.hasRange() || options.keepAll())) {
+            throw new ConfigurationException(
+                    joinsStreams
+                            ? "two streams are joined within a range of time, such as within: 15m; or keep every event for ever with keepAll: true; or read the right's source with as: table"
+                            : "only two streams are joined within a range of time, as a table's rows do not expire");
+        }
+        if (options.keepAll() && (options.into() != null || (options.kind() != Join.Type.INNER && options.kind() != Join.Type.SEMI))) {
+            throw new WrongOption("keepAll", "without a range, it is never known that no more matches will come; give one, or choose inner or semi");
+        }
+        if (!givesTable && !joinsStreams && right.isOuter) {
             throw new WrongOption(
                     "type",
                     "a stream keeps no rows that a right row could be said not to match; choose inner, left, semi or anti");
@@ -127,7 +139,10 @@ final class JoinPlan {
 
     private List<Integer> pick() {
         EventSpec spec = right.input.spec();
-        if (options.columns() != null) {
+        if (options.value() != null) {
+ return List.of(spec.resolve(options.value()));
+ }
+ if (options.columns() != null) {
             return options.columns().stream().map(spec::resolve).distinct().toList();
         }
         if (options.into() == null && spec.getAttrs().stream().anyMatch(AttrSpec::isRest)) {
@@ -159,7 +174,9 @@ final class JoinPlan {
             Stream.of(left, right).forEach(side -> plan.partitionBy(side.name, side.key));
             return plan;
         });
-        storedSides().forEach(side -> side.rows.declare(plan));
+        if (options.on().isEmpty() && !(left.isUnique() && right.isUnique())) {
+            plan.warning("on", "no equality ties its inputs, so all their rows meet in one partition, each with each");
+        }
         if (givesTable) {
             plan.keyType(anchor == null ? DataType.struct(pairKey) : anchor.input.keyType());
             plan.givesTable(anchor == null ? List.of(LEFT, RIGHT) : List.of(anchor.name), rowKey());
@@ -169,18 +186,11 @@ final class JoinPlan {
         }
     }
 
-    void open(ProcessorContext context) {
-        storedSides().forEach(side -> side.rows.open(context));
-    }
-
-    private List<JoinSide> storedSides() {
-        return givesTable ? List.of(left, right) : List.of(right);
-    }
-
     private EventSpec outputSpec() {
         List<AttrSpec> attrs = new ArrayList<>(nullableIf(right.isOuter, left.input.spec()));
         String into = options.into();
-        DataType nested = DataType.struct(added).withNullable(nestsOne() && left.isOuter);
+        DataType element = options.value() == null ? DataType.struct(added).withNullable(false) : added.getAttr(0).getType();
+        DataType nested = nestsOne() && left.isOuter ? element.withNullable(true) : element;
         List<AttrSpec> more = into == null
                 ? nullableIf(left.isOuter, added)
                 : List.of(AttrSpec.of(
@@ -229,7 +239,7 @@ final class JoinPlan {
     }
 
     boolean nestsOne() {
-        return options.as() == Join.Nesting.STRUCT;
+        return options.as() == Join.Nesting.STRUCT || options.as() == Join.Nesting.ONLY;
     }
 
     boolean hasCondition() {

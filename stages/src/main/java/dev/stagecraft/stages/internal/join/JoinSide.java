@@ -21,6 +21,7 @@ final class JoinSide {
     final String name;
     final Input input;
     final List<Expression> key;
+    final List<AggregateCall.Order> order;
     final OrderedRows rows;
 
     /** Whether a row without a match is given. */
@@ -33,6 +34,7 @@ final class JoinSide {
         this.name = name;
         this.input = input;
         this.key = key;
+        this.order = order;
         this.rows = new OrderedRows(name, input, order);
         this.isOuter = isOuter;
     }

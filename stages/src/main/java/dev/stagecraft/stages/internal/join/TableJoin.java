@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A scan reads one page in the change's own record, and each further page from a timer. Other changes come in between. So a
  * deleted row stays, as gone, until its scan ends: a partner that is deleted before its turn then still finds their pair.
  */
-final class TableJoin {
+final class TableJoin implements Joiner {
     private static final String SCANS = "scans";
     private static final String MATCHES = "matches";
     private static final EventSpec SCAN = EventSpec.parse("side:string, row:bytes");
@@ -54,6 +54,7 @@ final class TableJoin {
     TableJoin(JoinPlan join, JoinOutput output, ProcessorContext context) {
         this.join = join;
         this.output = output;
+        Stream.of(join.left, join.right).forEach(side -> side.rows.open(context));
         this.timers = context.timers();
         this.scans = context.sortedState(SCANS, Struct.class, Struct.class);
         this.matches = notesMatches(join) ? context.sortedState(MATCHES, Struct.class, Boolean.class) : null;
@@ -63,6 +64,7 @@ final class TableJoin {
     }
 
     static void declare(JoinPlan join, PlanContext plan) {
+        Stream.of(join.left, join.right).forEach(side -> side.rows.declare(plan));
         plan.timers(TimeDomain.WALL_CLOCK);
         plan.sortedState(SCANS, DataType.struct(SCAN), Set.of(), DataType.struct(PROGRESS));
         if (notesMatches(join)) {
@@ -86,7 +88,8 @@ final class TableJoin {
         return join.anchor == null || notesMatches(join);
     }
 
-    void apply(Event change, TableRow row) {
+    @Override
+    public void apply(Event change, TableRow row) {
         JoinSide side = change.getInput().equals(JoinPlan.LEFT) ? join.left : join.right;
         boolean existed = change.getBefore() != null;
         if (!side.canMatch(change)) {
@@ -120,7 +123,8 @@ final class TableJoin {
     }
 
     /** Reads the next page of one scan. */
-    void resume() {
+    @Override
+    public void onTimer(Instant due) {
         for (Map.Entry<Struct, Struct> next : scans.after(null, 1)) {
             JoinSide side = JoinPlan.LEFT.equals(next.getKey().get(0)) ? join.left : join.right;
             byte[] id = requireNonNull(next.getKey().getBytes("row"));

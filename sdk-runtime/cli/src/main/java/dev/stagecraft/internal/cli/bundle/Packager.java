@@ -51,7 +51,7 @@ public final class Packager {
 
     /** Values that the outline takes as they come, so that a variable in them does not keep it from being checked. */
     private static final Pattern BEYOND_OUTLINE =
-            Pattern.compile("connections\\..*|steps\\.\\d+\\.(with|map)\\..*|.*\\.deadLetter");
+            Pattern.compile("connections\\..*|steps\\.\\d+\\.(sql|(with|map)\\..*)|.*\\.deadLetter");
 
     private static final String OVERRULE = "\nif it may be in the bundle, give --allow-secrets";
 

@@ -1,4 +1,9 @@
 package dev.stagecraft.internal.cli.bundle;
+import java.util.Map;
+import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.core.pipeline.QuerySteps;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.sql.steps.QueryException;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -75,6 +80,10 @@ final class PipelineScan {
     }
 
     private void step(Node step, Declarations declarations) {
+        if (childOf(step, StepDefinition.SQL) instanceof Node.Scalar query) {
+            query(query, declarations);
+            return;
+        }
         boolean source = childOf(step, "source") != null;
         if (!(childOf(step, source ? "source" : "stage") instanceof Node.Scalar type)) {
             problems.add(step.location(), "a step needs either \"source\" or \"stage\"");
@@ -87,6 +96,21 @@ final class PipelineScan {
             untyped(with);
         } else if (declared != null) {
             record(with, declared.options());
+        }
+    }
+
+    /** Only the stages that it calls have options. */
+    private void query(Node.Scalar text, Declarations declarations) {
+        try {
+            for (Queries.StageUse use : Queries.stagesIn(text.text())) {
+                Map<String, Object> step = Map.of("stage", use.stage(), "with", use.options());
+                step(QuerySteps.nodeOf(step, text.locateCharacter(use.position()), text), declarations);
+            }
+        } catch (QueryException e) {
+            // A variable may stand for any part of it.
+            if (!new OpenValue(text.text()).hasVariables()) {
+                problems.add(text.locateCharacter(e.position()), String.valueOf(e.getMessage()));
+            }
         }
     }
 

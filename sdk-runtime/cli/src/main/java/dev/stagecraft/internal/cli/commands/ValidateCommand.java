@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.cli.commands;
+import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 
 import static java.util.stream.Collectors.joining;
 
@@ -36,19 +38,18 @@ public final class ValidateCommand implements Runnable {
                         source.id() + "  (source " + source.definition().type() + ")");
                 printOutput("gives", source.shape());
             }
-            for (PlannedStep step : plan.steps()) {
+            boolean hasTables = plan.steps().stream().anyMatch(step -> step.role().keepsRows());
+ for (PlannedStep step : plan.steps()) {
                 System.out.println(step.id()
                         + (step.role().keepsRows()
                                 ? "  (kept by the host"
                                 : "  (stage " + step.input().stage().name()) + ", from "
                         + step.inlets().stream()
-                                .map(inlet -> plan.sourceTables().isEmpty()
-                                        ? inlet.edge().toString()
-                                        : plan.nameOf(inlet.edge()))
+                                .map(inlet -> hasTables ? plan.nameOf(inlet.edge()) : inlet.edge().toString())
                                 .collect(joining(" and "))
                         + ")");
-                printPartitioning(step);
-                if (!plan.sourceTables().isEmpty()) {
+                printQueryOptions(step.input().definition());
+ printPartitioning(step); if (hasTables) {
                     StepNotes.storeOf(step).ifPresent(kept -> System.out.println("  stores: " + kept));
                 }
                 step.shapes().forEach((name, shape) -> {
@@ -60,6 +61,24 @@ public final class ValidateCommand implements Runnable {
             Hazards.of(plan).forEach(System.err::println);
             System.out.println("The pipeline \"" + plan.definition().name() + "\" is valid.");
         }
+    }
+
+    /** The file does not show what a query has become. */
+    private static void printQueryOptions(StepDefinition step) {
+        if (step.partOf() != null && Edge.parse(step.id()).output().isEmpty()) {
+            System.out.println("  with: " + Redaction.apply(textOf(step.with())));
+        }
+    }
+
+    private static String textOf(Node node) {
+        if (node instanceof Node.Mapping map) {
+            return map.entries().entrySet().stream()
+                    .map(entry -> entry.getKey() + ": " + textOf(entry.getValue().value()))
+                    .collect(joining(", ", "{", "}"));
+        }
+        return node instanceof Node.Sequence list
+                ? list.items().stream().map(ValidateCommand::textOf).collect(joining(", ", "[", "]"))
+                : ((Node.Scalar) node).text();
     }
 
     private static void printPartitioning(PlannedStep step) {

@@ -73,7 +73,7 @@ public final class PipelineSchema {
         keys.set("with", nullable(typed("object")));
         keys.set("map", nullable(typed("object")));
         keys.set("onError", reference("onError"));
-        step.putArray("oneOf").add(requiring("source")).add(requiring("stage"));
+        step.putArray("oneOf").add(requiring("source")).add(requiring("stage")).add(requiring("sql"));
         ArrayNode rules = step.putArray("allOf");
         declarations.sources().forEach(source -> rules.add(optionsOf("source", source)));
         declarations.stages().stream()

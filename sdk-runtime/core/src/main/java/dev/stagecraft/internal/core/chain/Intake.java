@@ -184,7 +184,7 @@ final class Intake {
         ChangeEntrance changes = operators.changeEntranceOf(step.id());
         boolean takesStreams = output != null
                 ? requireNonNull(step.shapes().get(output)).table() == null
-                : changes == null || step.input().view().named() != null;
+                : step.input().upstream().table() == null;
         List<RuntimeEvent> rows = new ArrayList<>();
         records.run(record, step.id(), Arrival.NO_CHANNEL, () -> {
             for (RuntimeEvent event : record.events()) {

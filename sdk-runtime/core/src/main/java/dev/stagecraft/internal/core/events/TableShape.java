@@ -9,12 +9,17 @@ import java.util.List;
  * @param attributes those that hold the row key; none where they are dropped
  * @param inEventKey whether each event's key is still the row key
  * @param proven false after a stage that may have given several rows for one, which then share their key
+ * @param isOneRow whether it can have no second, as totals without groups
  */
-public record TableShape(List<String> attributes, boolean inEventKey, boolean proven) {
+public record TableShape(List<String> attributes, boolean inEventKey, boolean proven, boolean isOneRow) {
+ public TableShape(List<String> attributes, boolean inEventKey, boolean proven) {
+ this(attributes, inEventKey, proven, false);
+ }
+
     /** Whether no two rows agree on all of these. */
     public boolean isUniqueBy(List<KeyExpression> key) {
         return proven
-                && ((inEventKey && key.contains(KeyExpression.EVENT_KEY))
+                && (isOneRow || (inEventKey && key.contains(KeyExpression.EVENT_KEY))
                         || (!attributes.isEmpty()
                                 && attributes.stream()
                                         .map(KeyExpression.Attribute::new)

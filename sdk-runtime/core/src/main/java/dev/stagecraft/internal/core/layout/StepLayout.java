@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.layout;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param input what its chain reads, which decides the partition of each key
  * @param shuffled null if it has no shuffle
  * @param waiting null unless it takes batches
+ * @param meaning for a step of a query, a fingerprint of how its state is computed
  */
 public record StepLayout(
         String input,
@@ -34,15 +37,17 @@ public record StepLayout(
         @Nullable Events shuffled,
         @Nullable Events waiting,
         Map<String, State> states,
-        List<String> timers) {
+        List<String> timers, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String meaning) {
+ private static final String QUERY_CHANGED = "the query now reads or computes that in another way";
+
 
     /** Whole events. */
-    public record Events(String spec, String keyType) {
+    public record Events(String spec, String keyType, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String meaning) {
         Optional<String> obstacleTo(Events now) {
             return Evolution.obstacle(
                             DataType.struct(EventSpec.parse(spec)), DataType.struct(EventSpec.parse(now.spec)))
                     .or(() -> Evolution.obstacle(DataType.parse(keyType), DataType.parse(now.keyType))
-                            .map(why -> "of their key, " + why));
+                            .map(why -> "of their key, " + why)).or(() -> obstacleToMeaning(meaning, now.meaning));
         }
     }
 
@@ -93,8 +98,9 @@ public record StepLayout(
         StateDeclarations state = step.state();
         PartitionKey key = state.key();
         Shape upstream = step.input().upstream();
-        Events events =
-                new Events(upstream.spec().toString(), upstream.keyType().toString());
+        StepDefinition.PartOfQuery partOf = step.role().keepsRows() ? null : step.input().definition().partOf();
+        String meaning = partOf == null ? null : partOf.meaning();
+        Events events = new Events(upstream.spec().toString(), upstream.keyType().toString(), meaning);
         Map<String, State> states = new TreeMap<>();
         state.states().forEach((name, declared) -> states.put(name, State.of(declared)));
         return new StepLayout(
@@ -110,8 +116,7 @@ public record StepLayout(
                 state.batching() != null ? events : null,
                 states,
                 state.timers().stream()
-                        .map(domain -> OptionScalars.choiceOf(domain.name()))
-                        .toList());
+                        .map(domain -> OptionScalars.choiceOf(domain.name())).toList(), partOf != null && (partOf.storesEvents() || step.hasEventTimers()) ? meaning : null);
     }
 
     static List<String> keyTextsOf(PlannedStep step) {
@@ -129,7 +134,7 @@ public record StepLayout(
                 ? Optional.of("the pipeline has no such step now, or it keeps nothing")
                 : obstacleToPlace(now);
         Optional<String> ofState =
-                !keepsState() ? Optional.empty() : moved.or(() -> obstacleToState(requireNonNull(now), declared));
+                !keepsState() ? Optional.empty() : moved.or(() -> obstacleToMeaning(meaning, requireNonNull(now).meaning)).or(() -> obstacleToState(requireNonNull(now), declared));
         return Stream.of(
                         ofState.map(why -> new Conflict(id, Conflict.Holder.STATE, why)),
                         obstacleToEvents(waiting, now == null ? null : now.waiting, moved)
@@ -142,7 +147,11 @@ public record StepLayout(
     StepLayout withVersionsOf(StepLayout earlier) {
         Map<String, State> all = new TreeMap<>(states);
         all.replaceAll((name, state) -> state.withVersionsOf(earlier.states.get(name)));
-        return new StepLayout(input, partitions, key, keyTypes, shuffled, waiting, all, timers);
+        return new StepLayout(input, partitions, key, keyTypes, shuffled, waiting, all, timers, meaning);
+    }
+
+    private static Optional<String> obstacleToMeaning(@Nullable String stored, @Nullable String now) {
+        return stored == null || now == null || stored.equals(now) ? Optional.empty() : Optional.of(QUERY_CHANGED);
     }
 
     private boolean keepsState() {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * computed, since nothing sends them again.
  *
  * @param step its id in the pipeline file
- * @param sources those of its sources that are tables
+ * @param sources the sources and steps at which its tables begin
  * @param mayKeepRows whether the step would still work, should the user accept those results
  */
 public record TableEdit(String step, Set<String> sources, String reason, boolean mayKeepRows) {
@@ -95,10 +95,12 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
             if (now == null) {
                 continue;
             }
-            Set<String> own = new TreeSet<>(step.isSource() ? Set.of(step.id()) : Set.of());
-            step.from()
-                    .forEach(edge ->
-                            own.addAll(sources.getOrDefault(Edge.parse(edge).step(), Set.of())));
+            Set<String> own = new TreeSet<>();
+            if (step.isSource() || makesATableOfAStream(partsOf(step.id(), plan).get(0))) {
+                own.add(step.id());
+            } else {
+                step.from().forEach(edge -> own.addAll(sources.getOrDefault(Edge.parse(edge).step(), Set.of())));
+            }
             sources.put(step.id(), own);
             String before = stored.tables().get(step.id());
             boolean isStateless = partsOf(step.id(), plan).stream()
@@ -128,6 +130,11 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
             }
         }
         return edits;
+    }
+
+    private static boolean makesATableOfAStream(PlannedStep step) {
+        return step.inlets().stream().noneMatch(inlet -> inlet.delivery() == PlannedStep.Delivery.CHANGES)
+                && step.role().kind() == TableRole.Kind.GIVES_TABLE;
     }
 
     private static String inputsIn(String fingerprint) {

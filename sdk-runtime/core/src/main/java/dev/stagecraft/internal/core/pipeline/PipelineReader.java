@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.pipeline;
+import java.util.stream.Stream;
+import java.util.Objects;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -35,7 +37,7 @@ public final class PipelineReader {
     record StepEntry(
             @Nullable String id,
             @Nullable String source,
-            @Nullable String stage,
+            @Nullable String stage, @Nullable String sql,
             @Nullable Node from,
             @Nullable Node with,
             @Nullable Node map,
@@ -113,8 +115,7 @@ public final class PipelineReader {
                     entry.map(),
                     errorPolicy(entry.onError(), pipelinePolicy),
                     entry.deletes(),
-                    requireNonNullElse(entry.shuffle(), ShuffleChoice.AUTO),
-                    node));
+                    requireNonNullElse(entry.shuffle(), ShuffleChoice.AUTO), node, null));
             above = id;
         }
         return List.copyOf(steps);
@@ -144,9 +145,18 @@ public final class PipelineReader {
     }
 
     private @Nullable String typeOf(StepEntry entry, Node node) {
-        if ((entry.source() == null) == (entry.stage() == null)) {
-            problems.add(node.location(), "a step needs either \"source\" or \"stage\"");
+        if (Stream.of(entry.source(), entry.stage(), entry.sql()).filter(Objects::nonNull).count() != 1) {
+            problems.add(node.location(), "a step needs either \"source\" or \"stage\", or else \"sql\"");
             return null;
+        }
+        if (entry.sql() != null) {
+            if (entry.id() == null) {
+                problems.add(node.location(), "a query needs an \"id\", which names its result and all that it stores");
+            }
+            if (Stream.of(entry.from(), entry.with(), entry.map(), entry.deletes(), entry.shuffle()).anyMatch(Objects::nonNull)) {
+                problems.add(node.location(), "a query names its inputs in FROM, and takes only \"id\" and \"onError\" beside it");
+            }
+            return StepDefinition.SQL;
         }
         return entry.source() != null ? entry.source() : entry.stage();
     }
@@ -163,7 +173,10 @@ public final class PipelineReader {
             problems.add(node.location(), "the first step must be a source, such as \"source: kafka\"");
             return List.of();
         }
-        if (from != null
+        if (entry.sql() != null) {
+ return List.of();
+ }
+ if (from != null
                 && (from.isEmpty()
                         || (!(entry.from() instanceof Node.Mapping)
                                 && Set.copyOf(from).size() < from.size()))) {

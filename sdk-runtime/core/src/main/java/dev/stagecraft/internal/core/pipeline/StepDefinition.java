@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param from each step or {@code step.output} that it reads; none for a source
  * @param inputNames one for each of {@code from}, or none
  * @param node the whole entry, for the places of its parts
+ * @param partOf null unless a query has become this step
  */
 public record StepDefinition(
         String id,
@@ -23,9 +24,24 @@ public record StepDefinition(
         ErrorPolicy onError,
         @Nullable DeleteHandling deletes,
         ShuffleChoice shuffle,
-        Node node) {
+        Node node, @Nullable PartOfQuery partOf) {
+    /** The key of a step that is a query, and its {@link #type}. Planning replaces it with the steps that it becomes. */
+    public static final String SQL = "sql";
+
+    /**
+     * @param meaning changes when what the step keeps of a stream would be computed in another way; null if it keeps nothing such
+     * @param storesEvents false if that concerns only its shuffle
+     */
+    public record PartOfQuery(String query, @Nullable String meaning, boolean storesEvents) {}
+
     public boolean isSource() {
-        return from.isEmpty();
+        return from.isEmpty() && query() == null;
+    }
+
+    /** Null unless the step is one. */
+    public Node.@Nullable Scalar query() {
+        Node.Entry entry = node instanceof Node.Mapping keys ? keys.entries().get(SQL) : null;
+        return entry != null && entry.value() instanceof Node.Scalar text && !text.isNull() ? text : null;
     }
 
     /** Whether the file gives the id, so that it stays the same when other steps come and go. */
@@ -44,12 +60,11 @@ public record StepDefinition(
                 null,
                 onError,
                 DeleteHandling.DELIVER,
-                ShuffleChoice.AUTO,
-                node);
+                ShuffleChoice.AUTO, node, partOf);
     }
 
     public Location typeLocation() {
-        return node.locate(isSource() ? "source" : "stage");
+        return node.locate(isSource() ? "source" : query() != null ? SQL : "stage");
     }
 
     /** Where an option stands, or else the step. */

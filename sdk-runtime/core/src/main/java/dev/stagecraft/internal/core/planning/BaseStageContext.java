@@ -65,7 +65,7 @@ public abstract class BaseStageContext implements StageContext {
             throw new ConfigurationException(
                     "from: the stage reads no inputs by name, so give a step or a list of steps");
         }
-        return new PlannedInput(input.upstream(), input.view(), services);
+        return new PlannedInput(input.upstream(), input.view(), services, false);
     }
 
     @Override
@@ -76,7 +76,7 @@ public abstract class BaseStageContext implements StageContext {
             throw new ConfigurationException(
                     "the stage reads an input named \"%s\"; give it with from: {%1$s: STEP}".formatted(name));
         }
-        return new PlannedInput(shape, InputView.whole(shape.spec()), services);
+        return new PlannedInput(shape, InputView.whole(shape.spec()), services, input.readsTablesFirst() && shape.table() != null);
     }
 
     @Override

@@ -31,7 +31,7 @@ public record Plan(
         List<PlannedSource> sources,
         List<PlannedStep> steps,
         Map<String, SourceTable> sourceTables,
-        TimePlan time,
+        TimePlan time, ReadOrder readOrder,
         PipelineServices services) {
     /** Every chain, each after those that feed it. */
     public List<String> origins() {

@@ -14,7 +14,7 @@ import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import java.util.List;
 
 /** An input as a stage may ask about it. */
-record PlannedInput(Shape shape, InputView view, PipelineServices services) implements Input {
+record PlannedInput(Shape shape, InputView view, PipelineServices services, boolean isReadFirst) implements Input {
     @Override
     public Kind kind() {
         return shape.table() != null ? Kind.TABLE : shape.changeData() ? Kind.CHANGES : Kind.STREAM;

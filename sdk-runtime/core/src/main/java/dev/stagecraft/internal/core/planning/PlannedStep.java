@@ -122,4 +122,9 @@ public record PlannedStep(
                 shapes,
                 warnings);
     }
+
+    /** Whether that is a table which the host reads ahead of the step's streams. */
+    public boolean isReadFirst(Inlet inlet) {
+        return input.readsTablesFirst() && inlet.delivery() == Delivery.CHANGES;
+    }
 }

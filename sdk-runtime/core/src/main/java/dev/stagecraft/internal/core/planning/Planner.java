@@ -35,12 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a whole pipeline against its stages and its surroundings. It writes nothing. */
 public final class Planner {
-    private final PipelineDefinition pipeline;
+    private PipelineDefinition pipeline;
     private final PluginCatalog catalog;
     private final Problems problems = new Problems();
-    private final Map<Edge, Flow> flows = new LinkedHashMap<>();
-    /** Steps whose outputs are unknown; their readers are spared the problems that would follow from that. */
-    private final Set<String> broken = new HashSet<>();
+    
 
     private Planner(PipelineDefinition pipeline, PluginCatalog catalog) {
         this.pipeline = pipeline;
@@ -59,36 +57,32 @@ public final class Planner {
     private Plan plan(Surroundings surroundings, HostProfile host) {
         SourcePlanner sourcePlanner = new SourcePlanner(pipeline.base(), servicesOf(surroundings, host));
         List<PlannedSource> sources = new ArrayList<>();
+ Set<String> broken = new HashSet<>();
         for (StepDefinition step : pipeline.steps()) {
             if (step.isSource()) {
-                attempt(step, own -> sourcePlanner.plan(step, own)).ifPresent(source -> {
+                StagePlanner.attempt(step, problems, own -> sourcePlanner.plan(step, own)).ifPresentOrElse(source -> {
                     if (step.shuffle() != ShuffleChoice.AUTO
                             && !sourcePlanner.tables().containsKey(step.id())) {
                         problems.about("step", step.id())
                                 .add(step.node().locate("shuffle"), "shuffle: only a source that is a table has one");
                     }
                     sources.add(source);
-                    flows.put(new Edge(step.id(), Edge.MAIN), Flow.of(source));
-                });
+                    }, () -> broken.add(step.id()));
             }
         }
         PipelineServices services = sourcePlanner.services();
-        DeletePlanner deletes = new DeletePlanner(pipeline.steps(), problems);
-        TablePlanner tables = new TablePlanner(pipeline, services, flows);
-        sources.forEach(source -> Optional.ofNullable(sourcePlanner.tables().get(source.id()))
-                .ifPresent(table -> tables.addSource(source, table, problems.about("step", source.id()))));
-        for (StepDefinition step : pipeline.steps()) {
-            if (!step.isSource()) {
-                attempt(step, own -> planStage(step, services, tables, deletes, own));
-            }
-        }
+        StagePlanner drafts = new StagePlanner(pipeline, catalog, sourcePlanner, sources, broken, new Problems());
+        pipeline = new QueryPlanner(pipeline, drafts, sourcePlanner, catalog.functions(), problems).expand(broken);
+        StagePlanner stages = new StagePlanner(pipeline, catalog, sourcePlanner, sources, broken, problems);
+        pipeline.steps().stream().filter(step -> !step.isSource()).forEachOrdered(step -> stages.plan(step, problems));
+        TablePlanner tables = stages.tables();
         List<PlannedStep> steps = tables.finish();
         pipeline.steps().stream()
                 .map(StepDefinition::onError)
                 .distinct()
                 .forEach(policy -> check(policy, sources, services));
         checkTables(steps, sources);
-        if (host.takesOutputs() && pipeline.steps().stream().allMatch(StepDefinition::isSource)) {
+        if (host.takesOutputs() && broken.isEmpty() && pipeline.steps().stream().allMatch(StepDefinition::isSource)) {
             problems.add(pipeline.node().locate("steps"), "steps: expected a stage after the source");
         }
         new TopicOverlaps(pipeline, sources, services, problems).check(steps);
@@ -98,8 +92,7 @@ public final class Planner {
                 List.copyOf(sources),
                 List.copyOf(steps),
                 Map.copyOf(sourcePlanner.tables()),
-                new TimePlan(sources, sourcePlanner.times(), steps, pipeline.settings()),
-                services);
+                new TimePlan(sources, sourcePlanner.times(), steps, pipeline.settings()), tables.readOrder(), services);
     }
 
     private PipelineServices servicesOf(Surroundings surroundings, HostProfile host) {
@@ -118,41 +111,7 @@ public final class Planner {
                 host);
     }
 
-    private <T> Optional<T> attempt(StepDefinition step, Function<Problems, @Nullable T> planning) {
-        Problems own = problems.about("step", step.id());
-        Optional<T> planned;
-        try {
-            planned = requireNonNullElse(
-                    own.attempt(step.typeLocation(), () -> Optional.ofNullable(planning.apply(own))), Optional.empty());
-        } catch (Connections.UnusableException e) {
-            planned = Optional.empty();
-        }
-        if (planned.isEmpty()) {
-            broken.add(step.id());
-        }
-        return planned;
-    }
-
-    private @Nullable PlannedStep planStage(
-            StepDefinition step, PipelineServices services, TablePlanner tables, DeletePlanner deletes, Problems own) {
-        List<Edge> from = step.from().stream().map(Edge::parse).toList();
-        List<Edge> earlier = flows.keySet().stream().filter(Edge::isPublic).toList();
-        List<String> names = earlier.stream().map(Edge::toString).toList();
-        for (Edge edge : from) {
-            if (!earlier.contains(edge) && !broken.contains(edge.step())) {
-                own.add(
-                        step.node().locate("from"),
-                        "from: " + Names.unknown("earlier step or output", edge.toString(), names) + "\nit can read: "
-                                + String.join(", ", names));
-            }
-        }
-        StepPlanner planner = new StepPlanner(step, catalog.stage(step.type()), pipeline.base(), services, own);
-        if (!earlier.containsAll(from)) {
-            planner.checkOptions();
-            return null;
-        }
-        return planner.plan(from, tables, deletes);
-    }
+    
 
     /** The host reads each topic once, so a table cannot also be a source, and all its users must read its keys alike. */
     private void checkTables(List<PlannedStep> steps, List<PlannedSource> sources) {

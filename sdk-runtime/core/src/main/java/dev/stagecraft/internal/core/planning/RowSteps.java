@@ -89,7 +89,7 @@ final class RowSteps {
                 new OutputKeys(shape.keyType(), shape.keyType(), null, false),
                 Set.of());
         return new PlannedStep(
-                new StepInput(part, NO_STAGE, shape, view, null),
+                new StepInput(part, NO_STAGE, shape, view, null, false),
                 inputs.inlets(),
                 Map.of(Edge.MAIN, edge),
                 Map.of(Edge.MAIN, output),

@@ -167,9 +167,11 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     @Override
     public void givesTable(List<String> inputs, List<String> rowKey) {
-        for (String name : inputs.isEmpty() ? List.of("") : inputs) {
-            if ((!inputs.isEmpty() || input.view().named() == null)
-                    && (name.isEmpty() ? input() : input(name)).kind() != Input.Kind.TABLE) {
+        if (inputs.isEmpty() && input.upstream().changeData() && input.view().named() == null && input.upstream().table() == null) {
+            throw new ConfigurationException("its input is a stream of changes; read its source with as: table");
+        }
+        for (String name : inputs) {
+            if ((name.isEmpty() ? input() : input(name)).kind() != Input.Kind.TABLE) {
                 throw new ConfigurationException("the stage needs a table as its input"
                         + (name.isEmpty() ? "" : " \"" + name + "\"") + "; read its source with as: table");
             }

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * A stage with its input and options: all that is known of a step before its stage has planned.
  *
  * @param options null for a stage that declares none
+ * @param readsTablesFirst whether it has streams and tables as inputs, and the host reads the tables ahead
  */
 public record StepInput(
         StepDefinition definition,
         StageClass stage,
         Shape upstream,
         InputView view,
-        @Nullable Record options) {}
+        @Nullable Record options, boolean readsTablesFirst) {}

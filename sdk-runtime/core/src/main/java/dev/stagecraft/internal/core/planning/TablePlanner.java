@@ -51,6 +51,7 @@ final class TablePlanner {
     private final PipelineDefinition pipeline;
     private final PipelineServices services;
     private final Map<Edge, Flow> flows;
+    private final ReadOrder readOrder;
     private final List<PlannedStep> steps = new ArrayList<>();
 
     /** For an edge that is not exact, the one that follows it and is. In the end the two change their names. */
@@ -63,6 +64,11 @@ final class TablePlanner {
         this.pipeline = pipeline;
         this.services = services;
         this.flows = flows;
+        this.readOrder = new ReadOrder(pipeline.steps(), !services.host().feedsRecords());
+    }
+
+    ReadOrder readOrder() {
+        return readOrder;
     }
 
     void addSource(PlannedSource source, SourceTable table, Problems problems) {
@@ -114,6 +120,12 @@ final class TablePlanner {
             edges = List.of(unite(step, from, edges));
         }
         return Inputs.of(edges, step.inputNames(), flows);
+    }
+
+    /** What a step that names an edge would read. */
+    Shape shapeOf(Edge edge) {
+        Edge given = passed.getOrDefault(edge, edge);
+        return flowOf(exact.getOrDefault(given, given)).shape();
     }
 
     /** A run ends there, or a row that fails in one branch would be missing from the other. */
@@ -184,7 +196,7 @@ final class TablePlanner {
     }
 
     private TableRole roleOf(StepInput input, StepDeclarations declared, Inputs inputs, Edge main) {
-        if (!inputs.includeATable()) {
+        if (!inputs.includeATable() && declared.tableUse().kind != TableRole.Kind.GIVES_TABLE) {
             return TableRole.NONE;
         }
         String id = input.definition().id();

@@ -73,9 +73,25 @@ public final class TimePlan {
         return requireNonNull(sources.get(id));
     }
 
-    /** The sources and steps that a step reads. */
+    /** The chains in which the events of an edge pass. */
+    Set<String> chainsOf(Edge edge) {
+        String producer = requireNonNull(producers.get(edge));
+        PlannedStep step = steps.get(producer);
+        return step == null ? Set.of(producer) : step.origins();
+    }
+
+    /** The chains whose watermarks a step waits for, of those that write its shuffle. */
+    public Set<String> sendersTo(PlannedStep step) {
+        return step.inlets().stream()
+                .filter(inlet -> step.isShuffled() && !step.isReadFirst(inlet))
+                .flatMap(inlet -> chainsOf(inlet.edge()).stream())
+                .collect(toSet());
+    }
+
+    /** The sources and steps whose watermarks a step reads. A table that is read first may be quiet for long, and holds nothing back. */
     public List<String> inputsOf(PlannedStep step) {
         return step.inlets().stream()
+                .filter(inlet -> !step.isReadFirst(inlet))
                 .map(inlet -> requireNonNull(producers.get(inlet.edge())))
                 .distinct()
                 .toList();

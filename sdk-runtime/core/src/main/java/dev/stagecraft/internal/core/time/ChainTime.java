@@ -77,7 +77,7 @@ public final class ChainTime {
             boolean runsHere = step.origins().contains(origin);
             if (runsHere
                     ? time.readsWatermark(step) || time.isFollowed(step.id())
-                    : time.readsWatermark(step) && step.feeders().contains(origin)) {
+                    : time.readsWatermark(step) && time.sendersTo(step).contains(origin)) {
                 nodes.put(step.id(), nodeOf(step, runsHere));
             }
         }
@@ -113,7 +113,7 @@ public final class ChainTime {
     }
 
     private void listenTo(PlannedStep step, Host host, Channels channels) {
-        List<String> senders = step.feeders().stream()
+        List<String> senders = runtime.plan().time().sendersTo(step).stream()
                 .flatMap(feeder ->
                         IntStream.range(0, channels.instancesOf(feeder)).mapToObj(task -> channelOf(feeder, task)))
                 .toList();

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.yaml;
+import org.jspecify.annotations.Nullable;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,8 +17,18 @@ public sealed interface Node {
      * A single value.
      *
      * @param plain whether it was written without quotes
+     * @param source null for one that no file holds
      */
-    record Scalar(String text, boolean plain, Location location) implements Node {
+    record Scalar(String text, boolean plain, Location location, @Nullable ScalarSource source) implements Node {
+        public Scalar(String text, boolean plain, Location location) {
+            this(text, plain, location, null);
+        }
+
+        /** Where one of its characters stands, counted in code points from 1. */
+        public Location locateCharacter(int position) {
+            return source == null ? location : source.locate(position, location);
+        }
+
         public boolean isNull() {
             return plain && (text.isEmpty() || text.equals("~") || text.equalsIgnoreCase("null"));
         }

@@ -34,6 +34,7 @@ public final class YamlReader {
 
     private final String file;
     private final Variables variables;
+    private final int[] codePoints;
     private final Iterator<Event> events;
     private final Problems problems = new Problems();
     private final Map<String, Anchored> anchors = new HashMap<>();
@@ -43,6 +44,7 @@ public final class YamlReader {
     private YamlReader(String file, String text, Variables variables) {
         this.file = file;
         this.variables = variables;
+ this.codePoints = text.codePoints().toArray();
         // With a smaller buffer, the parser copies a long value once for each refill.
         LoadSettings settings = LoadSettings.builder()
                 .setBufferSize(text.length() + 1)
@@ -143,7 +145,9 @@ public final class YamlReader {
         String text = variables.replace(event.getValue(), message -> problems.add(location, message));
         // A variable that holds "null" is text, like any other.
         boolean plain = event.isPlain() && (text.isEmpty() || text.equals(event.getValue()));
-        return new Node.Scalar(text, plain, location);
+        int start = event.getStartMark().orElseThrow().getIndex();
+        String raw = new String(codePoints, start, event.getEndMark().orElseThrow().getIndex() - start);
+        return new Node.Scalar(text, plain, location, new ScalarSource(raw, event.getValue(), variables));
     }
 
     private Node sequence(Location location, int depth) {

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.expressions.syntax;
+import dev.stagecraft.internal.expressions.syntax.SqlParser;
+import dev.stagecraft.internal.expressions.syntax.SqlLexer;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.values.Values;
@@ -11,7 +13,7 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Stops at the first token that does not fit, and says in plain words what would have. */
-final class SyntaxErrorStrategy extends DefaultErrorStrategy {
+public class SyntaxErrorStrategy extends DefaultErrorStrategy {
     private static final Map<String, String> CLOSERS =
             Map.of("'", "a closing quote", "\"", "a closing double quote", "`", "a closing backtick");
     private static final Map<String, String> HINTS = Map.of(
@@ -45,30 +47,30 @@ final class SyntaxErrorStrategy extends DefaultErrorStrategy {
         throw problem(parser);
     }
 
-    private static ConfigurationException problem(Parser parser) {
+    private ConfigurationException problem(Parser parser) {
         Token token = parser.getCurrentToken();
         String text = token.getText();
         int position = Syntax.position(token);
-        String closer = token.getType() == SqlLexer.OPEN_COMMENT ? "*/" : CLOSERS.get(text);
+        String closer = token.getType() == parser.getTokenType("OPEN_COMMENT") ? "*/" : CLOSERS.get(text);
         if (closer != null) {
             return Problems.expected(closer + " for what opens", position, "the end");
         }
         IntervalSet expected = parser.getExpectedTokens();
-        if (token.getType() == Token.EOF) {
-            return Problems.expected(describe(parser, expected), position, "the end");
-        }
-        String hint = isKeyword(token) && expected.contains(SqlLexer.NAME)
+        String found = token.getType() == Token.EOF ? "the end" : Values.describe(text);
+        return Problems.expected(describe(parser, expected), position, found, hintFor(parser, expected));
+    }
+
+    /** A likely fix for the current token, or the empty text. */
+    protected String hintFor(Parser parser, IntervalSet expected) {
+        Token token = parser.getCurrentToken();
+        int name = parser.getTokenType("NAME");
+        boolean isKeyword = token.getType() != name && Character.isLetter(token.getText().charAt(0));
+        return isKeyword && expected.contains(name)
                 ? "if that is a name, put it in backticks"
-                : HINTS.getOrDefault(text, "");
-        return Problems.expected(describe(parser, expected), position, Values.describe(text), hint);
+                : HINTS.getOrDefault(token.getText(), "");
     }
 
-    private static boolean isKeyword(Token token) {
-        return token.getType() != SqlLexer.NAME
-                && Character.isLetter(token.getText().charAt(0));
-    }
-
-    private static String describe(Parser parser, IntervalSet expected) {
+    protected String describe(Parser parser, IntervalSet expected) {
         if (expected.contains(Token.EOF)) {
             return "an operator or the end";
         }
@@ -81,15 +83,14 @@ final class SyntaxErrorStrategy extends DefaultErrorStrategy {
         if (expected.contains(SqlLexer.NAME)) {
             return parser.getContext().getParent() instanceof SqlParser.AccessorContext ? "a name" : "a name or a type";
         }
-        return Problems.anyOf(
-                expected.toList().stream().map(SyntaxErrorStrategy::spell).toList());
+        return Problems.anyOf(expected.toList().stream().map(type -> spell(parser, type)).toList());
     }
 
-    private static String spell(int tokenType) {
-        String name = SqlLexer.VOCABULARY.getDisplayName(tokenType).replace("'", "");
-        return switch (tokenType) {
-            case SqlLexer.STRING -> "text in single quotes";
-            case SqlLexer.NUMBER -> "a number";
+    protected static String spell(Parser parser, int tokenType) {
+        String name = parser.getVocabulary().getDisplayName(tokenType).replace("'", "");
+        return switch (name) {
+            case "STRING" -> "text in single quotes";
+            case "NUMBER" -> "a number";
             default -> Character.isLetter(name.charAt(0)) ? name : '"' + name + '"';
         };
     }

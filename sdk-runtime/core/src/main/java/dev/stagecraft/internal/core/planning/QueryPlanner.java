@@ -1,0 +1,178 @@
+package dev.stagecraft.internal.core.planning;
+import static java.util.stream.Collectors.joining;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.core.pipeline.QuerySteps;
+import java.util.HashMap;
+import dev.stagecraft.internal.sql.steps.Catalog;
+import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.expressions.FunctionCatalog;
+import dev.stagecraft.api.ConfigurationException;
+import java.util.Optional;
+import dev.stagecraft.internal.core.events.Shape;
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
+import dev.stagecraft.api.internal.names.Names;
+import java.util.Map;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.sql.steps.Relation;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
+import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import java.util.HashSet;
+import dev.stagecraft.internal.core.events.InputView;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.api.Expression;
+import java.util.Set;
+import java.util.List;
+
+import dev.stagecraft.internal.sql.steps.Lag;
+import dev.stagecraft.internal.sql.steps.Step;
+
+/**
+ * Replaces a pipeline's queries with the steps that they become. A query needs the attributes of what it reads, while planning
+ * a step needs to know its readers. So the steps before a query are planned twice: first as drafts, which are thrown away.
+ */
+final class QueryPlanner {
+    private final PipelineDefinition pipeline;
+    private final StagePlanner drafts;
+    private final PipelineServices services;
+    private final FunctionCatalog functions;
+    private final Problems problems;
+    private final Map<String, StepDefinition> steps = new LinkedHashMap<>();
+    private final Set<String> drafted = new HashSet<>();
+
+    /** By source or query, the attributes that go with its events' time. */
+    private final Map<String, Map<String, Lag>> times = new HashMap<>();
+
+    QueryPlanner(PipelineDefinition pipeline, StagePlanner drafts, SourcePlanner sources, FunctionCatalog functions, Problems problems) {
+        this.pipeline = pipeline;
+        this.drafts = drafts;
+        this.services = sources.services();
+        this.functions = functions;
+        this.problems = problems;
+        sources.times().forEach((id, source) -> Optional.ofNullable(source.time())
+                .map(Expression::asAttribute)
+                .ifPresent(attribute -> times.put(id, Map.of(attribute, Lag.NONE))));
+    }
+
+    /** @param broken is given the queries that are left out for their problems */
+    PipelineDefinition expand(Set<String> broken) {
+        for (StepDefinition step : pipeline.steps()) {
+            Node.Scalar text = step.query();
+            if (text == null) {
+                steps.put(step.id(), step);
+            } else if (!translate(step, text, broken)) {
+                broken.add(step.id());
+            }
+        }
+        return new PipelineDefinition(
+                pipeline.name(),
+                pipeline.base(),
+                pipeline.plugins(),
+                pipeline.connections(),
+                pipeline.settings(),
+                List.copyOf(steps.values()),
+                pipeline.node());
+    }
+
+    private boolean translate(StepDefinition query, Node.Scalar text, Set<String> broken) {
+        try {
+            Queries.Translation translation = Queries.translate(query.id(), text.text(), new EarlierSteps(query, text, broken));
+            translation.steps().forEach(step -> steps.put(step.id(), QuerySteps.definitionOf(step, query, text)));
+            times.put(query.id(), translation.times());
+            return true;
+        } catch (QueryException e) {
+            problems.about("step", query.id()).add(text.locateCharacter(e.position()), String.valueOf(e.getMessage()));
+            return false;
+        } catch (Catalog.ReportedException e) {
+            return false;
+        }
+    }
+
+    /** Plans a step and all that it reads. Their problems are found again with the real plan. */
+    private void draft(String id) {
+        List<StepDefinition> earlier = List.copyOf(steps.values());
+        Set<String> needed = new HashSet<>(Set.of(id));
+        for (int i = earlier.size() - 1; i >= 0; i--) {
+            if (needed.contains(earlier.get(i).id())) {
+                earlier.get(i).from().forEach(edge -> needed.add(Edge.parse(edge).step()));
+            }
+        }
+        for (StepDefinition step : earlier) {
+            if (needed.contains(step.id()) && !step.isSource() && drafted.add(step.id())) {
+                drafts.plan(step, new Problems());
+            }
+        }
+    }
+
+    private final class EarlierSteps implements Catalog {
+        private final StepDefinition query;
+        private final Node.Scalar text;
+        private final Set<String> broken;
+
+        EarlierSteps(StepDefinition query, Node.Scalar text, Set<String> broken) {
+            this.query = query;
+            this.text = text;
+            this.broken = broken;
+        }
+
+        @Override
+        public List<String> steps() {
+            return Stream.concat(steps.keySet().stream(), broken.stream().sorted()).distinct().toList();
+        }
+
+        @Override
+        public Relation relation(String name) {
+            Edge edge = Edge.parse(name);
+            if (!drafted.contains(edge.step())) {
+                draft(edge.step());
+            }
+            List<Edge> outputs = drafts.edges().stream().filter(known -> known.step().equals(edge.step())).toList();
+            if (broken.contains(edge.step()) || !outputs.contains(new Edge(edge.step(), Edge.MAIN))) {
+                throw new Catalog.ReportedException();
+            }
+            if (!outputs.contains(edge)) {
+                throw new ConfigurationException(Names.unknown("output", edge.output(), outputs.stream().map(Edge::output).toList())
+                        + "\nthere are: " + outputs.stream().map(Edge::toString).collect(joining(", ")));
+            }
+            Shape shape = drafts.tables().shapeOf(edge);
+            Input input = new PlannedInput(shape, InputView.whole(shape.spec()), services, false);
+            boolean hasKey = shape.table() != null && shape.table().proven();
+            return new Relation(
+                    edge.toString(), input.kind(), shape.spec(), shape.keyType(), hasKey ? input.rowKey() : List.of(), times.getOrDefault(name, Map.of()));
+        }
+
+        @Override
+        public Relation plan(Step step) {
+            if (!step.id().equals(query.id())
+                    && (drafted.contains(step.id()) || pipeline.steps().stream().anyMatch(other -> other.id().equals(step.id())))) {
+                throw new QueryException(step.position(), "it becomes a step \"" + step.id() + "\", and another has that id; rename one");
+            }
+            int before = problems.count();
+            drafted.add(step.id());
+            drafts.plan(QuerySteps.definitionOf(step, query, text), problems);
+            if (problems.count() > before) {
+                throw new Catalog.ReportedException();
+            }
+            return relation(step.id());
+        }
+
+        @Override
+        public DataType typeOf(String expression, EventSpec input, DataType keyType) {
+            return services.compiler().compile(expression, input, keyType).getType();
+        }
+
+        @Override
+        public boolean hasFunction(String name) {
+            return functions.names().contains(name);
+        }
+
+        @Override
+        public boolean hasAggregate(String name) {
+            return functions.hasAggregate(name);
+        }
+    }
+}

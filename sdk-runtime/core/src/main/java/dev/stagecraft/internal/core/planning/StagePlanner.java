@@ -1,0 +1,95 @@
+package dev.stagecraft.internal.core.planning;
+import static java.util.Objects.requireNonNullElse;
+import dev.stagecraft.api.internal.names.Names;
+import java.util.Map;
+import java.util.HashSet;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.stagecraft.internal.core.pipeline.Connections;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.core.sources.PlannedSource;
+import java.util.LinkedHashMap;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import java.util.Set;
+import java.util.List;
+import java.util.function.Function;
+
+/** Plans the steps that have a stage, each after those that it reads. */
+final class StagePlanner {
+    private final PipelineDefinition pipeline;
+    private final PluginCatalog catalog;
+    private final PipelineServices services;
+    private final Map<Edge, Flow> flows = new LinkedHashMap<>();
+    private final TablePlanner tables;
+    private final DeletePlanner deletes;
+
+    /** Steps whose outputs are unknown; their readers are spared the problems that would follow from that. */
+    private final Set<String> broken;
+
+    StagePlanner(
+            PipelineDefinition pipeline,
+            PluginCatalog catalog,
+            SourcePlanner sourcePlanner,
+            List<PlannedSource> sources,
+            Set<String> broken,
+            Problems problems) {
+        this.pipeline = pipeline;
+        this.catalog = catalog;
+        this.services = sourcePlanner.services();
+        this.broken = new HashSet<>(broken);
+        this.deletes = new DeletePlanner(pipeline.steps(), problems);
+        this.tables = new TablePlanner(pipeline, services, flows);
+        sources.forEach(source -> flows.put(new Edge(source.id(), Edge.MAIN), Flow.of(source)));
+        sources.forEach(source -> Optional.ofNullable(sourcePlanner.tables().get(source.id()))
+                .ifPresent(table -> tables.addSource(source, table, problems.about("step", source.id()))));
+    }
+
+    /** Empty after the step's problems were reported. */
+    static <T> Optional<T> attempt(StepDefinition step, Problems problems, Function<Problems, @Nullable T> planning) {
+        Problems own = problems.about("step", step.id());
+        try {
+            return requireNonNullElse(
+                    own.attempt(step.typeLocation(), () -> Optional.ofNullable(planning.apply(own))), Optional.empty());
+        } catch (Connections.UnusableException e) {
+            return Optional.empty();
+        }
+    }
+
+    void plan(StepDefinition step, Problems problems) {
+        if (attempt(step, problems, own -> planStage(step, own)).isEmpty()) {
+            broken.add(step.id());
+        }
+    }
+
+    private @Nullable PlannedStep planStage(StepDefinition step, Problems own) {
+        List<Edge> from = step.from().stream().map(Edge::parse).toList();
+        List<Edge> earlier = edges();
+        List<String> names = earlier.stream().map(Edge::toString).toList();
+        for (Edge edge : from) {
+            if (!earlier.contains(edge) && !broken.contains(edge.step())) {
+                own.add(
+                        step.node().locate("from"),
+                        "from: " + Names.unknown("earlier step or output", edge.toString(), names) + "\nit can read: "
+                                + String.join(", ", names));
+            }
+        }
+        StepPlanner planner = new StepPlanner(step, catalog.stage(step.type()), pipeline.base(), services, own);
+        if (!earlier.containsAll(from)) {
+            planner.checkOptions();
+            return null;
+        }
+        return planner.plan(from, tables, deletes);
+    }
+
+    /** Those so far that a step can name. */
+    List<Edge> edges() {
+        return flows.keySet().stream().filter(Edge::isPublic).toList();
+    }
+
+    TablePlanner tables() {
+        return tables;
+    }
+}

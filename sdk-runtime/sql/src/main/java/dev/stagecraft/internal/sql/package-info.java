@@ -1,0 +1,5 @@
+/** Turns a query into steps. */
+@NullMarked
+package dev.stagecraft.internal.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,15 @@
+package dev.stagecraft.internal.sql.steps;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.api.EventSpec;
+import java.util.Map;
+import dev.stagecraft.api.DataType;
+import java.util.List;
+
+/**
+ * The events of one edge.
+ *
+ * @param rowKey the attributes that tell a table's rows apart, where any do
+ * @param times the attributes that are known to go with the events' time
+ */
+public record Relation(
+        String edge, Input.Kind kind, EventSpec spec, DataType keyType, List<String> rowKey, Map<String, Lag> times) {}

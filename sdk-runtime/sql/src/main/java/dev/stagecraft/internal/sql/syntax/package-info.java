@@ -1,0 +1,5 @@
+/** The grammar of queries. */
+@NullMarked
+package dev.stagecraft.internal.sql.syntax;
+
+import org.jspecify.annotations.NullMarked;
