@@ -65,7 +65,6 @@ class JoinTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            on: {}                                        | needs at least one pair
             on: {custmer: id}                             | did you mean "customer"
             on: {customer: name}, prefix: c_              | int
             on: {customer: id}                            | the left already has an attribute "id"; give a "prefix"

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Plugins {
 
     /** How often {@link #counted} was called. */
-    static final ThreadLocal<AtomicInteger> COUNTED = ThreadLocal.withInitial(AtomicInteger::new);
+    public static final ThreadLocal<AtomicInteger> COUNTED = ThreadLocal.withInitial(AtomicInteger::new);
 
     private Plugins() {}
 

@@ -60,7 +60,7 @@ class DemoIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"games", "orders"})
+    @ValueSource(strings = {"games", "orders", "payments"})
     void demoPrintsWhatItsReadmeShows(String job) throws IOException {
         Outcome demo = stagecraft.run("demo", job).expectSuccess();
 

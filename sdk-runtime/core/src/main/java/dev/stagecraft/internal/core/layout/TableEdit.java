@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.layout;
+import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -48,13 +49,20 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
             } else if (!parts.isEmpty()) {
                 fingerprints.put(
                         step.id(),
-                        step.from()
-                                + (step.inputNames().isEmpty() ? "" : " as " + step.inputNames())
+                        tablesReadBy(step, parts.get(0)) + (step.inputNames().isEmpty() ? "" : " as " + step.inputNames())
                                 + SEPARATOR
                                 + hashOf(List.of(step.type(), workOf(step, parts))));
             }
         }
         return fingerprints;
+    }
+
+    /** What comes of a stream is not sent again, so it may change. */
+    private static List<String> tablesReadBy(StepDefinition step, PlannedStep first) {
+        return IntStream.range(0, step.from().size())
+                .filter(i -> step.inputNames().isEmpty() || first.inlets().get(i).delivery() == PlannedStep.Delivery.CHANGES)
+                .mapToObj(step.from()::get)
+                .toList();
     }
 
     /** A sink's other options, such as its timeout, leave what it has written as good as it was. */

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.binding;
+import static java.util.Objects.requireNonNullElse;
 import org.antlr.v4.runtime.Token;
 import java.util.Map;
 import java.util.HashSet;
@@ -64,7 +65,7 @@ public final class QueryBinder {
         }
         if (!selection.order().isEmpty()) {
             throw new QueryException(
-                    selection.order().get(0).term().position(),
+                    position(requireNonNullElse(tree.order(), tree)),
                     "rows that keep changing have no order, so ORDER BY needs a LIMIT; for an ordered list, write ARRAY(SELECT ... ORDER BY ...)");
         }
         return selection;
