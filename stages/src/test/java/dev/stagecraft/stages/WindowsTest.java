@@ -1,22 +1,23 @@
 package dev.stagecraft.stages;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.stagecraft.api.Aggregator;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.stagecraft.testkit.TestKit;
-import dev.stagecraft.testkit.Harness;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import dev.stagecraft.testkit.TestKitExtension;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.AggregateFunction;
 
 import static dev.stagecraft.stages.Steps.at;
 import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stagecraft.api.AggregateFunction;
+import dev.stagecraft.api.Aggregator;
+import dev.stagecraft.testkit.Harness;
+import dev.stagecraft.testkit.TestKit;
+import dev.stagecraft.testkit.TestKitExtension;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the property test of streams leaves out: late events, the way to a result, and cost. */
 @ExtendWith(TestKitExtension.class)
@@ -39,14 +40,18 @@ class WindowsTest {
         run.send(at(2, "{k: a, v: 0}"));
         run.restart();
 
-        assertThatEvents(run.endInput()).containsExactly("{from: 10, low: 1, kinds: 3}", "{from: 20, low: 6, kinds: 1}");
+        assertThatEvents(run.endInput())
+                .containsExactly("{from: 10, low: 1, kinds: 3}", "{from: 20, low: 6, kinds: 1}");
         assertThatEvents(run.events("w.late")).containsExactly("{k: a, v: 1}", "{k: a, v: 0}");
     }
 
     @Test
     void aWindowWhoseSumFailsHoldsUpNoLaterOne(TestKit kit) {
         Harness run = Steps.startTables(
-                kit, Steps.source("v:long"), "{id: w, stage: aggregate, with: {window: 20s, hop: 10s, aggregates: {v: sum(v)}}}", "{stage: select, with: {keep: v}}");
+                kit,
+                Steps.source("v:long"),
+                "{id: w, stage: aggregate, with: {window: 20s, hop: 10s, aggregates: {v: sum(v)}}}",
+                "{stage: select, with: {keep: v}}");
         run.send(at(1, "{v: 9223372036854775807}"));
         run.send(at(11, "{v: 1}"));
         run.endInput();
@@ -115,6 +120,7 @@ class WindowsTest {
             window: 1m, emit: updates, having: m | did you mean
             """)
     void wrongWindowsAreRefused(String options, String message, TestKit kit) {
-        assertThatThrownBy(() -> windows(kit, options + ", aggregates: {n: count(*)}")).hasMessageContaining(message);
+        assertThatThrownBy(() -> windows(kit, options + ", aggregates: {n: count(*)}"))
+                .hasMessageContaining(message);
     }
 }

@@ -1,6 +1,4 @@
 package dev.stagecraft.stages.internal;
-import dev.stagecraft.api.Struct;
-import java.util.function.Function;
 
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
@@ -11,8 +9,10 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.StageContext;
+import dev.stagecraft.api.Struct;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What several stages do with expressions and attribute names while they plan. */

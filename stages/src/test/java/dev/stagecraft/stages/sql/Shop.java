@@ -1,6 +1,7 @@
 package dev.stagecraft.stages.sql;
-import dev.stagecraft.testkit.TestKit;
+
 import dev.stagecraft.testkit.Harness;
+import dev.stagecraft.testkit.TestKit;
 
 /** Runs one query, with the id {@code q}, over a few tables and streams. The query starts on line 13, in column 7. */
 final class Shop {

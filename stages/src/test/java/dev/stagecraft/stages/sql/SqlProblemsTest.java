@@ -1,19 +1,20 @@
 package dev.stagecraft.stages.sql;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import dev.stagecraft.testkit.TestKit;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.stagecraft.testkit.TestKitExtension;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Map;
 
 import static dev.stagecraft.stages.Steps.set;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stagecraft.testkit.TestKit;
+import dev.stagecraft.testkit.TestKitExtension;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(TestKitExtension.class)
 class SqlProblemsTest {
@@ -55,6 +56,12 @@ class SqlProblemsTest {
             SELECT COUNT(*) AS n FROM orders ^WINDOW TUMBLING (SIZE 1 HOUR)           | no window of them ever closes
             SELECT COUNT(*) AS n FROM clicks ^WINDOW HOPPING (SIZE 1 HOUR)            | ADVANCE BY
             SELECT COUNT(*) AS n FROM clicks WINDOW TUMBLING (SIZE ^1 WEEK)           | or DAYS
+            SELECT COUNT(*) AS n FROM clicks WINDOW TUMBLING (SIZE 1 DAY, ^ZONE 'Londn')  | expected a zone
+            SELECT customer_id, ^median(n) AS m FROM clicks GROUP BY customer_id      | no function "median"
+            SELECT id FROM orders JOIN (^VALUES (1), (2)) x(id) USING (id)            | no VALUES here
+            SELECT tags->^>'k' AS k FROM page-views                                   | JSON_VALUE
+            SELECT id FROM orders WHERE (id^, total) IN (SELECT id, id FROM customers) | STRUCT(a, b)
+            SELECT page FROM page-views ORDER BY ^tags LIMIT 1                        | has no order
             SELECT id FROM raw WHERE ^id > 1                                          | as: table
             SELECT ^(SELECT id, name FROM customers) AS c FROM orders                 | one column
             SELECT id FROM orders o WHERE EXISTS (SELECT 1 FROM (SELECT 1 FROM customers WHERE id = ^o.id) c) | move the condition
@@ -70,26 +77,29 @@ class SqlProblemsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT id,\n      ^nmae FROM customers",
-        ">-\n      SELECT id,\n\n        ^nmae\n      FROM customers",
-        "| # A comment.\r\n      SELECT '😀' AS a,\r\n      ^nmae FROM customers",
-        "'SELECT ''it'' AS a, ^nmae FROM customers'",
-        "\"SELECT\\n\\tname AS \\\"\\u00e9\\\",\\nid, ^nmae FROM customers\"",
-        "SELECT ${COLUMNS:-id, phone}, '$${x}' AS x, ^nmae FROM customers",
-        "SELECT id, ^${COLUMNS:-phone, nmae} FROM customers"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT id,\n      ^nmae FROM customers",
+                ">-\n      SELECT id,\n\n        ^nmae\n      FROM customers",
+                "| # A comment.\r\n      SELECT '😀' AS a,\r\n      ^nmae FROM customers",
+                "'SELECT ''it'' AS a, ^nmae FROM customers'",
+                "\"SELECT\\n\\tname AS \\\"\\u00e9\\\",\\nid, ^nmae FROM customers\"",
+                "SELECT ${COLUMNS:-id, phone}, '$${x}' AS x, ^nmae FROM customers",
+                "SELECT id, ^${COLUMNS:-phone, nmae} FROM customers"
+            })
     void thePlaceIsRightHoweverTheFileSpellsTheQuery(String marked, TestKit kit) {
         String file = Shop.fileWith(marked);
         List<String> lines = file.substring(0, file.indexOf('^') + 1).lines().toList();
 
         assertThatThrownBy(() -> kit.pipeline(file.replace("^", "")))
-                .hasMessageContaining(":" + lines.size() + ":" + lines.get(lines.size() - 1).length() + "  step \"q\": no column");
+                .hasMessageContaining(
+                        ":" + lines.size() + ":" + lines.get(lines.size() - 1).length() + "  step \"q\": no column");
     }
 
     @Test
     void theReadersOfAWrongQueryAddNoProblemsOfTheirOwn(TestKit kit) {
-        assertThatThrownBy(() -> kit.pipeline(Shop.fileWith("SELECT nmae FROM customers\n  - {stage: print}\n  - {id: r, sql: SELECT x FROM q}")))
+        assertThatThrownBy(() -> kit.pipeline(Shop.fileWith(
+                        "SELECT nmae FROM customers\n  - {stage: print}\n  - {id: r, sql: SELECT x FROM q}")))
                 .message()
                 .containsOnlyOnce("step \"");
     }
@@ -97,15 +107,22 @@ class SqlProblemsTest {
     @Test
     void queriesPastALimitAreRefused(TestKit kit) {
         String doubling = IntStream.range(0, 40)
-                .mapToObj(i -> ", t%s AS (SELECT a.id, ROW_NUMBER() OVER () AS r FROM t%s a JOIN t%2$s b USING (id))".formatted(i + 1, i))
+                .mapToObj(i -> ", t%s AS (SELECT a.id, ROW_NUMBER() OVER () AS r FROM t%s a JOIN t%2$s b USING (id))"
+                        .formatted(i + 1, i))
                 .collect(joining("", "WITH t0 AS (SELECT id FROM orders)", " SELECT id FROM t40"));
         Map.of(
-                        doubling, "more than 500 inputs",
-                        "SELECT * FROM " + "(SELECT * FROM ".repeat(5000) + "orders" + ")".repeat(5000), "nested more than 100 deep",
-                        "SELECT " + "(".repeat(50_000) + "id", "nested more than 100 deep",
-                        "SELECT tags" + ".a".repeat(50_000) + " FROM page-views", "nested more than 100 deep",
-                        "SELECT " + "id, ".repeat(60_000), "at most 200000 characters")
-                .forEach((query, message) -> assertThatThrownBy(() -> Shop.run(kit, query)).hasMessageContaining(message));
+                        doubling,
+                        "more than 500 inputs",
+                        "SELECT * FROM " + "(SELECT * FROM ".repeat(5000) + "orders" + ")".repeat(5000),
+                        "nested more than 100 deep",
+                        "SELECT " + "(".repeat(50_000) + "id",
+                        "nested more than 100 deep",
+                        "SELECT tags" + ".a".repeat(50_000) + " FROM page-views",
+                        "nested more than 100 deep",
+                        "SELECT " + "id, ".repeat(60_000),
+                        "at most 200000 characters")
+                .forEach((query, message) ->
+                        assertThatThrownBy(() -> Shop.run(kit, query)).hasMessageContaining(message));
     }
 
     @Test
@@ -113,9 +130,12 @@ class SqlProblemsTest {
         String chained = IntStream.range(0, 200)
                 .mapToObj(i -> ", t%s AS (SELECT (n + n) / 2 AS n FROM t%s)".formatted(i + 1, i))
                 .collect(joining("", "WITH t0 AS (SELECT n FROM clicks)", " SELECT n FROM t200"));
-        String nested = "SELECT * FROM " + "(SELECT n FROM ".repeat(45) + "clicks" + ")".repeat(45) + " WHERE n > 0" + " AND n < 9".repeat(5000);
+        String nested = "SELECT * FROM " + "(SELECT n FROM ".repeat(45) + "clicks" + ")".repeat(45) + " WHERE n > 0"
+                + " AND n < 9".repeat(5000);
 
         assertThat(List.of(chained, nested))
-                .allSatisfy(query -> assertThat(set(Shop.run(kit, query), "clicks", "{n: 7}")).map(event -> event.get("n")).containsExactly(7L));
+                .allSatisfy(query -> assertThat(set(Shop.run(kit, query), "clicks", "{n: 7}"))
+                        .map(event -> event.get("n"))
+                        .containsExactly(7L));
     }
 }

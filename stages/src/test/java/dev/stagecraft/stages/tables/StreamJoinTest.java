@@ -1,19 +1,20 @@
 package dev.stagecraft.stages.tables;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.stagecraft.testkit.TestKit;
-import org.junit.jupiter.api.Test;
-import dev.stagecraft.testkit.Harness;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import dev.stagecraft.testkit.TestKitExtension;
-import java.util.List;
-import dev.stagecraft.stages.Steps;
-import dev.stagecraft.testkit.Simulation;
 
 import static dev.stagecraft.stages.Steps.set;
 import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stagecraft.stages.Steps;
+import dev.stagecraft.testkit.Harness;
+import dev.stagecraft.testkit.Simulation;
+import dev.stagecraft.testkit.TestKit;
+import dev.stagecraft.testkit.TestKitExtension;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** When a join of a stream gives what; {@link StreamPropertyTest} has its answers. */
 @ExtendWith(TestKitExtension.class)
@@ -38,7 +39,8 @@ class StreamJoinTest {
         assertThat(set(run, "b", at("11", "id: 9"))).isEmpty();
         run.restart();
 
-        assertThatEvents(set(run, "b", at("11.001", "id: 9"))).containsExactly(at("01", "id: 1, n: null, _key: k, _headers: {h: x}"));
+        assertThatEvents(set(run, "b", at("11.001", "id: 9")))
+                .containsExactly(at("01", "id: 1, n: null, _key: k, _headers: {h: x}"));
         assertThat(set(run, "b", at("40", "id: 1"))).isEmpty();
     }
 
@@ -74,7 +76,8 @@ class StreamJoinTest {
                     kit,
                     "{id: a, source: kafka, with: {topic: a, spec: 'id:int, g:int'}}",
                     "{id: q, sql: 'SELECT id FROM a JOIN (SELECT g, MAX(id) AS latest FROM a GROUP BY g) t USING (g) WHERE latest >= id'}");
-            IntStream.range(10, 40).forEach(id -> set(run, "a", at(String.valueOf(id), "id: " + id + ", g: " + id % 4)));
+            IntStream.range(10, 40)
+                    .forEach(id -> set(run, "a", at(String.valueOf(id), "id: " + id + ", g: " + id % 4)));
             run.endInput();
 
             assertThat(run.events()).hasSize(30);

@@ -1,5 +1,4 @@
 package dev.stagecraft.stages.tables;
-import java.util.function.Consumer;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -29,6 +28,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,7 +76,8 @@ class TablePropertyTest {
                 plan.grow();
             }
             IntStream.rangeClosed(0, random.nextInt(4) / 3).forEach(i -> plan.query());
-            new Trial(kit, random, plan, source -> 4).run(history -> History.SOURCES.forEach(source -> history.set(source, 0)));
+            new Trial(kit, random, plan, source -> 4)
+                    .run(history -> History.SOURCES.forEach(source -> history.set(source, 0)));
         });
     }
 
@@ -89,7 +90,8 @@ class TablePropertyTest {
             } else {
                 plan.join("c", "a");
             }
-            new Trial(kit, random, plan, source -> source.equals("a") ? 1400 : 4).run(history -> IntStream.range(0, 1400).forEach(key -> history.set("a", key)));
+            new Trial(kit, random, plan, source -> source.equals("a") ? 1400 : 4)
+                    .run(history -> IntStream.range(0, 1400).forEach(key -> history.set("a", key)));
         });
     }
 

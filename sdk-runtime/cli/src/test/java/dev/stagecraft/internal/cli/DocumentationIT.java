@@ -39,7 +39,10 @@ class DocumentationIT {
                 "docs/monitoring.md",
                 "docs/pipelines.md",
                 "docs/writing-stages.md",
-                "docs/sql.md", "docs/state.md", "docs/tables.md", "docs/time.md"
+                "docs/sql.md",
+                "docs/state.md",
+                "docs/tables.md",
+                "docs/time.md"
             })
     void examplesPrintWhatThePageShows(String page) throws IOException {
         String text = Files.readString(Stagecraft.CHECKOUT.resolve(page));

@@ -265,6 +265,42 @@ class ConformanceIT {
     }
 
     @Test
+    void queryFollowsItsTables() throws Exception {
+        Job job = Job.of(STAFF, """
+            - id: above
+              sql: |
+                SELECT id, (SELECT COUNT(*) FROM keyed b WHERE b.pay > a.pay) AS above FROM keyed a
+                WHERE NOT EXISTS (SELECT 1 FROM keyed c WHERE c.boss = a.id)
+            - {stage: select, with: {key: id}}""", "id:int, above:long");
+
+        checkTable(withStaff(job), "{'id': 3, 'above': 3}", "{'id': 4, 'above': 1}", "{'id': 5, 'above': 2}");
+    }
+
+    @Test
+    void streamsAreJoinedByTimeAndCountedInWindows() throws Exception {
+        Job job = Job.of(AMOUNTS + ", at:timestamp", """
+            - {stage: select, id: timed, with: {time: at}}
+            - id: alone
+              sql: |
+                SELECT a.id, SUM(a.amount) AS amount
+                FROM timed a LEFT JOIN timed b WITHIN 100 MILLISECONDS ON b.id = a.id AND b.amount = -a.amount
+                WINDOW HOPPING (SIZE 400 MILLISECONDS, ADVANCE BY 200 MILLISECONDS)
+                WHERE b.id IS NULL GROUP BY a.id""", "id:int, amount:long")
+                .reading(
+                        "{'id': 1, 'amount': 1, 'at': '2025-03-01T12:00:00Z'}",
+                        "{'id': 1, 'amount': 2, 'at': '2025-03-01T12:00:00Z'}")
+                .readingAt(Duration.ofMillis(100), "{'id': 1, 'amount': -1, 'at': '2025-03-01T12:00:00.100Z'}")
+                .readingAt(Duration.ofMillis(250), "{'id': 1, 'amount': -2, 'at': '2025-03-01T12:00:00.250Z'}");
+
+        check(
+                Capability.TIMERS,
+                job.waitingFor(3),
+                "{'id': 1, 'amount': 2}",
+                "{'id': 1, 'amount': 0}",
+                "{'id': 1, 'amount': -2}");
+    }
+
+    @Test
     void parentWithManyPagesOfChildrenChanges() throws Exception {
         Job job = Job.of(STAFF, """
             - {stage: join, id: led, from: {left: keyed, right: keyed}, with: {on: {boss: id}, prefix: boss_, columns: [pay]}}

@@ -29,7 +29,7 @@ class ModuleRulesTest {
             "processor",
             "formats",
             "expressions",
-"sql",
+            "sql",
             "core",
             "testkit",
             "connections",
@@ -136,7 +136,7 @@ class ModuleRulesTest {
                 .resideInAnyPackage(
                         CORE,
                         "..internal.expressions..",
-"..internal.sql..",
+                        "..internal.sql..",
                         "..internal.formats..",
                         "..internal.processor..",
                         "dev.stagecraft.stages..")

@@ -65,10 +65,10 @@ public final class FunctionCatalog {
     }
 
     public boolean hasAggregate(String name) {
- return aggregates.containsKey(name);
- }
+        return aggregates.containsKey(name);
+    }
 
-@Nullable
+    @Nullable
     AggregateFunction aggregate(String name) {
         Supplier<AggregateFunction> function = aggregates.get(name);
         return function == null ? null : function.get();

@@ -57,7 +57,10 @@ final class CatchUp {
     static CatchUp of(Deployment deployment, TopicReader reader, List<String> chains) {
         Plan plan = deployment.plan();
         List<List<String>> stages = new ArrayList<>();
-        stages.add(plan.sources().stream().map(PlannedSource::id).filter(chains::contains).toList());
+        stages.add(plan.sources().stream()
+                .map(PlannedSource::id)
+                .filter(chains::contains)
+                .toList());
         chains.stream().filter(chain -> plan.shuffleOf(chain).isPresent()).forEach(chain -> stages.add(List.of(chain)));
         int stores = (int) plan.steps().stream().filter(plan::hasStore).count();
         Progress progress = new Progress() {

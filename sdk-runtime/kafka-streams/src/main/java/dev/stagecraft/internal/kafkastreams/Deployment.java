@@ -32,7 +32,8 @@ record Deployment(
         Map<String, String> replayTopics,
         CommitGate gate,
         TopicWatch topics,
-        PositionGuard positions, ReadPermits permits,
+        PositionGuard positions,
+        ReadPermits permits,
         AtomicReference<@Nullable Survey> survey) {
     Plan plan() {
         return runtime.plan();

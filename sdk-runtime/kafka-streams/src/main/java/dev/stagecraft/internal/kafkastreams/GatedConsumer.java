@@ -1,23 +1,23 @@
 package dev.stagecraft.internal.kafkastreams;
-import java.util.Collections;
-import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.connections.BoundedConsumer;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** The consumer of one thread of Kafka Streams. It moves no position unasked, and commits only through the gate. */
 final class GatedConsumer extends BoundedConsumer {
@@ -31,7 +31,7 @@ final class GatedConsumer extends BoundedConsumer {
         super(withoutReset(settings));
         this.gate = deployment.gate();
         this.positions = deployment.positions();
- this.permits = deployment.plan().readOrder().heldBack().isEmpty() ? null : deployment.permits();
+        this.permits = deployment.plan().readOrder().heldBack().isEmpty() ? null : deployment.permits();
     }
 
     /** A missing offset then reaches Kafka Streams as an exception, and one that is out of range reaches {@link #poll}. */
@@ -45,7 +45,8 @@ final class GatedConsumer extends BoundedConsumer {
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         gate.ofThisThread().consumer = this;
         try {
-            ConsumerRecords<byte[], byte[]> records = permits == null ? super.poll(timeout) : pollWithin(permits, timeout);
+            ConsumerRecords<byte[], byte[]> records =
+                    permits == null ? super.poll(timeout) : pollWithin(permits, timeout);
             if (!records.isEmpty()) {
                 gate.guard(positions::admitRecords);
             }
@@ -64,7 +65,9 @@ final class GatedConsumer extends BoundedConsumer {
         waiting.removeAll(paused());
         pause(waiting);
         try {
-            return putBack(super.poll(waiting.isEmpty() ? timeout : Collections.min(List.of(timeout, WAIT_FOR_PERMIT))), limits);
+            return putBack(
+                    super.poll(waiting.isEmpty() ? timeout : Collections.min(List.of(timeout, WAIT_FOR_PERMIT))),
+                    limits);
         } finally {
             waiting.retainAll(assignment());
             resume(waiting);
@@ -77,7 +80,8 @@ final class GatedConsumer extends BoundedConsumer {
         for (TopicPartition partition : fetched.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> all = fetched.records(partition);
             long limit = limits.limitOf(partition);
-            List<ConsumerRecord<byte[], byte[]>> early = all.stream().takeWhile(record -> record.offset() < limit).toList();
+            List<ConsumerRecord<byte[], byte[]>> early =
+                    all.stream().takeWhile(record -> record.offset() < limit).toList();
             if (early.size() < all.size()) {
                 ConsumerRecord<byte[], byte[]> first = all.get(early.size());
                 OffsetAndMetadata position = new OffsetAndMetadata(first.offset(), first.leaderEpoch(), "");

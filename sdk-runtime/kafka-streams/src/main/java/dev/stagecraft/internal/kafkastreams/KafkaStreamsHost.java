@@ -103,7 +103,7 @@ public final class KafkaStreamsHost {
             return runUntil(prepared, folder, () -> {
                 folder.touch();
                 progress.look();
- deployment.permits().look(deployment, reader);
+                deployment.permits().look(deployment, reader);
                 return draining != null && draining.isOver();
             });
         }

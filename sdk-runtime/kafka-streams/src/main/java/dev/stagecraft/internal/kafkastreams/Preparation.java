@@ -50,7 +50,7 @@ record Preparation(Deployment deployment, String fingerprint, Duration localFile
                 topics,
                 new PositionGuard(
                         runtime, group, topics, keepsOffsets ? new KeptOffsets(group) : null, options.acceptsGaps()),
- new ReadPermits(group.plan()),
+                new ReadPermits(group.plan()),
                 new AtomicReference<>());
         String tables = group.plan().tables().values().stream()
                 .map(table -> group.describe(table.topic()).topicId() + " " + table.keyForm())

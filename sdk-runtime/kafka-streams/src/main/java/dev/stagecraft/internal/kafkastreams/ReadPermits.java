@@ -1,16 +1,18 @@
 package dev.stagecraft.internal.kafkastreams;
+
 import static java.util.stream.Collectors.toSet;
-import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.pipeline.Start;
-import java.util.Set;
-import org.apache.kafka.common.TopicPartition;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.core.sources.TopicSource;
+
 import dev.stagecraft.internal.connections.TopicReader;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
-import java.util.Map;
+import dev.stagecraft.internal.core.pipeline.Start;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.sources.TopicSource;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * How far the sources that {@linkplain ReadOrder wait for tables} may be read. When a consumer meets a message beyond that,
@@ -52,14 +54,17 @@ final class ReadPermits {
 
     /** Call only while every task of this copy is open. */
     void look(Deployment deployment, TopicReader reader) {
-        waiting().forEach(partition -> rounds.computeIfAbsent(sourceOf(partition).orElseThrow(), source -> {
-            Map<TopicPartition, Long> ends = new HashMap<>();
-            // The topic may be new to a pattern, and not listed yet.
-            Stream.concat(deployment.topicsOf(source).stream(), Stream.of(partition.topic()))
-                    .distinct()
-                    .forEach(topic -> ends.putAll(deployment.group().offsetsAt(topic, Start.End.LATEST)));
-            return new Round(ends, CatchUp.of(deployment, reader, plan.readOrder().chainsBefore(source, plan)));
-        }));
+        waiting()
+                .forEach(partition -> rounds.computeIfAbsent(sourceOf(partition).orElseThrow(), source -> {
+                    Map<TopicPartition, Long> ends = new HashMap<>();
+                    // The topic may be new to a pattern, and not listed yet.
+                    Stream.concat(deployment.topicsOf(source).stream(), Stream.of(partition.topic()))
+                            .distinct()
+                            .forEach(topic -> ends.putAll(deployment.group().offsetsAt(topic, Start.End.LATEST)));
+                    return new Round(
+                            ends,
+                            CatchUp.of(deployment, reader, plan.readOrder().chainsBefore(source, plan)));
+                }));
         rounds.values().removeIf(round -> {
             boolean isDone = round.tables().isDone();
             if (isDone) {
@@ -73,6 +78,8 @@ final class ReadPermits {
     private Optional<String> sourceOf(TopicPartition partition) {
         return sourcesByTopic.computeIfAbsent(
                 partition.topic(),
-                topic -> plan.sourceOf(topic).map(TopicSource::id).filter(plan.readOrder().heldBack()::contains));
+                topic -> plan.sourceOf(topic)
+                        .map(TopicSource::id)
+                        .filter(plan.readOrder().heldBack()::contains));
     }
 }

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.kafkastreams;
-import dev.stagecraft.internal.sql.steps.Step;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -20,6 +19,7 @@ import dev.stagecraft.internal.core.state.WaitingEvents;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.sql.steps.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -104,7 +104,9 @@ final class Takeover {
     private boolean isNamed(String step, Set<String> names) {
         return names.contains(step)
                 || group.plan().definition().steps().stream()
-                        .anyMatch(query -> query.partOf() != null && names.contains(query.id()) && step.startsWith(query.id() + Step.SEPARATOR));
+                        .anyMatch(query -> query.partOf() != null
+                                && names.contains(query.id())
+                                && step.startsWith(query.id() + Step.SEPARATOR));
     }
 
     private boolean hasGivenRows(String source) {

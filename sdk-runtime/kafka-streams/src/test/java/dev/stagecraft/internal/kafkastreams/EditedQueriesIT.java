@@ -1,17 +1,21 @@
 package dev.stagecraft.internal.kafkastreams;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.Set;
-import java.util.List;
 
 /** An edited query goes on from its state with the right answer, or is refused before its first event. */
 class EditedQueriesIT {
     private static final String EVENTS = "{id: events, source: kafka, with: {topic: NAME.in, spec: 'id:int, n:int'}}";
-    private static final String NAMES = "{id: names, source: kafka, with: {topic: NAME.names, spec: 'id:int, name:string', as: table, primaryKey: id}}";
+    private static final String NAMES =
+            "{id: names, source: kafka, with: {topic: NAME.names, spec: 'id:int, name:string', as: table, primaryKey: id}}";
     private static final String WRITE = "{id: write, stage: write-kafka, with: {topic: NAME.out}}";
-    private static final String SUMS = "SELECT id, SUM(n) AS total FROM events WINDOW TUMBLING (SIZE 1 MINUTE) WHERE n > 0 GROUP BY id HAVING SUM(n) > 100";
+    private static final String SUMS =
+            "SELECT id, SUM(n) AS total FROM events WINDOW TUMBLING (SIZE 1 MINUTE) WHERE n > 0 GROUP BY id HAVING SUM(n) > 100";
 
     @RegisterExtension
     final OnBroker broker = new OnBroker();
@@ -30,8 +34,9 @@ class EditedQueriesIT {
         broker.send("in", 0, 2000, "{\"id\":1,\"n\":3}");
         broker.send("in", 0, 60_000, "{\"id\":1,\"n\":1}");
 
-        PipelineGroup edited = plan("SELECT id, SUM(n) AS total, SUM(n) * 2 AS twice, (SELECT name FROM names WHERE names.id = events.id) AS name"
-                + " FROM events WINDOW TUMBLING (SIZE 1 MINUTE) WHERE n > 0 GROUP BY id HAVING SUM(n) > 4");
+        PipelineGroup edited = plan(
+                "SELECT id, SUM(n) AS total, SUM(n) * 2 AS twice, (SELECT name FROM names WHERE names.id = events.id) AS name"
+                        + " FROM events WINDOW TUMBLING (SIZE 1 MINUTE) WHERE n > 0 GROUP BY id HAVING SUM(n) > 4");
         broker.drain(edited);
 
         assertThat(broker.output(edited)).containsExactly("{\"id\":1,\"total\":5,\"twice\":10,\"name\":\"Ash\"}");
@@ -45,7 +50,8 @@ class EditedQueriesIT {
                         SUMS.replace("AS total", "AS total, MAX(n) AS most"),
                         SUMS.replace("FROM events", "FROM events JOIN names USING (id)"),
                         SUMS.replace("n > 0", "n > 2")))
-                .allSatisfy(edit -> assertThat(refusalOf(edit)).contains("step \"q--group\"", "in another way", "--discard-state"));
+                .allSatisfy(edit ->
+                        assertThat(refusalOf(edit)).contains("step \"q--group\"", "in another way", "--discard-state"));
 
         PipelineGroup edited = plan(SUMS.replace("n > 0", "n > 2"));
         broker.send("in", 0, 2000, "{\"id\":1,\"n\":200}");
@@ -76,7 +82,8 @@ class EditedQueriesIT {
                         counts.replace("id > 0", "id > 1")))
                 .allSatisfy(edit -> assertThat(refusalOf(edit)).contains("step \"q", "stagecraft reset"));
 
-        PipelineGroup respelt = plan("select names.Name, count( * ) n /* The same. */ from names where (ID>0) group by 1");
+        PipelineGroup respelt =
+                plan("select names.Name, count( * ) n /* The same. */ from names where (ID>0) group by 1");
         broker.send("names", 0, 0, "{\"id\":2,\"name\":\"Ash\"}");
         broker.drain(respelt);
         assertThat(broker.output(respelt)).last().isEqualTo("{\"name\":\"Ash\",\"n\":2}");
@@ -93,7 +100,9 @@ class EditedQueriesIT {
     /** The table is there only for a query that reads it. */
     private PipelineGroup plan(String sql) {
         String query = "{id: q, sql: '" + sql + "'}";
-        return sql.contains("names") ? broker.plan("", EVENTS, NAMES, query, WRITE) : broker.plan("", EVENTS, query, WRITE);
+        return sql.contains("names")
+                ? broker.plan("", EVENTS, NAMES, query, WRITE)
+                : broker.plan("", EVENTS, query, WRITE);
     }
 
     private String refusalOf(String sql) {

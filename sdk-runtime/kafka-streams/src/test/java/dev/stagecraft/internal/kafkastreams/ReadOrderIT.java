@@ -1,8 +1,10 @@
 package dev.stagecraft.internal.kafkastreams;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
+
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A stream waits for the table that it is joined to, whatever the timestamps say. */
 class ReadOrderIT {
@@ -38,7 +40,8 @@ class ReadOrderIT {
     }
 
     private void sendRows(int from, int until) {
-        IntStream.range(from, until).forEach(id -> broker.send("rows", id % 2, System.currentTimeMillis() + 1000, "{\"id\":" + id + "}"));
+        IntStream.range(from, until)
+                .forEach(id -> broker.send("rows", id % 2, System.currentTimeMillis() + 1000, "{\"id\":" + id + "}"));
         broker.flush();
     }
 }

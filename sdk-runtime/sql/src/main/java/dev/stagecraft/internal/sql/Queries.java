@@ -1,21 +1,21 @@
 package dev.stagecraft.internal.sql;
-import java.util.Optional;
-import java.util.Map;
-import dev.stagecraft.internal.sql.algebra.Emitter;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import java.util.List;
 
-import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
-import dev.stagecraft.internal.sql.algebra.Field;
-import dev.stagecraft.internal.sql.steps.Catalog;
-import dev.stagecraft.internal.sql.steps.Step;
-import dev.stagecraft.internal.sql.steps.Lag;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
 
+import dev.stagecraft.internal.sql.algebra.Emitter;
+import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.binding.QueryBinder;
 import dev.stagecraft.internal.sql.binding.StageOptions;
+import dev.stagecraft.internal.sql.steps.Catalog;
+import dev.stagecraft.internal.sql.steps.Lag;
+import dev.stagecraft.internal.sql.steps.Step;
+import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Turns queries into steps. */
 public final class Queries {
@@ -39,7 +39,8 @@ public final class Queries {
         QueryBinder.Result result = new QueryBinder(catalog, steps).bind(QuerySyntax.parse(text));
         Map<String, Lag> times = new HashMap<>();
         for (Field field : result.fields()) {
-            Optional.ofNullable(result.rows().times().get(field.column())).ifPresent(lag -> times.put(field.name(), lag));
+            Optional.ofNullable(result.rows().times().get(field.column()))
+                    .ifPresent(lag -> times.put(field.name(), lag));
         }
         return new Translation(steps.finish(result.rows(), result.fields()), times);
     }
@@ -51,8 +52,10 @@ public final class Queries {
      */
     public static List<StageUse> stagesIn(String text) {
         return QuerySyntax.find(QuerySyntax.parse(text), FactorContext.class, true).stream()
-                .filter(factor -> factor.call() != null && !factor.source().getText().equalsIgnoreCase("UNNEST"))
-                .map(factor -> new StageUse(stepName(factor.source()), StageOptions.of(factor.call()), position(factor)))
+                .filter(factor ->
+                        factor.call() != null && !factor.source().getText().equalsIgnoreCase("UNNEST"))
+                .map(factor ->
+                        new StageUse(stepName(factor.source()), StageOptions.of(factor.call()), position(factor)))
                 .toList();
     }
 }

@@ -80,8 +80,10 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
                             .toList());
             tasks.addAll(tasksOf(origin));
         }
-        plan.readOrder().heldBack().forEach(source -> chainsBefore.put(source, plan.readOrder().chainsBefore(source, plan)));
- tasks.forEach(task -> speeds.put(task, 1 << random.nextInt(6)));
+        plan.readOrder()
+                .heldBack()
+                .forEach(source -> chainsBefore.put(source, plan.readOrder().chainsBefore(source, plan)));
+        tasks.forEach(task -> speeds.put(task, 1 << random.nextInt(6)));
         IntStream.range(0, settings.copies()).forEach(i -> copies.add(new SimulatedCopy(plan, clock, observer)));
         try {
             assign(tasks);
@@ -135,7 +137,7 @@ final class SimulatedRun implements TestRun, SimulatedTask.Cluster {
         for (int turn = 0; ; turn++) {
             List<SimulatedTask> busy = tasks.stream()
                     .filter(task -> task.backlog() > 0 || task.chain().nextDue() <= clock.millis())
-.filter(task -> !waitsForTables(task))
+                    .filter(task -> !waitsForTables(task))
                     .toList();
             List<SimulatedCopy> open =
                     copies.stream().filter(SimulatedCopy::hasUncommitted).toList();

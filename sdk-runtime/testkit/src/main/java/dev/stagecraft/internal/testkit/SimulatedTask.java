@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.testkit;
-import dev.stagecraft.internal.core.progress.Note;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.local.LocalState;
+import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.state.SortedStepStore;

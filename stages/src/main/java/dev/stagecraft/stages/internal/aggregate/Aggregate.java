@@ -1,30 +1,30 @@
 package dev.stagecraft.stages.internal.aggregate;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.api.Stage;
-import dev.stagecraft.api.Default;
+
 import dev.stagecraft.api.AggregateCall;
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.Default;
+import dev.stagecraft.api.Event;
+import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Stage;
+import dev.stagecraft.api.StageContext;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.Timer;
+import dev.stagecraft.stages.internal.Checks;
+import dev.stagecraft.stages.internal.Expressions;
 import java.time.Duration;
 import java.util.ArrayList;
-import dev.stagecraft.stages.internal.Checks;
-import dev.stagecraft.api.EventProcessor;
-import java.util.Map;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.Timer;
-import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.PlanContext;
-import dev.stagecraft.stages.internal.Expressions;
-import dev.stagecraft.api.StageContext;
 import java.util.List;
-import dev.stagecraft.api.ProcessorContext;
-import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.api.Event;
-import dev.stagecraft.api.Input;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-
 
 /**
  * An event has the attributes of {@code by}, then for a window {@code window_start} and {@code window_end}, and then the
@@ -84,7 +84,8 @@ public final class Aggregate implements EventProcessor {
             Checks.requireSpan("expireAfter", expireAfter);
             Checks.require(windowing.isSet() || emit == Emit.FINAL, "\"emit\" needs a window");
             Checks.require(
-                    having == null || emit == Emit.UPDATES, "\"having\" goes with emit: updates; otherwise add a filter");
+                    having == null || emit == Emit.UPDATES,
+                    "\"having\" goes with emit: updates; otherwise add a filter");
             Checks.require(
                     as == Result.STREAM || (!windowing.isSet() && expireAfter == null),
                     "a table's rows never end, so as: table takes no window and no \"expireAfter\"");
@@ -213,7 +214,9 @@ public final class Aggregate implements EventProcessor {
             return null;
         }
         return context.newEvent()
-                .set(TableGroups.SAMPLES, Struct.of(samples, totals.samplesOf(event).toArray()))
+                .set(
+                        TableGroups.SAMPLES,
+                        Struct.of(samples, totals.samplesOf(event).toArray()))
                 .build();
     }
 

@@ -1,5 +1,4 @@
 package dev.stagecraft.stages.internal.aggregate;
-import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +10,7 @@ import dev.stagecraft.api.Struct;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,22 +1,24 @@
 package dev.stagecraft.stages.internal.aggregate;
-import static java.util.stream.Collectors.joining;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.stages.internal.Expressions;
-import java.util.List;
-import dev.stagecraft.api.AttrSpec;
+import static java.util.stream.Collectors.joining;
+
 import dev.stagecraft.api.AggregateCall;
 import dev.stagecraft.api.AggregateFunction;
-import dev.stagecraft.api.Event;
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.Input;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.Timer;
-import java.util.ArrayList;
-import java.util.Map;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Timer;
+import dev.stagecraft.stages.internal.Expressions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** {@code top} on a stream. It keeps each group's first events as an aggregate that is an array, for a later part to take apart. */
 public final class FirstEvents {
@@ -51,7 +53,8 @@ public final class FirstEvents {
     public FirstEvents(Input input, List<AggregateCall.Order> order, int limit, Windowing windowing) {
         this.windowing = windowing;
         if (input.spec().getAttrs().stream().anyMatch(AttrSpec::isRest)) {
-            throw new ConfigurationException("the events' undeclared fields cannot be kept; drop them first with select");
+            throw new ConfigurationException(
+                    "the events' undeclared fields cannot be kept; drop them first with select");
         }
         Expression whole = input.compile(input.spec().getAttrs().stream()
                 .map(attr -> Expressions.quote(attr.getName()))
@@ -71,7 +74,6 @@ public final class FirstEvents {
             RunningTotals.declare(plan, totals, null, true);
         }
         plan.output(EventSpec.of(attrs));
-        
     }
 
     public void open(ProcessorContext context) {

@@ -64,7 +64,8 @@ final class FoldedMeasure extends Measure {
     }
 
     @Override
-    @Nullable Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign) {
+    @Nullable
+    Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign) {
         ValueBag bag = values;
         if (bag == null) {
             return fold.merge(kept, part, sign);

@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.aggregate;
+
 import dev.stagecraft.api.Event;
 import java.time.Instant;
 

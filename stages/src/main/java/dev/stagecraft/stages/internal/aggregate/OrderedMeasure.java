@@ -1,7 +1,7 @@
 package dev.stagecraft.stages.internal.aggregate;
-import static java.util.Objects.requireNonNullElse;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.api.AggregateCall;
@@ -15,7 +15,6 @@ import dev.stagecraft.stages.internal.OrderTerm;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -55,9 +54,7 @@ final class OrderedMeasure extends Measure {
         if (isExtreme ? !call.orderBy().isEmpty() : call.distinct() && !isArray) {
             throw new ConfigurationException(call.name() + " takes no " + (isExtreme ? "ORDER BY" : "DISTINCT"));
         }
-        if (isByValue
-                && call.orderBy().stream()
-                        .anyMatch(order -> !dependsOnlyOn(argument, order.term()))) {
+        if (isByValue && call.orderBy().stream().anyMatch(order -> !dependsOnlyOn(argument, order.term()))) {
             throw new ConfigurationException("with DISTINCT, the values can only be ordered by themselves");
         }
         boolean backwards = call.name().equals("max") || call.name().equals("last");
@@ -68,7 +65,11 @@ final class OrderedMeasure extends Measure {
                         != (i < call.orderBy().size() && call.orderBy().get(i).descending()))
                 .mapToObj(i -> terms.get(i).getName())
                 .collect(toSet());
-        this.values = new ValueBag(isArray && keeps != ALL ? "the first " + keeps + " of " + this : toString(), terms, descending, argument.getType());
+        this.values = new ValueBag(
+                isArray && keeps != ALL ? "the first " + keeps + " of " + this : toString(),
+                terms,
+                descending,
+                argument.getType());
     }
 
     private static boolean dependsOnlyOn(Expression value, Expression term) {
@@ -119,7 +120,8 @@ final class OrderedMeasure extends Measure {
     }
 
     @Override
-    @Nullable Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign) {
+    @Nullable
+    Object merge(@Nullable Object kept, Instant window, Object part, Instant partId, int sign) {
         values.merge(window, partId, sign);
         long count = (Long) requireNonNullElse(kept, 0L) + sign * (Long) part;
         return count == 0 ? null : (Object) count;

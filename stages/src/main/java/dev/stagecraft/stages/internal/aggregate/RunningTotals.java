@@ -1,18 +1,18 @@
 package dev.stagecraft.stages.internal.aggregate;
-import java.util.List;
-import dev.stagecraft.api.ValueState;
+
 import dev.stagecraft.api.Event;
-import dev.stagecraft.api.StateOptions;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import dev.stagecraft.api.ProcessorContext;
-import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.StateOptions;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.ValueState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Totals without windows, which are emitted with each event. */
 final class RunningTotals implements Grouping {
-    
 
     private final ProcessorContext context;
     private final Totals totals;

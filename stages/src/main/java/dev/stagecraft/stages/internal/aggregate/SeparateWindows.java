@@ -1,11 +1,12 @@
 package dev.stagecraft.stages.internal.aggregate;
-import dev.stagecraft.api.Timers;
-import dev.stagecraft.api.TimeDomain;
-import dev.stagecraft.api.MapState;
+
 import dev.stagecraft.api.Event;
+import dev.stagecraft.api.MapState;
 import dev.stagecraft.api.ProcessorContext;
-import java.time.Instant;
 import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.TimeDomain;
+import dev.stagecraft.api.Timers;
+import java.time.Instant;
 
 /** Windows that each have totals of their own: tumbling ones, and hopping ones that give every update. */
 final class SeparateWindows implements Grouping {

@@ -1,20 +1,22 @@
 package dev.stagecraft.stages.internal.aggregate;
+
 import static java.util.Objects.requireNonNull;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.List;
-import dev.stagecraft.api.TimeDomain;
-import dev.stagecraft.api.Timers;
+
 import dev.stagecraft.api.DataType;
-import java.util.Set;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
-import java.time.Duration;
-import dev.stagecraft.api.SortedState;
-import java.time.Instant;
-import dev.stagecraft.api.ProcessorContext;
-import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.SortedState;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.TimeDomain;
+import dev.stagecraft.api.Timers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
 
 /** Windows that last while a group's events are no more than a gap apart. An event between two makes one of them. */
 final class SessionWindows implements Grouping {

@@ -1,20 +1,22 @@
 package dev.stagecraft.stages.internal.aggregate;
-import static java.util.Objects.requireNonNullElseGet;
+
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.ValueState;
-import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.DataType;
-import java.util.Set;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.SortedState;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.ProcessorContext;
-import java.time.Instant;
-import dev.stagecraft.api.Struct;
-import java.util.Map;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.SortedState;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.TimeDomain;
+import dev.stagecraft.api.ValueState;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hopping windows at a cost that does not depend on how many overlap. An event is added to its pane alone. One sum slides
@@ -75,7 +77,8 @@ final class SlidingWindows implements Grouping {
         // A late event's pane may be in the sum already.
         boolean isSummed = pane < sum.until();
         Struct summed = isSummed ? merge(sum.totals(), pane, before, -1) : sum.totals();
-        Struct after = totals.add(before, totals.samplesOf(event), Totals.placeOf(event, events), grid.startOfPane(pane));
+        Struct after =
+                totals.add(before, totals.samplesOf(event), Totals.placeOf(event, events), grid.startOfPane(pane));
         panes.put(pane, Struct.of(paneSpec, events + 1, after));
         if (isSummed || first < sum.next()) {
             write(new Sum(Math.min(first, sum.next()), sum.until(), isSummed ? merge(summed, pane, after, 1) : summed));
@@ -117,16 +120,22 @@ final class SlidingWindows implements Grouping {
             context.defer().reject("the window from " + grid.startOf(window) + ": " + e.getMessage());
         }
         Map.Entry<Long, Struct> oldest = firstFrom(grid.firstPaneOf(window));
-        for (; oldest != null && oldest.getKey() < grid.firstPaneOf(window + 1); oldest = firstFrom(oldest.getKey() + 1)) {
+        for (;
+                oldest != null && oldest.getKey() < grid.firstPaneOf(window + 1);
+                oldest = firstFrom(oldest.getKey() + 1)) {
             summed = merge(summed, oldest.getKey(), Totals.in(oldest.getValue()), -1);
             totals.clearValues(grid.startOfPane(oldest.getKey()));
             panes.remove(oldest.getKey());
         }
-        return oldest == null ? null : new Sum(Math.max(window + 1, grid.firstWindowWith(oldest.getKey())), until, summed);
+        return oldest == null
+                ? null
+                : new Sum(Math.max(window + 1, grid.firstWindowWith(oldest.getKey())), until, summed);
     }
 
     private Map.@Nullable Entry<Long, Struct> firstFrom(long pane) {
-        return panes.after(pane == Long.MIN_VALUE ? null : pane - 1, 1).stream().findFirst().orElse(null);
+        return panes.after(pane == Long.MIN_VALUE ? null : pane - 1, 1).stream()
+                .findFirst()
+                .orElse(null);
     }
 
     private Struct merge(Struct summed, long pane, Struct ofPane, int sign) {
@@ -137,7 +146,10 @@ final class SlidingWindows implements Grouping {
         Struct stored = sums.get();
         return stored == null
                 ? null
-                : new Sum(requireNonNull(stored.getLong("next")), requireNonNull(stored.getLong("until")), Totals.in(stored));
+                : new Sum(
+                        requireNonNull(stored.getLong("next")),
+                        requireNonNull(stored.getLong("until")),
+                        Totals.in(stored));
     }
 
     private void write(Sum sum) {

@@ -50,8 +50,6 @@ public final class TableGroups implements EventProcessor {
         plan.output(EventSpec.of(attrs));
     }
 
-    
-
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {
         this.context = context;

@@ -1,6 +1,4 @@
 package dev.stagecraft.stages.internal.aggregate;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,8 +14,10 @@ import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

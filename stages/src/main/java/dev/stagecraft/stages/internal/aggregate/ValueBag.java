@@ -1,5 +1,4 @@
 package dev.stagecraft.stages.internal.aggregate;
-import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,11 +98,16 @@ final class ValueBag {
 
     /** Adds one window's values to another's, or with the sign -1 takes them out. */
     void merge(Instant window, Instant part, int sign) {
-        read(part, Long.MAX_VALUE, held -> count(
-                window,
-                IntStream.range(1, place.getNoAttrs()).<@Nullable Object>mapToObj(held.place()::get).toList(),
-                held.value(),
-                sign * held.count()));
+        read(
+                part,
+                Long.MAX_VALUE,
+                held -> count(
+                        window,
+                        IntStream.range(1, place.getNoAttrs())
+                                .<@Nullable Object>mapToObj(held.place()::get)
+                                .toList(),
+                        held.value(),
+                        sign * held.count()));
     }
 
     void remove(Held held) {

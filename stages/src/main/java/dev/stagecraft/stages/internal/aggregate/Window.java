@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.aggregate;
+
 import dev.stagecraft.api.Struct;
 import java.time.Instant;
 

@@ -1,11 +1,13 @@
 package dev.stagecraft.stages.internal.aggregate;
+
 import static java.util.Objects.requireNonNull;
+
 import java.math.BigInteger;
-import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 
 /**
  * Where tumbling and hopping windows begin and end. Time is cut into <em>panes</em>, the longest pieces that no window's
@@ -22,7 +24,9 @@ final class WindowGrid {
     private final Duration grace;
 
     WindowGrid(Windowing options) {
-        this.unit = options.months() != null ? ChronoUnit.MONTHS : options.zone() != null ? ChronoUnit.DAYS : ChronoUnit.NANOS;
+        this.unit = options.months() != null
+                ? ChronoUnit.MONTHS
+                : options.zone() != null ? ChronoUnit.DAYS : ChronoUnit.NANOS;
         this.zone = options.zoneId();
         this.grace = options.grace();
         long size = options.months() != null ? options.months() : unitsIn(requireNonNull(options.window()));
@@ -41,7 +45,8 @@ final class WindowGrid {
             return Math.floorDiv(unit.between(Instant.EPOCH, time), unitsInPane);
         }
         LocalDate day = LocalDate.ofInstant(time, zone);
-        long pane = Math.floorDiv(unit.between(FIRST_DAY, unit == ChronoUnit.DAYS ? day : day.withDayOfMonth(1)), unitsInPane);
+        long pane = Math.floorDiv(
+                unit.between(FIRST_DAY, unit == ChronoUnit.DAYS ? day : day.withDayOfMonth(1)), unitsInPane);
         // Clocks that go back just after midnight show the day before again.
         return time.isBefore(startOfPane(pane + 1)) ? pane : pane + 1;
     }

@@ -1,20 +1,22 @@
 package dev.stagecraft.stages.internal.aggregate;
+
 import static java.util.Objects.requireNonNull;
-import java.util.function.Function;
-import java.util.Objects;
-import java.util.List;
-import org.slf4j.Logger;
+
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
-import org.slf4j.LoggerFactory;
-import dev.stagecraft.api.EventSpec;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.ProcessorContext;
-import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.EventBuilder;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Struct;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Emits what windows give: a result when each closes, or else every update; and the events that come too late. */
 final class WindowResults {
@@ -26,7 +28,8 @@ final class WindowResults {
      *
      * @param key of the results: the attributes of {@code by}, and the window's start
      */
-    record Updates(List<Expression> by, EventSpec key, @Nullable Function<Struct, @Nullable Object> having) {}
+    record Updates(
+            List<Expression> by, EventSpec key, @Nullable Function<Struct, @Nullable Object> having) {}
 
     private final ProcessorContext context;
     private final Totals totals;
@@ -58,7 +61,9 @@ final class WindowResults {
     void closed(Window window) {
         if (updates == null) {
             context.emit(totals.write(
-                    window.totals(), window.id(), start(window).time(window.end().minusMillis(1))));
+                    window.totals(),
+                    window.id(),
+                    start(window).time(window.end().minusMillis(1))));
         }
     }
 
@@ -85,7 +90,11 @@ final class WindowResults {
     }
 
     void late(Event event) {
-        context.emit(LATE, updates == null ? event : context.newEvent(LATE).key(event.getKey()).build());
+        context.emit(
+                LATE,
+                updates == null
+                        ? event
+                        : context.newEvent(LATE).key(event.getKey()).build());
         context.afterRecord(context.counter(LATE)::increment);
         if (!warned) {
             warned = true;
@@ -97,7 +106,10 @@ final class WindowResults {
     }
 
     private Event update(Window window, Event cause) {
-        return totals.write(window.totals(), window.id(), start(window).key(keyOf(window, cause)).delete(false));
+        return totals.write(
+                window.totals(),
+                window.id(),
+                start(window).key(keyOf(window, cause)).delete(false));
     }
 
     private boolean meetsCondition(Event update) {

@@ -1,12 +1,13 @@
 package dev.stagecraft.stages.internal.aggregate;
-import java.util.Objects;
-import java.time.ZoneOffset;
-import java.util.stream.Stream;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.time.DateTimeException;
-import java.time.ZoneId;
+
 import dev.stagecraft.stages.internal.Checks;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options by which {@code aggregate} and {@code top} cut a stream into windows. */
 public record Windowing(
@@ -33,9 +34,11 @@ public record Windowing(
                 "give only one of \"window\", \"months\" and \"gap\"");
         Checks.require(isSet() || grace.isZero(), "\"grace\" needs a \"window\"");
         Checks.require(
-                months == null || (months >= 1 && months <= MOST_MONTHS), "\"months\" must be from 1 to " + MOST_MONTHS);
+                months == null || (months >= 1 && months <= MOST_MONTHS),
+                "\"months\" must be from 1 to " + MOST_MONTHS);
         Checks.require(
-                hop == null || (window != null && hop.compareTo(window) <= 0 && window.dividedBy(hop) <= MOST_OVERLAPPING),
+                hop == null
+                        || (window != null && hop.compareTo(window) <= 0 && window.dividedBy(hop) <= MOST_OVERLAPPING),
                 "\"hop\" needs a \"window\" that is from 1 to " + MOST_OVERLAPPING + " times as long");
         if (zone != null) {
             Checks.require(
@@ -69,7 +72,9 @@ public record Windowing(
 
     /** What their state is called, since other windows must not be read as these. */
     String stateName() {
-        return (gap != null ? "sessions with a gap of " + gap : "windows of " + (months == null ? window : months + " months"))
+        return (gap != null
+                        ? "sessions with a gap of " + gap
+                        : "windows of " + (months == null ? window : months + " months"))
                 + (overlaps() ? " every " + hop : "")
                 + (zone == null ? "" : " in " + zone)
                 + " with a grace of " + grace;

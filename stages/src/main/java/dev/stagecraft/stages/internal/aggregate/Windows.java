@@ -1,11 +1,12 @@
 package dev.stagecraft.stages.internal.aggregate;
-import java.util.List;
-import dev.stagecraft.api.TimeDomain;
+
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.DataType;
-import java.util.stream.Stream;
-import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.TimeDomain;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Chooses how windows are kept, and declares what that needs. */
 final class Windows {
@@ -25,7 +26,9 @@ final class Windows {
     static void declare(PlanContext plan, Windowing options, boolean givesUpdates, Totals totals) {
         String state = stateName(options, givesUpdates);
         plan.timers(TimeDomain.EVENT_TIME);
-        plan.keepsTime(options.gap() == null ? options.grace() : options.grace().plus(SessionWindows.TICK));
+        // A session's end may be finer than the millisecond to which the host rounds the watermark down.
+        plan.keepsTime(
+                options.gap() == null ? options.grace() : options.grace().plus(SessionWindows.TICK.multipliedBy(2)));
         if (options.gap() != null) {
             SessionWindows.declare(plan, state, totals);
         } else if (mergeParts(options, givesUpdates)) {

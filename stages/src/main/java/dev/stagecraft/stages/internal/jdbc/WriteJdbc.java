@@ -13,6 +13,7 @@ import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.StageContext;
+import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.stages.internal.Checks;
 import dev.stagecraft.stages.internal.Expressions;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,9 @@ public final class WriteJdbc implements EventProcessor {
     private ChangeReader reader;
     private TableWriter writer;
 
+    /** Whether attributes are taken for a table's row key by their names alone. */
+    private boolean guessesRowKey;
+
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
@@ -115,7 +120,7 @@ public final class WriteJdbc implements EventProcessor {
             throw new ConfigurationException(
                     "name the attributes that tell rows apart, so that writing one again does no harm"
                             + (context.input().kind() == Input.Kind.TABLE
-                                    ? "; none of them may be null, so for an outer join of one row to many, nest the matches with into"
+                                    ? "; none of them may be null\nfor totals without groups, add a constant; for an outer join of one row to many, nest the matches with into"
                                     : ""));
         }
         if (names == null) {
@@ -130,9 +135,10 @@ public final class WriteJdbc implements EventProcessor {
     private static boolean isKeyedByAttributes(StageContext context) {
         DataType key = context.inputKeyType();
         return key.getKind() == DataType.Kind.STRUCT
-                && (context.input().kind() != Input.Kind.TABLE
-                        || key.getFields().getAttrs().stream()
-                                .allMatch(field -> context.inputSpec().indexOf(field.getName()) >= 0));
+                && key.getFields().getNoAttrs() > 0
+                && key.getFields().getAttrs().stream()
+                        .allMatch(field -> context.inputSpec().getAttrs().stream()
+                                .anyMatch(attr -> attr.getName().equalsIgnoreCase(field.getName())));
     }
 
     @Override
@@ -148,6 +154,9 @@ public final class WriteJdbc implements EventProcessor {
                 throw new ConfigurationException("there is no table " + options.table());
             }
             this.context = context;
+            this.guessesRowKey = options.primaryKey() == null
+                    && context.input().kind() == Input.Kind.TABLE
+                    && context.input().rowKey().isEmpty();
             this.reader = new ChangeReader(context, table, options.whenAbsent());
             this.writer = new TableWriter(context, database, table, options);
         } catch (SQLException e) {
@@ -161,10 +170,24 @@ public final class WriteJdbc implements EventProcessor {
         if (writer.isFull()) {
             writer.write();
         }
+        if (guessesRowKey && !event.isDelete() && event.getKey() instanceof Struct key) {
+            requireHeld(key, event);
+        }
         Change change = reader.read(event);
         Deferred origin = context.defer();
         context.afterRecord(() -> writer.add(change, origin));
         return event;
+    }
+
+    private static void requireHeld(Struct key, Event row) {
+        for (AttrSpec part : key.getSpec().getAttrs()) {
+            if (!Objects.deepEquals(
+                    key.get(part.getName()), row.get(row.getSpec().resolve(part.getName())))) {
+                throw new ConfigurationException(
+                        "the attribute \"" + part.getName()
+                                + "\" is not the part of the row key that has its name, so rows could overwrite each other; give a primaryKey");
+            }
+        }
     }
 
     @Override

@@ -1,8 +1,5 @@
 package dev.stagecraft.stages.internal.join;
-import java.time.Duration;
-import java.util.stream.Stream;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.Default;
@@ -14,8 +11,10 @@ import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.Timer;
 import dev.stagecraft.stages.internal.Checks;
 import dev.stagecraft.stages.internal.tables.TableRow;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +56,8 @@ public final class Join implements EventProcessor {
             @Nullable List<String> columns,
             @Nullable String prefix,
             @Nullable String into,
-            @Nullable Nesting as, @Nullable String value,
+            @Nullable Nesting as,
+            @Nullable String value,
             @Default("[]") List<String> orderBy,
             @Nullable Duration before,
             @Nullable Duration after,
@@ -65,14 +65,14 @@ public final class Join implements EventProcessor {
             @Default("0") Duration grace,
             @Default("false") boolean keepAll) {
         public Options {
-            Stream.of(before, after, within, grace).forEach(span -> Checks.require(
-                    span == null || (!span.isNegative() && span.toDays() <= LONGEST_RANGE_DAYS),
-                    "a range and its grace are each from 0 to " + LONGEST_RANGE_DAYS + "d"));
+            Stream.of(before, after, within, grace)
+                    .forEach(span -> Checks.require(
+                            span == null || (!span.isNegative() && span.toDays() <= LONGEST_RANGE_DAYS),
+                            "a range and its grace are each from 0 to " + LONGEST_RANGE_DAYS + "d"));
             Checks.require(
                     within != null || (before == null) == (after == null),
                     "give both \"before\" and \"after\", of which one may be 0");
-            Checks.require(
-                    !keepAll || (within == null && before == null), "give either a range or \"keepAll\"");
+            Checks.require(!keepAll || (within == null && before == null), "give either a range or \"keepAll\"");
             Checks.require(within != null || before != null || grace.isZero(), "\"grace\" needs a range");
             Checks.require(
                     value == null || (into != null && columns == null && prefix == null),
@@ -113,7 +113,10 @@ public final class Join implements EventProcessor {
 
     /** What the matches of a row are nested as. */
     public enum Nesting {
-        ARRAY, STRUCT, ONLY }
+        ARRAY,
+        STRUCT,
+        ONLY
+    }
 
     private JoinOutput output;
     private Joiner joiner;
@@ -142,7 +145,9 @@ public final class Join implements EventProcessor {
         output = new JoinOutput(join, context);
         joiner = join.givesTable
                 ? new TableJoin(join, output, context)
-                : join.joinsStreams ? new StreamJoin(join, output, context) : new StreamTableJoin(join, output, context);
+                : join.joinsStreams
+                        ? new StreamJoin(join, output, context)
+                        : new StreamTableJoin(join, output, context);
     }
 
     @Override

@@ -1,5 +1,4 @@
 package dev.stagecraft.stages.internal.join;
-import dev.stagecraft.api.Header;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
@@ -7,6 +6,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventBuilder;
+import dev.stagecraft.api.Header;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.stages.internal.tables.OrderedRows;
@@ -87,7 +87,8 @@ final class JoinOutput {
         JoinSide side = ownSide();
         Join.Type type = join.options.kind();
         if (matches.size() > 1 && join.options.as() == Join.Nesting.ONLY) {
-            context.defer().reject("the row with the key " + row.key() + " has several matches, where it may have only one");
+            context.defer()
+                    .reject("the row with the key " + row.key() + " has several matches, where it may have only one");
             return false;
         }
         if (matches.size() > MOST_NESTED) {
@@ -173,8 +174,8 @@ final class JoinOutput {
         EventBuilder event =
                 time == null ? context.newEvent() : context.newEvent().time(time);
         if (!join.givesTable) {
- return headers == null ? event : event.headers(headers);
- }
+            return headers == null ? event : event.headers(headers);
+        }
         List<byte @Nullable []> ids = Arrays.asList(left == null ? null : left.id(), right == null ? null : right.id());
         return event.row(
                 join.anchor == null ? ids : join.anchor.equals(join.left) ? ids.subList(0, 1) : ids.subList(1, 2));

@@ -1,5 +1,4 @@
 package dev.stagecraft.stages.internal.join;
-import dev.stagecraft.stages.internal.Expressions;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,9 +9,9 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
-import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
+import dev.stagecraft.stages.internal.Expressions;
 import dev.stagecraft.stages.internal.OrderTerm;
 import dev.stagecraft.stages.internal.tables.TableRow;
 import java.util.ArrayList;
@@ -74,7 +73,8 @@ final class JoinPlan {
         checkKinds();
         boolean leftGivesOne = options.into() != null || type.filters() || (right.isUnique() && !right.isOuter);
         this.anchor = leftGivesOne ? left : left.isUnique() && !left.isOuter ? right : null;
-        this.picked = type.filters() ? List.of() : WrongOption.in(options.value() == null ? "columns" : "value", this::pick);
+        this.picked =
+                type.filters() ? List.of() : WrongOption.in(options.value() == null ? "columns" : "value", this::pick);
         this.added = EventSpec.of(picked.stream()
                 .map(rightInput.spec()::getAttr)
                 .map(attr -> attr.isRest() ? attr : AttrSpec.of(addedNameOf(attr.getName()), attr.getType()))
@@ -113,8 +113,9 @@ final class JoinPlan {
     private void checkKinds() {
         for (JoinSide side : List.of(left, right)) {
             if (side.input.kind() == Input.Kind.CHANGES) {
-                throw new ConfigurationException("the input \"" + side.name
-                        + "\" is a stream of changes, whose updates and deletes would leave their earlier matches behind; read its source with as: table");
+                throw new ConfigurationException(
+                        "the input \"" + side.name
+                                + "\" is a stream of changes, whose updates and deletes would leave their earlier matches behind; read its source with as: table");
             }
         }
         if (givesTable && right.input.kind() != Input.Kind.TABLE) {
@@ -127,8 +128,12 @@ final class JoinPlan {
                             ? "two streams are joined within a range of time, such as within: 15m; or keep every event for ever with keepAll: true; or read the right's source with as: table"
                             : "only two streams are joined within a range of time, as a table's rows do not expire");
         }
-        if (options.keepAll() && (options.into() != null || (options.kind() != Join.Type.INNER && options.kind() != Join.Type.SEMI))) {
-            throw new WrongOption("keepAll", "without a range, it is never known that no more matches will come; give one, or choose inner or semi");
+        if (options.keepAll()
+                && (options.into() != null
+                        || (options.kind() != Join.Type.INNER && options.kind() != Join.Type.SEMI))) {
+            throw new WrongOption(
+                    "keepAll",
+                    "without a range, it is never known that no more matches will come; give one, or choose inner or semi");
         }
         if (!givesTable && !joinsStreams && right.isOuter) {
             throw new WrongOption(
@@ -140,9 +145,9 @@ final class JoinPlan {
     private List<Integer> pick() {
         EventSpec spec = right.input.spec();
         if (options.value() != null) {
- return List.of(spec.resolve(options.value()));
- }
- if (options.columns() != null) {
+            return List.of(spec.resolve(options.value()));
+        }
+        if (options.columns() != null) {
             return options.columns().stream().map(spec::resolve).distinct().toList();
         }
         if (options.into() == null && spec.getAttrs().stream().anyMatch(AttrSpec::isRest)) {
@@ -189,7 +194,9 @@ final class JoinPlan {
     private EventSpec outputSpec() {
         List<AttrSpec> attrs = new ArrayList<>(nullableIf(right.isOuter, left.input.spec()));
         String into = options.into();
-        DataType element = options.value() == null ? DataType.struct(added).withNullable(false) : added.getAttr(0).getType();
+        DataType element = options.value() == null
+                ? DataType.struct(added).withNullable(false)
+                : added.getAttr(0).getType();
         DataType nested = nestsOne() && left.isOuter ? element.withNullable(true) : element;
         List<AttrSpec> more = into == null
                 ? nullableIf(left.isOuter, added)

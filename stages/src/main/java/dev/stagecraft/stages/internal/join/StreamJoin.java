@@ -1,22 +1,24 @@
 package dev.stagecraft.stages.internal.join;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import java.util.function.Predicate;
-import java.util.Comparator;
-import java.util.Collections;
-import dev.stagecraft.stages.internal.tables.TableRow;
+
+import dev.stagecraft.api.Event;
+import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.stages.internal.OrderTerm;
-import dev.stagecraft.api.Event;
+import dev.stagecraft.stages.internal.tables.TableRow;
 import java.time.Duration;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
-import dev.stagecraft.api.ProcessorContext;
 import java.util.ArrayList;
-import dev.stagecraft.api.Struct;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import dev.stagecraft.api.PlanContext;
+import java.util.Locale;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins two streams within a range of time. An event is kept until the watermark shows that no partner can come any more,
@@ -32,7 +34,12 @@ final class StreamJoin implements Joiner {
      * @param back how long before one of its events a partner may be; null without a range, as are the others
      * @param keptFor how long after its time an event can be needed
      */
-    private record Side(JoinSide of, TimedEvents events, @Nullable Duration back, @Nullable Duration ahead, @Nullable Duration keptFor) {}
+    private record Side(
+            JoinSide of,
+            TimedEvents events,
+            @Nullable Duration back,
+            @Nullable Duration ahead,
+            @Nullable Duration keptFor) {}
 
     private final JoinPlan join;
     private final Join.Type type;
@@ -54,10 +61,17 @@ final class StreamJoin implements Joiner {
         TimedEvents lefts = new TimedEvents(join.left, stateOf(join, join.left), context);
         TimedEvents rights = new TimedEvents(join.right, stateOf(join, join.right), context);
         boolean ends = join.options.hasRange();
-        this.left = ends ? new Side(join.left, lefts, before, after, after.plus(beyond)) : new Side(join.left, lefts, null, null, null);
+        this.left = ends
+                ? new Side(join.left, lefts, before, after, after.plus(beyond))
+                : new Side(join.left, lefts, null, null, null);
         // Matches are nested only when the left event goes.
         this.right = ends
-                ? new Side(join.right, rights, after, before, before.plus(nests ? after : Duration.ZERO).plus(beyond))
+                ? new Side(
+                        join.right,
+                        rights,
+                        after,
+                        before,
+                        before.plus(nests ? after : Duration.ZERO).plus(beyond))
                 : new Side(join.right, rights, null, null, null);
     }
 
@@ -68,10 +82,11 @@ final class StreamJoin implements Joiner {
         if (options.hasRange()) {
             boolean leftStandsAlone = join.left.isOuter || options.kind().filters() || options.into() != null;
             plan.timers(TimeDomain.EVENT_TIME);
+            // The host rounds the watermark down to a millisecond, and an event's time may be finer.
             plan.keepsTime(options.grace()
                     .plus(Collections.max(List.of(
-                            leftStandsAlone ? after(options) : Duration.ZERO,
-                            join.right.isOuter ? before(options) : Duration.ZERO))));
+                            leftStandsAlone ? after(options).plus(TICK) : Duration.ZERO,
+                            join.right.isOuter ? before(options).plus(TICK) : Duration.ZERO))));
             plan.output(LATE, join.pair);
         }
     }
@@ -87,13 +102,15 @@ final class StreamJoin implements Joiner {
     /** Events that were kept or matched by other rules must not be read as these. */
     private static String stateOf(JoinPlan join, JoinSide side) {
         Join.Options options = join.options;
-        return "the %s events of a %s join%s%s".formatted(
-                side.name,
-                options.into() == null ? options.kind().name().toLowerCase(Locale.ROOT) : "nesting",
-                options.hasRange()
-                        ? " from %s before to %s after with a grace of %s".formatted(before(options), after(options), options.grace())
-                        : "",
-                options.where() == null || options.into() != null ? "" : " where " + options.where());
+        return "the %s events of a %s join%s%s"
+                .formatted(
+                        side.name,
+                        options.into() == null ? options.kind().name().toLowerCase(Locale.ROOT) : "nesting",
+                        options.hasRange()
+                                ? " from %s before to %s after with a grace of %s"
+                                        .formatted(before(options), after(options), options.grace())
+                                : "",
+                        options.where() == null || options.into() != null ? "" : " where " + options.where());
     }
 
     @Override
@@ -103,8 +120,16 @@ final class StreamJoin implements Joiner {
         TimedEvents.Held held = side.events().hold(event, row);
         if (!side.of().canMatch(event)) {
             giveAlone(side, held, List.of());
-        } else if (join.options.hasRange() && held.time().plus(join.options.grace()).isBefore(context.timers().eventTime())) {
-            context.emit(LATE, context.newEvent(LATE).key(isLeft ? row.key() : null).set(side.of().name, row.values()).build());
+        } else if (join.options.hasRange()
+                && held.time()
+                        .plus(join.options.grace())
+                        .isBefore(context.timers().eventTime())) {
+            context.emit(
+                    LATE,
+                    context.newEvent(LATE)
+                            .key(isLeft ? row.key() : null)
+                            .set(side.of().name, row.values())
+                            .build());
         } else {
             boolean hasMatched = !nests && meetPartners(side, held);
             if (!(hasMatched && isLeft && type.filters())) {
@@ -144,10 +169,12 @@ final class StreamJoin implements Joiner {
     }
 
     private void readMatches(Side side, TimedEvents.Held held, Predicate<TimedEvents.Held> reader) {
-        otherThan(side).events().read(
-                side.back() == null ? null : held.time().minus(side.back()),
-                side.ahead() == null ? null : held.time().plus(side.ahead()),
-                partner -> !output.matches(side.of(), held.row(), partner.row()) || reader.test(partner));
+        otherThan(side)
+                .events()
+                .read(
+                        side.back() == null ? null : held.time().minus(side.back()),
+                        side.ahead() == null ? null : held.time().plus(side.ahead()),
+                        partner -> !output.matches(side.of(), held.row(), partner.row()) || reader.test(partner));
     }
 
     @Override
@@ -169,9 +196,13 @@ final class StreamJoin implements Joiner {
         readMatches(left, held, match -> matches.add(match) && matches.size() <= JoinOutput.MOST_NESTED);
         Comparator<Struct> order = (one, other) -> 0;
         for (int i = 0; i < join.right.order.size(); i++) {
-            order = order.thenComparing(new OrderTerm("", join.right.order.get(i).descending()).byColumn(i + 1));
+            order = order.thenComparing(
+                    new OrderTerm("", join.right.order.get(i).descending()).byColumn(i + 1));
         }
-        return matches.stream().sorted(Comparator.comparing(TimedEvents.Held::terms, order)).map(TimedEvents.Held::row).toList();
+        return matches.stream()
+                .sorted(Comparator.comparing(TimedEvents.Held::terms, order))
+                .map(TimedEvents.Held::row)
+                .toList();
     }
 
     /** For an event that is in no pair. */

@@ -1,12 +1,14 @@
 package dev.stagecraft.stages.internal.join;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.stages.internal.tables.TableRow;
-import dev.stagecraft.api.TimeDomain;
+
 import dev.stagecraft.api.Event;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.TimeDomain;
+import dev.stagecraft.stages.internal.tables.TableRow;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins each event of a stream to a table, once. Where the host does not read the table first, an event waits until the
@@ -33,6 +35,7 @@ final class StreamTableJoin implements Joiner {
         if (!join.right.input.isReadFirst()) {
             TimedEvents.declare(join.left, WAITING, plan);
             plan.timers(TimeDomain.EVENT_TIME);
+            plan.keepsTime(StreamJoin.TICK);
             plan.warning(
                     "",
                     "the table cannot be read ahead of the stream here, so each event waits until the event time of both has passed it");

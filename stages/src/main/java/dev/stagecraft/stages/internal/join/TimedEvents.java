@@ -1,26 +1,28 @@
 package dev.stagecraft.stages.internal.join;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import java.util.Objects;
-import dev.stagecraft.api.EventSpec;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.function.Predicate;
-import dev.stagecraft.api.DataType;
-import java.util.Arrays;
-import dev.stagecraft.api.SortedState;
-import dev.stagecraft.api.Header;
-import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.PlanContext;
-import dev.stagecraft.stages.internal.Expressions;
-import java.util.List;
-import java.util.Set;
-import dev.stagecraft.api.ProcessorContext;
-import java.time.Instant;
-import dev.stagecraft.api.ValueState;
-import dev.stagecraft.stages.internal.tables.TableRow;
+
 import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Header;
+import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.SortedState;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.ValueState;
+import dev.stagecraft.stages.internal.Expressions;
+import dev.stagecraft.stages.internal.tables.TableRow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one stream that wait under the partition key in hand, by their times and then by arrival. */
@@ -54,7 +56,8 @@ final class TimedEvents {
 
     private static EventSpec storedSpec(JoinSide side) {
         List<AttrSpec> terms = new ArrayList<>(List.of(AttrSpec.of("time", DataType.TIMESTAMP)));
-        side.order.forEach(order -> terms.add(AttrSpec.of(terms.size() + ". " + order.term(), order.term().getType())));
+        side.order.forEach(order -> terms.add(
+                AttrSpec.of(terms.size() + ". " + order.term(), order.term().getType())));
         return Expressions.allNullable(List.of(
                 AttrSpec.of("values", DataType.struct(side.input.spec())),
                 AttrSpec.of("key", side.input.keyType()),
@@ -85,7 +88,9 @@ final class TimedEvents {
         List<Struct> headers = held.headers().stream()
                 .map(header -> Struct.of(HEADER, header.getName(), header.getValue()))
                 .toList();
-        events.put(held.place(), Struct.of(stored, held.row().values(), held.row().key(), headers, held.terms(), hasMatched));
+        events.put(
+                held.place(),
+                Struct.of(stored, held.row().values(), held.row().key(), headers, held.terms(), hasMatched));
     }
 
     void remove(Held held) {

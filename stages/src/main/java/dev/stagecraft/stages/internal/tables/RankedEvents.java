@@ -1,20 +1,22 @@
 package dev.stagecraft.stages.internal.tables;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.stages.internal.Expressions;
-import java.util.List;
-import dev.stagecraft.stages.internal.aggregate.FirstEvents;
+
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
-import dev.stagecraft.api.EventSpec;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.ProcessorContext;
-import java.util.ArrayList;
-import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.EventBuilder;
 import dev.stagecraft.api.EventProcessor;
-import java.util.Map;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.stages.internal.Expressions;
+import dev.stagecraft.stages.internal.aggregate.FirstEvents;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The second part of {@code top} on a stream. It gives each event of a group's array on its own. */
 public final class RankedEvents implements EventProcessor {
@@ -24,14 +26,21 @@ public final class RankedEvents implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         Top.Options options = plan.options(Top.Options.class);
-        EventSpec fields = plan.inputSpec().getAttr(FirstEvents.EVENTS).getType().getElement().getFields();
+        EventSpec fields = plan.inputSpec()
+                .getAttr(FirstEvents.EVENTS)
+                .getType()
+                .getElement()
+                .getFields();
         List<AttrSpec> attrs = new ArrayList<>(fields.getAttrs());
-        for (AttrSpec bound : plan.inputSpec().getAttrs().subList(1, plan.inputSpec().getNoAttrs())) {
+        for (AttrSpec bound :
+                plan.inputSpec().getAttrs().subList(1, plan.inputSpec().getNoAttrs())) {
             if (fields.indexOf(bound.getName()) < 0) {
                 attrs.add(bound);
                 plan.compute(bound.getName(), Expressions.attribute(plan, bound));
             } else if (options.windowing().overlaps()) {
-                plan.problem("hop", "an event is in several windows, so rename its " + bound.getName() + " first with select");
+                plan.problem(
+                        "hop",
+                        "an event is in several windows, so rename its " + bound.getName() + " first with select");
             }
         }
         if (options.rank() != null) {

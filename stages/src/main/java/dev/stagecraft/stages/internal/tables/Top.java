@@ -1,24 +1,26 @@
 package dev.stagecraft.stages.internal.tables;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.api.Stage;
-import dev.stagecraft.api.Default;
+
 import dev.stagecraft.api.AggregateCall;
 import dev.stagecraft.api.ConfigurationException;
-import java.time.Duration;
-import dev.stagecraft.stages.internal.Checks;
-import dev.stagecraft.api.EventProcessor;
-import java.util.Map;
-import dev.stagecraft.stages.internal.aggregate.FirstEvents;
-import dev.stagecraft.api.Timer;
-import dev.stagecraft.api.PlanContext;
-import dev.stagecraft.stages.internal.aggregate.Windowing;
-import dev.stagecraft.api.StageContext;
-import java.util.List;
-import dev.stagecraft.stages.internal.OrderTerm;
-import dev.stagecraft.api.ProcessorContext;
-import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Event;
+import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.Input;
+import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Stage;
+import dev.stagecraft.api.StageContext;
+import dev.stagecraft.api.Timer;
+import dev.stagecraft.stages.internal.Checks;
+import dev.stagecraft.stages.internal.OrderTerm;
+import dev.stagecraft.stages.internal.aggregate.FirstEvents;
+import dev.stagecraft.stages.internal.aggregate.Windowing;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,21 +1,21 @@
 package dev.stagecraft.internal.cli.bundle;
-import java.util.Map;
-import dev.stagecraft.internal.sql.Queries;
-import dev.stagecraft.internal.core.pipeline.QuerySteps;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import dev.stagecraft.internal.sql.steps.QueryException;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.cli.reference.Declarations;
+import dev.stagecraft.internal.core.pipeline.QuerySteps;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.plugins.OptionDeclaration;
 import dev.stagecraft.internal.core.plugins.StageDeclaration;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.sql.steps.QueryException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,11 @@
 package dev.stagecraft.internal.cli.commands;
-import dev.stagecraft.internal.core.yaml.Node;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Hazards;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -15,6 +14,7 @@ import dev.stagecraft.internal.core.planning.StepNotes;
 import dev.stagecraft.internal.core.planning.TableRole;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,18 +38,22 @@ public final class ValidateCommand implements Runnable {
                         source.id() + "  (source " + source.definition().type() + ")");
                 printOutput("gives", source.shape());
             }
-            boolean hasTables = plan.steps().stream().anyMatch(step -> step.role().keepsRows());
- for (PlannedStep step : plan.steps()) {
+            boolean hasTables =
+                    plan.steps().stream().anyMatch(step -> step.role().keepsRows());
+            for (PlannedStep step : plan.steps()) {
                 System.out.println(step.id()
                         + (step.role().keepsRows()
                                 ? "  (kept by the host"
                                 : "  (stage " + step.input().stage().name()) + ", from "
                         + step.inlets().stream()
-                                .map(inlet -> hasTables ? plan.nameOf(inlet.edge()) : inlet.edge().toString())
+                                .map(inlet -> hasTables
+                                        ? plan.nameOf(inlet.edge())
+                                        : inlet.edge().toString())
                                 .collect(joining(" and "))
                         + ")");
                 printQueryOptions(step.input().definition());
- printPartitioning(step); if (hasTables) {
+                printPartitioning(step);
+                if (hasTables) {
                     StepNotes.storeOf(step).ifPresent(kept -> System.out.println("  stores: " + kept));
                 }
                 step.shapes().forEach((name, shape) -> {
@@ -73,7 +77,8 @@ public final class ValidateCommand implements Runnable {
     private static String textOf(Node node) {
         if (node instanceof Node.Mapping map) {
             return map.entries().entrySet().stream()
-                    .map(entry -> entry.getKey() + ": " + textOf(entry.getValue().value()))
+                    .map(entry ->
+                            entry.getKey() + ": " + textOf(entry.getValue().value()))
                     .collect(joining(", ", "{", "}"));
         }
         return node instanceof Node.Sequence list

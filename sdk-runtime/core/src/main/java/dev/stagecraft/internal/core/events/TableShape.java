@@ -12,14 +12,15 @@ import java.util.List;
  * @param isOneRow whether it can have no second, as totals without groups
  */
 public record TableShape(List<String> attributes, boolean inEventKey, boolean proven, boolean isOneRow) {
- public TableShape(List<String> attributes, boolean inEventKey, boolean proven) {
- this(attributes, inEventKey, proven, false);
- }
+    public TableShape(List<String> attributes, boolean inEventKey, boolean proven) {
+        this(attributes, inEventKey, proven, false);
+    }
 
     /** Whether no two rows agree on all of these. */
     public boolean isUniqueBy(List<KeyExpression> key) {
         return proven
-                && (isOneRow || (inEventKey && key.contains(KeyExpression.EVENT_KEY))
+                && (isOneRow
+                        || (inEventKey && key.contains(KeyExpression.EVENT_KEY))
                         || (!attributes.isEmpty()
                                 && attributes.stream()
                                         .map(KeyExpression.Attribute::new)

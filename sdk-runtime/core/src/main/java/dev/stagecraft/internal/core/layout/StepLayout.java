@@ -1,14 +1,14 @@
 package dev.stagecraft.internal.core.layout;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.StateDeclarations;
 import dev.stagecraft.internal.core.state.StateDeclaration;
@@ -37,17 +37,23 @@ public record StepLayout(
         @Nullable Events shuffled,
         @Nullable Events waiting,
         Map<String, State> states,
-        List<String> timers, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String meaning) {
- private static final String QUERY_CHANGED = "the query now reads or computes that in another way";
-
+        List<String> timers,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String meaning) {
+    private static final String QUERY_CHANGED = "the query now reads or computes that in another way";
 
     /** Whole events. */
-    public record Events(String spec, String keyType, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String meaning) {
+    public record Events(
+            String spec,
+            String keyType,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String meaning) {
         Optional<String> obstacleTo(Events now) {
             return Evolution.obstacle(
                             DataType.struct(EventSpec.parse(spec)), DataType.struct(EventSpec.parse(now.spec)))
                     .or(() -> Evolution.obstacle(DataType.parse(keyType), DataType.parse(now.keyType))
-                            .map(why -> "of their key, " + why)).or(() -> obstacleToMeaning(meaning, now.meaning));
+                            .map(why -> "of their key, " + why))
+                    .or(() -> obstacleToMeaning(meaning, now.meaning));
         }
     }
 
@@ -98,9 +104,11 @@ public record StepLayout(
         StateDeclarations state = step.state();
         PartitionKey key = state.key();
         Shape upstream = step.input().upstream();
-        StepDefinition.PartOfQuery partOf = step.role().keepsRows() ? null : step.input().definition().partOf();
+        StepDefinition.PartOfQuery partOf =
+                step.role().keepsRows() ? null : step.input().definition().partOf();
         String meaning = partOf == null ? null : partOf.meaning();
-        Events events = new Events(upstream.spec().toString(), upstream.keyType().toString(), meaning);
+        Events events =
+                new Events(upstream.spec().toString(), upstream.keyType().toString(), meaning);
         Map<String, State> states = new TreeMap<>();
         state.states().forEach((name, declared) -> states.put(name, State.of(declared)));
         return new StepLayout(
@@ -116,7 +124,9 @@ public record StepLayout(
                 state.batching() != null ? events : null,
                 states,
                 state.timers().stream()
-                        .map(domain -> OptionScalars.choiceOf(domain.name())).toList(), partOf != null && (partOf.storesEvents() || step.hasEventTimers()) ? meaning : null);
+                        .map(domain -> OptionScalars.choiceOf(domain.name()))
+                        .toList(),
+                partOf != null && (partOf.storesEvents() || step.hasEventTimers()) ? meaning : null);
     }
 
     static List<String> keyTextsOf(PlannedStep step) {
@@ -133,8 +143,10 @@ public record StepLayout(
         Optional<String> moved = now == null
                 ? Optional.of("the pipeline has no such step now, or it keeps nothing")
                 : obstacleToPlace(now);
-        Optional<String> ofState =
-                !keepsState() ? Optional.empty() : moved.or(() -> obstacleToMeaning(meaning, requireNonNull(now).meaning)).or(() -> obstacleToState(requireNonNull(now), declared));
+        Optional<String> ofState = !keepsState()
+                ? Optional.empty()
+                : moved.or(() -> obstacleToMeaning(meaning, requireNonNull(now).meaning))
+                        .or(() -> obstacleToState(requireNonNull(now), declared));
         return Stream.of(
                         ofState.map(why -> new Conflict(id, Conflict.Holder.STATE, why)),
                         obstacleToEvents(waiting, now == null ? null : now.waiting, moved)

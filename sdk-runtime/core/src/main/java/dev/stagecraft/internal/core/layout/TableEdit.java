@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.layout;
-import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -49,7 +49,8 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
             } else if (!parts.isEmpty()) {
                 fingerprints.put(
                         step.id(),
-                        tablesReadBy(step, parts.get(0)) + (step.inputNames().isEmpty() ? "" : " as " + step.inputNames())
+                        tablesReadBy(step, parts.get(0))
+                                + (step.inputNames().isEmpty() ? "" : " as " + step.inputNames())
                                 + SEPARATOR
                                 + hashOf(List.of(step.type(), workOf(step, parts))));
             }
@@ -60,7 +61,8 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
     /** What comes of a stream is not sent again, so it may change. */
     private static List<String> tablesReadBy(StepDefinition step, PlannedStep first) {
         return IntStream.range(0, step.from().size())
-                .filter(i -> step.inputNames().isEmpty() || first.inlets().get(i).delivery() == PlannedStep.Delivery.CHANGES)
+                .filter(i ->
+                        step.inputNames().isEmpty() || first.inlets().get(i).delivery() == PlannedStep.Delivery.CHANGES)
                 .mapToObj(step.from()::get)
                 .toList();
     }
@@ -107,7 +109,9 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
             if (step.isSource() || makesATableOfAStream(partsOf(step.id(), plan).get(0))) {
                 own.add(step.id());
             } else {
-                step.from().forEach(edge -> own.addAll(sources.getOrDefault(Edge.parse(edge).step(), Set.of())));
+                step.from()
+                        .forEach(edge ->
+                                own.addAll(sources.getOrDefault(Edge.parse(edge).step(), Set.of())));
             }
             sources.put(step.id(), own);
             String before = stored.tables().get(step.id());

@@ -30,7 +30,9 @@ public final class InProcessHost {
     public static void run(PipelineRuntime runtime, LocalState state) {
         try (LocalChains chains = new LocalChains(runtime, state)) {
             InProcessHost host = new InProcessHost(runtime, chains);
-            runtime.plan().readOrder().sorted(runtime.plan().sources())
+            runtime.plan()
+                    .readOrder()
+                    .sorted(runtime.plan().sources())
                     .forEach(source -> chains.read((FileSource) source, host::process));
             if (!runtime.isStopping()) {
                 chains.finish();

@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.core.pipeline;
-import java.util.stream.Stream;
-import java.util.Objects;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,8 +13,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the outline of a pipeline file: its settings, and its steps with their ids and inputs. */
@@ -37,7 +37,8 @@ public final class PipelineReader {
     record StepEntry(
             @Nullable String id,
             @Nullable String source,
-            @Nullable String stage, @Nullable String sql,
+            @Nullable String stage,
+            @Nullable String sql,
             @Nullable Node from,
             @Nullable Node with,
             @Nullable Node map,
@@ -115,7 +116,9 @@ public final class PipelineReader {
                     entry.map(),
                     errorPolicy(entry.onError(), pipelinePolicy),
                     entry.deletes(),
-                    requireNonNullElse(entry.shuffle(), ShuffleChoice.AUTO), node, null));
+                    requireNonNullElse(entry.shuffle(), ShuffleChoice.AUTO),
+                    node,
+                    null));
             above = id;
         }
         return List.copyOf(steps);
@@ -145,7 +148,10 @@ public final class PipelineReader {
     }
 
     private @Nullable String typeOf(StepEntry entry, Node node) {
-        if (Stream.of(entry.source(), entry.stage(), entry.sql()).filter(Objects::nonNull).count() != 1) {
+        if (Stream.of(entry.source(), entry.stage(), entry.sql())
+                        .filter(Objects::nonNull)
+                        .count()
+                != 1) {
             problems.add(node.location(), "a step needs either \"source\" or \"stage\", or else \"sql\"");
             return null;
         }
@@ -153,8 +159,11 @@ public final class PipelineReader {
             if (entry.id() == null) {
                 problems.add(node.location(), "a query needs an \"id\", which names its result and all that it stores");
             }
-            if (Stream.of(entry.from(), entry.with(), entry.map(), entry.deletes(), entry.shuffle()).anyMatch(Objects::nonNull)) {
-                problems.add(node.location(), "a query names its inputs in FROM, and takes only \"id\" and \"onError\" beside it");
+            if (Stream.of(entry.from(), entry.with(), entry.map(), entry.deletes(), entry.shuffle())
+                    .anyMatch(Objects::nonNull)) {
+                problems.add(
+                        node.location(),
+                        "a query names its inputs in FROM, and takes only \"id\" and \"onError\" beside it");
             }
             return StepDefinition.SQL;
         }
@@ -174,9 +183,9 @@ public final class PipelineReader {
             return List.of();
         }
         if (entry.sql() != null) {
- return List.of();
- }
- if (from != null
+            return List.of();
+        }
+        if (from != null
                 && (from.isEmpty()
                         || (!(entry.from() instanceof Node.Mapping)
                                 && Set.copyOf(from).size() < from.size()))) {

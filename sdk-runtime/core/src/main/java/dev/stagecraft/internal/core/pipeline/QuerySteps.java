@@ -1,11 +1,11 @@
 package dev.stagecraft.internal.core.pipeline;
-import java.util.Map;
-import dev.stagecraft.internal.core.yaml.Location;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.core.yaml.Node;
-import java.util.List;
 
+import dev.stagecraft.internal.core.yaml.Location;
+import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.sql.steps.Step;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Makes the steps of a query look as if the file spelt them out, each at its place in the query. */
 public final class QuerySteps {
@@ -41,7 +41,8 @@ public final class QuerySteps {
             return new Node.Mapping(entries, location);
         }
         return value instanceof List<?> list
-                ? new Node.Sequence(list.stream().map(item -> nodeOf(item, location, text)).toList(), location)
+                ? new Node.Sequence(
+                        list.stream().map(item -> nodeOf(item, location, text)).toList(), location)
                 : new Node.Scalar(value.toString(), false, location);
     }
 }

@@ -24,7 +24,8 @@ public record StepDefinition(
         ErrorPolicy onError,
         @Nullable DeleteHandling deletes,
         ShuffleChoice shuffle,
-        Node node, @Nullable PartOfQuery partOf) {
+        Node node,
+        @Nullable PartOfQuery partOf) {
     /** The key of a step that is a query, and its {@link #type}. Planning replaces it with the steps that it becomes. */
     public static final String SQL = "sql";
 
@@ -60,7 +61,9 @@ public record StepDefinition(
                 null,
                 onError,
                 DeleteHandling.DELIVER,
-                ShuffleChoice.AUTO, node, partOf);
+                ShuffleChoice.AUTO,
+                node,
+                partOf);
     }
 
     public Location typeLocation() {

@@ -76,7 +76,8 @@ public abstract class BaseStageContext implements StageContext {
             throw new ConfigurationException(
                     "the stage reads an input named \"%s\"; give it with from: {%1$s: STEP}".formatted(name));
         }
-        return new PlannedInput(shape, InputView.whole(shape.spec()), services, input.readsTablesFirst() && shape.table() != null);
+        return new PlannedInput(
+                shape, InputView.whole(shape.spec()), services, input.readsTablesFirst() && shape.table() != null);
     }
 
     @Override

@@ -40,7 +40,7 @@ final class DeletePlanner {
     void check(StepInput input, StepDeclarations declared) {
         boolean settled = isSettled(input, declared);
         String id = input.definition().id();
- steps.putIfAbsent(id, input.definition());
+        steps.putIfAbsent(id, input.definition());
         if (!settled && declared.publishes()) {
             askToChoose(id, "its input has deletes, and going around the stage they would never be published");
         } else if (!settled && declared.state().isKeyed()) {

@@ -31,7 +31,8 @@ public record Plan(
         List<PlannedSource> sources,
         List<PlannedStep> steps,
         Map<String, SourceTable> sourceTables,
-        TimePlan time, ReadOrder readOrder,
+        TimePlan time,
+        ReadOrder readOrder,
         PipelineServices services) {
     /** Every chain, each after those that feed it. */
     public List<String> origins() {

@@ -1,9 +1,6 @@
 package dev.stagecraft.internal.core.planning;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.pipeline.ConnectionReader;
 import dev.stagecraft.internal.core.pipeline.Connections;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
@@ -25,20 +22,15 @@ import dev.stagecraft.internal.expressions.ExpressionCompiler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a whole pipeline against its stages and its surroundings. It writes nothing. */
 public final class Planner {
     private PipelineDefinition pipeline;
     private final PluginCatalog catalog;
     private final Problems problems = new Problems();
-    
 
     private Planner(PipelineDefinition pipeline, PluginCatalog catalog) {
         this.pipeline = pipeline;
@@ -57,17 +49,22 @@ public final class Planner {
     private Plan plan(Surroundings surroundings, HostProfile host) {
         SourcePlanner sourcePlanner = new SourcePlanner(pipeline.base(), servicesOf(surroundings, host));
         List<PlannedSource> sources = new ArrayList<>();
- Set<String> broken = new HashSet<>();
+        Set<String> broken = new HashSet<>();
         for (StepDefinition step : pipeline.steps()) {
             if (step.isSource()) {
-                StagePlanner.attempt(step, problems, own -> sourcePlanner.plan(step, own)).ifPresentOrElse(source -> {
-                    if (step.shuffle() != ShuffleChoice.AUTO
-                            && !sourcePlanner.tables().containsKey(step.id())) {
-                        problems.about("step", step.id())
-                                .add(step.node().locate("shuffle"), "shuffle: only a source that is a table has one");
-                    }
-                    sources.add(source);
-                    }, () -> broken.add(step.id()));
+                StagePlanner.attempt(step, problems, own -> sourcePlanner.plan(step, own))
+                        .ifPresentOrElse(
+                                source -> {
+                                    if (step.shuffle() != ShuffleChoice.AUTO
+                                            && !sourcePlanner.tables().containsKey(step.id())) {
+                                        problems.about("step", step.id())
+                                                .add(
+                                                        step.node().locate("shuffle"),
+                                                        "shuffle: only a source that is a table has one");
+                                    }
+                                    sources.add(source);
+                                },
+                                () -> broken.add(step.id()));
             }
         }
         PipelineServices services = sourcePlanner.services();
@@ -92,7 +89,9 @@ public final class Planner {
                 List.copyOf(sources),
                 List.copyOf(steps),
                 Map.copyOf(sourcePlanner.tables()),
-                new TimePlan(sources, sourcePlanner.times(), steps, pipeline.settings()), tables.readOrder(), services);
+                new TimePlan(sources, sourcePlanner.times(), steps, pipeline.settings()),
+                tables.readOrder(),
+                services);
     }
 
     private PipelineServices servicesOf(Surroundings surroundings, HostProfile host) {
@@ -110,8 +109,6 @@ public final class Planner {
                 null,
                 host);
     }
-
-    
 
     /** The host reads each topic once, so a table cannot also be a source, and all its users must read its keys alike. */
     private void checkTables(List<PlannedStep> steps, List<PlannedSource> sources) {

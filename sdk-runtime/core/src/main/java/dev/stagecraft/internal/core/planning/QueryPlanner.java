@@ -1,35 +1,38 @@
 package dev.stagecraft.internal.core.planning;
-import static java.util.stream.Collectors.joining;
-import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.core.pipeline.QuerySteps;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.steps.Catalog;
-import dev.stagecraft.internal.core.yaml.Node;
-import dev.stagecraft.internal.expressions.FunctionCatalog;
-import dev.stagecraft.api.ConfigurationException;
-import java.util.Optional;
-import dev.stagecraft.internal.core.events.Shape;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import dev.stagecraft.api.internal.names.Names;
-import java.util.Map;
-import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
-import dev.stagecraft.internal.sql.steps.Relation;
-import dev.stagecraft.internal.core.pipeline.PipelineServices;
-import dev.stagecraft.internal.sql.Queries;
-import dev.stagecraft.internal.core.yaml.Problems;
-import dev.stagecraft.api.Input;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.HashSet;
-import dev.stagecraft.internal.core.events.InputView;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import dev.stagecraft.api.Expression;
-import java.util.Set;
-import java.util.List;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.core.events.InputView;
+import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.partitioning.KeyExpression;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
+import dev.stagecraft.internal.core.pipeline.QuerySteps;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.expressions.FunctionCatalog;
+import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.sql.steps.Catalog;
 import dev.stagecraft.internal.sql.steps.Lag;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Relation;
 import dev.stagecraft.internal.sql.steps.Step;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Replaces a pipeline's queries with the steps that they become. A query needs the attributes of what it reads, while planning
@@ -40,22 +43,30 @@ final class QueryPlanner {
     private final StagePlanner drafts;
     private final PipelineServices services;
     private final FunctionCatalog functions;
+    private final Set<String> functionNames;
     private final Problems problems;
     private final Map<String, StepDefinition> steps = new LinkedHashMap<>();
     private final Set<String> drafted = new HashSet<>();
 
-    /** By source or query, the attributes that go with its events' time. */
+    /** By edge, the attributes that go with its events' time. */
     private final Map<String, Map<String, Lag>> times = new HashMap<>();
 
-    QueryPlanner(PipelineDefinition pipeline, StagePlanner drafts, SourcePlanner sources, FunctionCatalog functions, Problems problems) {
+    QueryPlanner(
+            PipelineDefinition pipeline,
+            StagePlanner drafts,
+            SourcePlanner sources,
+            FunctionCatalog functions,
+            Problems problems) {
         this.pipeline = pipeline;
         this.drafts = drafts;
         this.services = sources.services();
         this.functions = functions;
+        this.functionNames = functions.names();
         this.problems = problems;
-        sources.times().forEach((id, source) -> Optional.ofNullable(source.time())
-                .map(Expression::asAttribute)
-                .ifPresent(attribute -> times.put(id, Map.of(attribute, Lag.NONE))));
+        sources.times()
+                .forEach((id, source) -> Optional.ofNullable(source.time())
+                        .map(Expression::asAttribute)
+                        .ifPresent(attribute -> times.put(id, Map.of(attribute, Lag.NONE))));
     }
 
     /** @param broken is given the queries that are left out for their problems */
@@ -80,7 +91,8 @@ final class QueryPlanner {
 
     private boolean translate(StepDefinition query, Node.Scalar text, Set<String> broken) {
         try {
-            Queries.Translation translation = Queries.translate(query.id(), text.text(), new EarlierSteps(query, text, broken));
+            Queries.Translation translation =
+                    Queries.translate(query.id(), text.text(), new EarlierSteps(query, text, broken));
             translation.steps().forEach(step -> steps.put(step.id(), QuerySteps.definitionOf(step, query, text)));
             times.put(query.id(), translation.times());
             return true;
@@ -98,14 +110,37 @@ final class QueryPlanner {
         Set<String> needed = new HashSet<>(Set.of(id));
         for (int i = earlier.size() - 1; i >= 0; i--) {
             if (needed.contains(earlier.get(i).id())) {
-                earlier.get(i).from().forEach(edge -> needed.add(Edge.parse(edge).step()));
+                earlier.get(i)
+                        .from()
+                        .forEach(edge -> needed.add(Edge.parse(edge).step()));
             }
         }
         for (StepDefinition step : earlier) {
             if (needed.contains(step.id()) && !step.isSource() && drafted.add(step.id())) {
-                drafts.plan(step, new Problems());
+                drafts.plan(step, new Problems()).ifPresent(this::followTimes);
             }
         }
+    }
+
+    /** A step that gives its events at once, with their times, keeps what is known of the attributes that it carries. */
+    private void followTimes(PlannedStep step) {
+        List<String> from = step.input().definition().from();
+        Expression set = step.timeEffect().time();
+        boolean keeps = step.timeEffect().kind() == TimeEffect.Kind.KEEPS
+                && step.state().timers().isEmpty();
+        Map<String, Lag> known = set != null && set.asAttribute() != null
+                ? Map.of(set.asAttribute(), Lag.NONE)
+                : keeps && from.size() == 1 ? times.getOrDefault(from.get(0), Map.of()) : Map.of();
+        step.outputs().forEach((name, output) -> {
+            Map<String, Lag> carried = new HashMap<>();
+            known.forEach((attribute, lag) -> output.equalsOf(Set.of(new KeyExpression.Attribute(attribute)))
+                    .forEach(equal -> {
+                        if (equal instanceof KeyExpression.Attribute held) {
+                            carried.put(held.name(), lag);
+                        }
+                    }));
+            times.put(new Edge(step.id(), name).toString(), carried);
+        });
     }
 
     private final class EarlierSteps implements Catalog {
@@ -121,7 +156,9 @@ final class QueryPlanner {
 
         @Override
         public List<String> steps() {
-            return Stream.concat(steps.keySet().stream(), broken.stream().sorted()).distinct().toList();
+            return Stream.concat(steps.keySet().stream(), broken.stream().sorted())
+                    .distinct()
+                    .toList();
         }
 
         @Override
@@ -130,26 +167,40 @@ final class QueryPlanner {
             if (!drafted.contains(edge.step())) {
                 draft(edge.step());
             }
-            List<Edge> outputs = drafts.edges().stream().filter(known -> known.step().equals(edge.step())).toList();
+            List<Edge> outputs = drafts.edges().stream()
+                    .filter(known -> known.step().equals(edge.step()))
+                    .toList();
             if (broken.contains(edge.step()) || !outputs.contains(new Edge(edge.step(), Edge.MAIN))) {
                 throw new Catalog.ReportedException();
             }
             if (!outputs.contains(edge)) {
-                throw new ConfigurationException(Names.unknown("output", edge.output(), outputs.stream().map(Edge::output).toList())
+                throw new ConfigurationException(Names.unknown(
+                                "output",
+                                edge.output(),
+                                outputs.stream().map(Edge::output).toList())
                         + "\nthere are: " + outputs.stream().map(Edge::toString).collect(joining(", ")));
             }
             Shape shape = drafts.tables().shapeOf(edge);
             Input input = new PlannedInput(shape, InputView.whole(shape.spec()), services, false);
             boolean hasKey = shape.table() != null && shape.table().proven();
             return new Relation(
-                    edge.toString(), input.kind(), shape.spec(), shape.keyType(), hasKey ? input.rowKey() : List.of(), times.getOrDefault(name, Map.of()));
+                    edge.toString(),
+                    input.kind(),
+                    shape.spec(),
+                    shape.keyType(),
+                    hasKey ? input.rowKey() : List.of(),
+                    times.getOrDefault(name, Map.of()));
         }
 
         @Override
         public Relation plan(Step step) {
             if (!step.id().equals(query.id())
-                    && (drafted.contains(step.id()) || pipeline.steps().stream().anyMatch(other -> other.id().equals(step.id())))) {
-                throw new QueryException(step.position(), "it becomes a step \"" + step.id() + "\", and another has that id; rename one");
+                    && (drafted.contains(step.id())
+                            || pipeline.steps().stream()
+                                    .anyMatch(other -> other.id().equals(step.id())))) {
+                throw new QueryException(
+                        step.position(),
+                        "it becomes a step \"" + step.id() + "\", and another has that id; rename one");
             }
             int before = problems.count();
             drafted.add(step.id());
@@ -166,8 +217,20 @@ final class QueryPlanner {
         }
 
         @Override
-        public boolean hasFunction(String name) {
-            return functions.names().contains(name);
+        public boolean readsLateEvents() {
+            return pipeline.steps().stream()
+                    .flatMap(step -> step.query() == null
+                            ? step.from().stream()
+                            : Stream.of(step.query().text()))
+                    .anyMatch(Pattern.compile(
+                                    query.id() + Step.SEPARATOR + "[\\w-]+\\." + PlannedStep.LATE,
+                                    Pattern.CASE_INSENSITIVE)
+                            .asPredicate());
+        }
+
+        @Override
+        public Set<String> functions() {
+            return functionNames;
         }
 
         @Override

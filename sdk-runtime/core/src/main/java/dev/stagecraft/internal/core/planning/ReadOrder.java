@@ -1,24 +1,26 @@
 package dev.stagecraft.internal.core.planning;
+
 import static java.util.Objects.requireNonNull;
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.List;
-import java.util.LinkedHashSet;
-import dev.stagecraft.internal.core.sources.PlannedSource;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.core.events.NamedInputs;
-import java.util.HashSet;
-import java.util.TreeSet;
-import dev.stagecraft.internal.core.events.Shape;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import java.util.Map;
-import java.util.HashMap;
-import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
+
+import dev.stagecraft.internal.core.events.NamedInputs;
+import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.core.sources.PlannedSource;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * Which sources wait for which. A stream that a step reads together with a table is held back at its sources until the
@@ -88,7 +90,9 @@ public final class ReadOrder {
         Set<String> order = new LinkedHashSet<>();
         sources.forEach(source -> addInOrder(source.id(), order));
         List<String> ids = List.copyOf(order);
-        return sources.stream().sorted(Comparator.comparingInt(source -> ids.indexOf(source.id()))).toList();
+        return sources.stream()
+                .sorted(Comparator.comparingInt(source -> ids.indexOf(source.id())))
+                .toList();
     }
 
     /**
@@ -104,7 +108,9 @@ public final class ReadOrder {
                 chains.addAll(step.feeders());
             }
             if (steps.contains(step.id())) {
-                step.inlets().stream().filter(step::isReadFirst).forEach(inlet -> chains.addAll(plan.time().chainsOf(inlet.edge())));
+                step.inlets().stream()
+                        .filter(step::isReadFirst)
+                        .forEach(inlet -> chains.addAll(plan.time().chainsOf(inlet.edge())));
             }
         }
         return plan.origins().stream().filter(chains::contains).toList();

@@ -1,21 +1,23 @@
 package dev.stagecraft.internal.core.planning;
+
 import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.api.internal.names.Names;
-import java.util.Map;
-import java.util.HashSet;
-import dev.stagecraft.internal.core.pipeline.PipelineServices;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.stagecraft.internal.core.pipeline.Connections;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
-import dev.stagecraft.internal.core.yaml.Problems;
-import dev.stagecraft.internal.core.sources.PlannedSource;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import java.util.Set;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.yaml.Problems;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the steps that have a stage, each after those that it reads. */
 final class StagePlanner {
@@ -58,10 +60,13 @@ final class StagePlanner {
         }
     }
 
-    void plan(StepDefinition step, Problems problems) {
-        if (attempt(step, problems, own -> planStage(step, own)).isEmpty()) {
+    /** Gives its last part. */
+    Optional<PlannedStep> plan(StepDefinition step, Problems problems) {
+        Optional<PlannedStep> planned = attempt(step, problems, own -> planStage(step, own));
+        if (planned.isEmpty()) {
             broken.add(step.id());
         }
+        return planned;
     }
 
     private @Nullable PlannedStep planStage(StepDefinition step, Problems own) {

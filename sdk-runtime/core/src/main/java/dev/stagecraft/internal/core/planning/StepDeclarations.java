@@ -167,7 +167,10 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     @Override
     public void givesTable(List<String> inputs, List<String> rowKey) {
-        if (inputs.isEmpty() && input.upstream().changeData() && input.view().named() == null && input.upstream().table() == null) {
+        if (inputs.isEmpty()
+                && input.upstream().changeData()
+                && input.view().named() == null
+                && input.upstream().table() == null) {
             throw new ConfigurationException("its input is a stream of changes; read its source with as: table");
         }
         for (String name : inputs) {

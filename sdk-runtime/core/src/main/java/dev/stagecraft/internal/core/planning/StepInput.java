@@ -17,4 +17,5 @@ public record StepInput(
         StageClass stage,
         Shape upstream,
         InputView view,
-        @Nullable Record options, boolean readsTablesFirst) {}
+        @Nullable Record options,
+        boolean readsTablesFirst) {}

@@ -68,7 +68,8 @@ final class StepPlanner {
         }
         Shape upstream = inputs.flow().shape();
         Record options = bindOptions(text -> services.compile(text, view.spec(), upstream.keyType()));
-        StepInput input = new StepInput(step, stage, upstream, view, options, tables.readOrder().putTablesFirst(step, inputs));
+        StepInput input = new StepInput(
+                step, stage, upstream, view, options, tables.readOrder().putTablesFirst(step, inputs));
         boolean annotated = !declaration.outputSpec().isBlank();
         StepDeclarations declared = new StepDeclarations(
                 input, annotated ? EventSpec.parse(declaration.outputSpec()) : EVERYTHING, services, problems);
@@ -112,7 +113,8 @@ final class StepPlanner {
                 new StageClass(next.type(), stage.declaration()),
                 shape,
                 InputView.whole(shape.spec()),
-                input.options(), false);
+                input.options(),
+                false);
         StepDeclarations nextDeclared = new StepDeclarations(nextInput, EVERYTHING, services, problems);
         return runPlan(nextInput, nextDeclared) ? parts(nextInput, nextDeclared, nextInputs, tables, deletes) : null;
     }

@@ -148,7 +148,9 @@ final class TablePlanner {
             Problems problems) {
         TableRole role = roleOf(input, declared, given, main);
         Inputs inputs = given;
-        if (role.kind() != TableRole.Kind.NONE && role.kind() != TableRole.Kind.IN_RUN && given.flow().isTable()) {
+        if (role.kind() != TableRole.Kind.NONE
+                && role.kind() != TableRole.Kind.IN_RUN
+                && given.flow().isTable()) {
             Edge edge = exactly(given.edges().get(0));
             if (role.kind() == TableRole.Kind.PASSES_TABLE) {
                 passed.put(main, edge);

@@ -30,7 +30,8 @@ final class TableShapes {
                 yield new TableShape(
                         several ? List.of() : carried(requireNonNull(upstream).attributes(), output),
                         requireNonNull(upstream).inEventKey() && keepsKeys,
-                        upstream.proven() && (role.outputs() != null || role.kind() == TableRole.Kind.BATCH), upstream.isOneRow() && !several);
+                        upstream.proven() && (role.outputs() != null || role.kind() == TableRole.Kind.BATCH),
+                        upstream.isOneRow() && !several);
             }
             case PASSES_TABLE -> isMain ? upstream : null;
             case GIVES_TABLE -> isMain ? given(step, declared, output) : null;
@@ -42,14 +43,19 @@ final class TableShapes {
     private static TableShape given(PlannedStep step, StepDeclarations declared, StageOutput output) {
         List<String> inputs = step.role().rowInputs();
         if (inputs.isEmpty()) {
-            return new TableShape(holding(declared.keyOf(""), output), true, true, declared.keyOf("").isEmpty());
+            return new TableShape(
+                    holding(declared.keyOf(""), output),
+                    true,
+                    true,
+                    declared.keyOf("").isEmpty());
         }
         List<TableShape> tables =
                 inputs.stream().map(input -> tableOf(step, input)).toList();
         return new TableShape(
                 inputs.equals(List.of("")) ? carried(tables.get(0).attributes(), output) : declared.tableUse().rowKey,
                 tables.stream().allMatch(TableShape::inEventKey),
-                tables.stream().allMatch(TableShape::proven), tables.stream().allMatch(TableShape::isOneRow));
+                tables.stream().allMatch(TableShape::proven),
+                tables.stream().allMatch(TableShape::isOneRow));
     }
 
     /** @param input the empty name for a step's only one */

@@ -1,10 +1,10 @@
 package dev.stagecraft.internal.core.yaml;
-import org.jspecify.annotations.Nullable;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A YAML value and where it stands. Scalars stay text until something knows the type that they should have. */
 public sealed interface Node {
@@ -19,7 +19,11 @@ public sealed interface Node {
      * @param plain whether it was written without quotes
      * @param source null for one that no file holds
      */
-    record Scalar(String text, boolean plain, Location location, @Nullable ScalarSource source) implements Node {
+    record Scalar(
+            String text,
+            boolean plain,
+            Location location,
+            @Nullable ScalarSource source) implements Node {
         public Scalar(String text, boolean plain, Location location) {
             this(text, plain, location, null);
         }

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.yaml;
-import java.util.regex.Pattern;
+
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A value as its file spells it, to find the line and column of one of its characters. Indentation and folding change only
@@ -8,7 +9,6 @@ import java.util.regex.Matcher;
  */
 public final class ScalarSource {
     private static final Pattern ESCAPE = Pattern.compile("\\\\(x..|u....|U........|[\\s\\S])");
-    
 
     private final String raw;
     private final String written;
@@ -22,7 +22,10 @@ public final class ScalarSource {
     }
 
     Location locate(int position, Location start) {
-        long before = written.codePoints().limit(beforeVariables(position - 1)).filter(ScalarSource::counts).count();
+        long before = written.codePoints()
+                .limit(beforeVariables(position - 1))
+                .filter(ScalarSource::counts)
+                .count();
         int line = start.line();
         int column = start.column();
         Location afterLast = start;
@@ -65,9 +68,15 @@ public final class ScalarSource {
         return " "
                 + (raw.startsWith("'")
                         ? inside.replace("''", "' ")
-                        : ESCAPE.matcher(inside).replaceAll(escape -> escape.group(1).matches("[ntr]")
-                                ? "  "
-                                : escape.group(1).isBlank() ? " " + escape.group(1) : "?" + " ".repeat(escape.group(1).length())));
+                        : ESCAPE.matcher(inside)
+                                .replaceAll(escape -> escape.group(1).matches("[ntr]")
+                                        ? "  "
+                                        : escape.group(1).isBlank()
+                                                ? " " + escape.group(1)
+                                                : "?"
+                                                        + " "
+                                                                .repeat(escape.group(1)
+                                                                        .length())));
     }
 
     private static boolean counts(int character) {

@@ -44,7 +44,7 @@ public final class YamlReader {
     private YamlReader(String file, String text, Variables variables) {
         this.file = file;
         this.variables = variables;
- this.codePoints = text.codePoints().toArray();
+        this.codePoints = text.codePoints().toArray();
         // With a smaller buffer, the parser copies a long value once for each refill.
         LoadSettings settings = LoadSettings.builder()
                 .setBufferSize(text.length() + 1)
@@ -146,7 +146,8 @@ public final class YamlReader {
         // A variable that holds "null" is text, like any other.
         boolean plain = event.isPlain() && (text.isEmpty() || text.equals(event.getValue()));
         int start = event.getStartMark().orElseThrow().getIndex();
-        String raw = new String(codePoints, start, event.getEndMark().orElseThrow().getIndex() - start);
+        String raw =
+                new String(codePoints, start, event.getEndMark().orElseThrow().getIndex() - start);
         return new Node.Scalar(text, plain, location, new ScalarSource(raw, event.getValue(), variables));
     }
 

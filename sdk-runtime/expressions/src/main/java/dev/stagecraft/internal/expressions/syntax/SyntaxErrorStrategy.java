@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.expressions.syntax;
-import dev.stagecraft.internal.expressions.syntax.SqlParser;
-import dev.stagecraft.internal.expressions.syntax.SqlLexer;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.values.Values;
@@ -64,7 +62,8 @@ public class SyntaxErrorStrategy extends DefaultErrorStrategy {
     protected String hintFor(Parser parser, IntervalSet expected) {
         Token token = parser.getCurrentToken();
         int name = parser.getTokenType("NAME");
-        boolean isKeyword = token.getType() != name && Character.isLetter(token.getText().charAt(0));
+        boolean isKeyword =
+                token.getType() != name && Character.isLetter(token.getText().charAt(0));
         return isKeyword && expected.contains(name)
                 ? "if that is a name, put it in backticks"
                 : HINTS.getOrDefault(token.getText(), "");
@@ -83,7 +82,8 @@ public class SyntaxErrorStrategy extends DefaultErrorStrategy {
         if (expected.contains(SqlLexer.NAME)) {
             return parser.getContext().getParent() instanceof SqlParser.AccessorContext ? "a name" : "a name or a type";
         }
-        return Problems.anyOf(expected.toList().stream().map(type -> spell(parser, type)).toList());
+        return Problems.anyOf(
+                expected.toList().stream().map(type -> spell(parser, type)).toList());
     }
 
     protected static String spell(Parser parser, int tokenType) {

@@ -1,18 +1,20 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import static java.util.stream.Collectors.toSet;
-import org.jspecify.annotations.Nullable;
+
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Lag;
+import dev.stagecraft.internal.sql.steps.Step;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.Optional;
-import dev.stagecraft.internal.sql.steps.Step;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.TreeMap;
-import java.util.HashMap;
-import dev.stagecraft.api.Input;
-import java.util.Set;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code GROUP BY}, and {@code DISTINCT}. A stream gives a table unless its groups end: in a window, or with one time. */
 public final class Aggregation extends Rows {
@@ -21,7 +23,12 @@ public final class Aggregation extends Rows {
      *
      * @param alias of the query that it is in
      */
-    public record Groups(Map<Column, Expr> keys, Map<Column, Call> calls, @Nullable Window window, String alias, int position) {}
+    public record Groups(
+            Map<Column, Expr> keys,
+            Map<Column, Call> calls,
+            @Nullable Window window,
+            String alias,
+            int position) {}
 
     private final Rows input;
     private final Groups groups;
@@ -69,7 +76,11 @@ public final class Aggregation extends Rows {
 
     @Override
     Stream<Column> findColumns() {
-        return Stream.of(groups.keys.keySet(), groups.calls.keySet(), windowAttributes().keySet()).flatMap(Set::stream);
+        return Stream.of(
+                        groups.keys.keySet(),
+                        groups.calls.keySet(),
+                        windowAttributes().keySet())
+                .flatMap(Set::stream);
     }
 
     private Map<Column, String> windowAttributes() {
@@ -78,21 +89,30 @@ public final class Aggregation extends Rows {
 
     @Override
     Stream<Expr> expressions(Predicate<Column> isNeeded) {
-        return Stream.concat(groups.keys.values().stream(), callsFor(isNeeded).flatMap(call -> call.getValue().expressions()));
+        return Stream.concat(
+                groups.keys.values().stream(),
+                callsFor(isNeeded).flatMap(call -> call.getValue().expressions()));
     }
 
     private Stream<Map.Entry<Column, Call>> callsFor(Predicate<Column> isNeeded) {
-        Set<Column> tested = having.stream().flatMap(condition -> condition.columns().stream()).collect(toSet());
-        return groups.calls.entrySet().stream().filter(call -> isNeeded.test(call.getKey()) || tested.contains(call.getKey()));
+        Set<Column> tested = having.stream()
+                .flatMap(condition -> condition.columns().stream())
+                .collect(toSet());
+        return groups.calls.entrySet().stream()
+                .filter(call -> isNeeded.test(call.getKey()) || tested.contains(call.getKey()));
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         if (!groups.keys.isEmpty() && groups.keys.keySet().containsAll(condition.columns())) {
             return new Aggregation(input.where(condition.replaceColumns(groups.keys)), groups, having);
         }
         return kind() == Input.Kind.CHANGES && covers(condition)
-                ? new Aggregation(input, groups, Stream.concat(having.stream(), Stream.of(condition)).toList())
+                ? new Aggregation(
+                        input,
+                        groups,
+                        Stream.concat(having.stream(), Stream.of(condition)).toList())
                 : null;
     }
 
@@ -107,11 +127,19 @@ public final class Aggregation extends Rows {
         FreeNames names = new FreeNames(kind() == Input.Kind.TABLE ? Set.of() : Set.of(Window.START, Window.END));
         Map<Column, String> attributes = new HashMap<>(windowAttributes());
         Map<String, Object> by = new LinkedHashMap<>();
-        groups.keys.forEach((column, key) -> by.put(attributes.computeIfAbsent(column, names::takeFor), rows.text(key)));
+        groups.keys.forEach(
+                (column, key) -> by.put(attributes.computeIfAbsent(column, names::takeFor), rows.text(key)));
         Map<String, Object> aggregates = new TreeMap<>();
-        callsFor(needed::contains).forEach(call -> aggregates.put(
-                attributes.computeIfAbsent(call.getKey(), names::takeFor),
-                new Step.Placed(call.getValue().text(rows), call.getValue().expressions().findFirst().map(Expr::position).orElse(groups.position))));
+        callsFor(needed::contains)
+                .forEach(call -> aggregates.put(
+                        attributes.computeIfAbsent(call.getKey(), names::takeFor),
+                        new Step.Placed(
+                                call.getValue().text(rows),
+                                call.getValue()
+                                        .expressions()
+                                        .findFirst()
+                                        .map(Expr::position)
+                                        .orElse(groups.position))));
         Map<String, Object> options = new LinkedHashMap<>();
         options.put("by", by);
         options.put("aggregates", aggregates.isEmpty() ? Map.of(names.take("count"), "count(*)") : aggregates);
@@ -122,8 +150,15 @@ public final class Aggregation extends Rows {
         }
         Map<Column, Expr> values = Output.of(rows.relation(), attributes, steps).values();
         if (!having.isEmpty()) {
-            options.put("having", new Step.Placed(Expr.and(having).replaceColumns(values).toString(), having.get(0).position()));
+            options.put(
+                    "having",
+                    new Step.Placed(
+                            Expr.and(having).replaceColumns(values).toString(),
+                            having.get(0).position()));
         }
-        return new Output(steps.add("group-" + groups.alias, "aggregate", rows.relation(), options, groups.position), values, steps);
+        return new Output(
+                steps.add("group-" + groups.alias, "aggregate", rows.relation(), options, groups.position),
+                values,
+                steps);
     }
 }

@@ -1,14 +1,20 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call of an aggregate function.
  *
  * @param argument null for {@code *}
  */
-public record Call(String name, boolean distinct, @Nullable Expr argument, List<Order> order, @Nullable Expr filter) {
+public record Call(
+        String name,
+        boolean distinct,
+        @Nullable Expr argument,
+        List<Order> order,
+        @Nullable Expr filter) {
     public static Call of(String name, @Nullable Expr argument) {
         return new Call(name, false, argument, List.of(), null);
     }

@@ -1,26 +1,29 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import java.util.LinkedHashSet;
-import dev.stagecraft.api.Input;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.steps.Step;
-import dev.stagecraft.api.DataType;
-import java.util.HashMap;
-import java.util.UUID;
-import java.util.List;
-import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.EventSpec;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.sql.steps.Relation;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import dev.stagecraft.internal.sql.steps.Catalog;
 import static java.util.stream.Collectors.toCollection;
+
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Catalog;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Relation;
+import dev.stagecraft.internal.sql.steps.Step;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Collects the steps of one query. Two that would do the same work are one. */
 public final class Emitter {
@@ -60,7 +63,15 @@ public final class Emitter {
     /** Adds the steps that give the query's result, and gives all that lead to it. */
     public List<Step> finish(Rows rows, List<Field> fields) {
         Output output = emit(rows, fields);
-        plan(queryId, Work.of("select", output.relation(), output.selecting(fields)), 1);
+        Map<String, Object> options = output.selecting(fields);
+        if (rows.kind() == Input.Kind.STREAM
+                && output.relation().keyType().getKind() == DataType.Kind.STRUCT
+                && hasWindows()) {
+            // A sink would take a struct's fields for a primary key, and each window's results would replace the
+            // last's.
+            options.put("key", "TO_JSON(_key)");
+        }
+        plan(queryId, Work.of("select", output.relation(), options), 1);
         List<Step> all = List.copyOf(steps.values());
         Set<String> used = new HashSet<>(Set.of(queryId));
         for (int i = all.size() - 1; i >= 0; i--) {
@@ -71,12 +82,18 @@ public final class Emitter {
         return all.stream().filter(step -> used.contains(step.id())).toList();
     }
 
+    private boolean hasWindows() {
+        return steps.values().stream()
+                .anyMatch(step -> !Collections.disjoint(step.options().keySet(), Set.of("window", "months", "gap")));
+    }
+
     private Output emit(Rows rows, List<Field> fields) {
         Expr stray = rows.stray();
         if (stray != null) {
             throw new QueryException(
                     stray.position(),
-                    "a subquery cannot read the outer row's " + stray + " here; move the condition to the subquery's WHERE");
+                    "a subquery cannot read the outer row's " + stray
+                            + " here; move the condition to the subquery's WHERE");
         }
         Set<Column> needed = fields.stream().map(Field::column).collect(toCollection(LinkedHashSet::new));
         rows.announce(needed);
@@ -88,7 +105,8 @@ public final class Emitter {
     }
 
     public Relation add(String name, Work work, int position) {
-        String text = List.of(work.stage, work.edges(), work.inputNames, canonical(work.options, false)).toString();
+        String text = List.of(work.stage, work.edges(), work.inputNames, canonical(work.options, false))
+                .toString();
         Relation done = byWork.get(text);
         if (done == null) {
             done = addAnew(name, work, position);
@@ -106,16 +124,21 @@ public final class Emitter {
 
     private Relation plan(String id, Work work, int position) {
         if (steps.size() == MOST_STEPS) {
-            throw new QueryException(position, "the query needs more than " + MOST_STEPS + " steps; split it into several");
+            throw new QueryException(
+                    position, "the query needs more than " + MOST_STEPS + " steps; split it into several");
         }
         List<String> upstream = work.edges().stream()
-                .map(edge -> fingerprints.getOrDefault(stepOf(edge), stepOf(edge)) + edge.substring(stepOf(edge).length()))
+                .map(edge -> fingerprints.getOrDefault(stepOf(edge), stepOf(edge))
+                        + edge.substring(stepOf(edge).length()))
                 .toList();
-        String fingerprint = UUID.nameUUIDFromBytes(List.of(work.stage, upstream, work.inputNames, canonical(work.options, true))
-                        .toString()
-                        .getBytes(UTF_8))
+        String fingerprint = UUID.nameUUIDFromBytes(
+                        List.of(work.stage, upstream, work.inputNames, canonical(work.options, true))
+                                .toString()
+                                .getBytes(UTF_8))
                 .toString();
-        long tables = work.from.stream().filter(input -> input.kind() == Input.Kind.TABLE).count();
+        long tables = work.from.stream()
+                .filter(input -> input.kind() == Input.Kind.TABLE)
+                .count();
         Step step = new Step(
                 id,
                 work.stage,
@@ -160,7 +183,9 @@ public final class Emitter {
             int length = text.codePointCount(0, text.length());
             throw QueryException.of(
                     e,
-                    character -> positions.floorEntry(text.offsetByCodePoints(0, Math.max(0, Math.min(character - 1, length)))).getValue());
+                    character -> positions
+                            .floorEntry(text.offsetByCodePoints(0, Math.max(0, Math.min(character - 1, length))))
+                            .getValue());
         }
     }
 }

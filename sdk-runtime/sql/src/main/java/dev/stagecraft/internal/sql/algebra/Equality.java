@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
+
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition that two values are equal, of which each reads one side alone.

@@ -1,22 +1,23 @@
 package dev.stagecraft.internal.sql.algebra;
-import static java.util.stream.Collectors.toSet;
-import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.internal.names.Names;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import java.util.Locale;
-import java.util.stream.IntStream;
-import java.util.Set;
-import java.util.List;
-import java.util.function.Function;
-import static java.util.stream.Collectors.toCollection;
 
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.expressions.syntax.SqlLexer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression whose names are resolved. It is text with holes for its operands, since the expression language gives it its
@@ -24,7 +25,12 @@ import dev.stagecraft.internal.expressions.syntax.SqlLexer;
  *
  * @param words the text before, between and after the operands; for an attribute, its name
  */
-public record Expr(Form form, List<String> words, List<Expr> operands, @Nullable Column column, int position) {
+public record Expr(
+        Form form,
+        List<String> words,
+        List<Expr> operands,
+        @Nullable Column column,
+        int position) {
     private static final Set<String> KEYWORDS = IntStream.rangeClosed(0, SqlLexer.VOCABULARY.getMaxTokenType())
             .mapToObj(SqlLexer.VOCABULARY::getDisplayName)
             .filter(name -> name.startsWith("'"))
@@ -67,7 +73,8 @@ public record Expr(Form form, List<String> words, List<Expr> operands, @Nullable
                 operands[0].position);
     }
 
-    public static Expr joining(Form form, String before, String between, String after, List<Expr> operands, int position) {
+    public static Expr joining(
+            Form form, String before, String between, String after, List<Expr> operands, int position) {
         List<String> words = new ArrayList<>(List.of(operands.isEmpty() ? before + after : before));
         IntStream.range(0, operands.size()).forEach(i -> words.add(i + 1 < operands.size() ? between : after));
         return new Expr(form, words, operands, null, position);
@@ -81,13 +88,17 @@ public record Expr(Form form, List<String> words, List<Expr> operands, @Nullable
                         "",
                         " AND ",
                         "",
-                        conditions.stream().map(each -> each.form == Form.OTHER ? each.enclosed() : each).toList(),
+                        conditions.stream()
+                                .map(each -> each.form == Form.OTHER ? each.enclosed() : each)
+                                .toList(),
                         conditions.get(0).position);
     }
 
     /** Fit to be any operator's operand. */
     public Expr enclosed() {
-        return form.compareTo(Form.AND) < 0 ? this : new Expr(Form.PARENTHESES, List.of("(", ")"), List.of(this), null, position);
+        return form.compareTo(Form.AND) < 0
+                ? this
+                : new Expr(Form.PARENTHESES, List.of("(", ")"), List.of(this), null, position);
     }
 
     /** Without parentheses around it. */
@@ -97,7 +108,9 @@ public record Expr(Form form, List<String> words, List<Expr> operands, @Nullable
 
     public List<Expr> conjuncts() {
         return bare().form == Form.AND
-                ? bare().operands.stream().flatMap(operand -> operand.conjuncts().stream()).toList()
+                ? bare().operands.stream()
+                        .flatMap(operand -> operand.conjuncts().stream())
+                        .toList()
                 : List.of(bare());
     }
 
@@ -108,7 +121,9 @@ public record Expr(Form form, List<String> words, List<Expr> operands, @Nullable
 
     /** The text of a {@link #word}; otherwise the empty text. */
     public String asWord() {
-        return bare().form == Form.CLOSED && bare().operands.isEmpty() ? bare().words.get(0) : "";
+        return bare().form == Form.CLOSED && bare().operands.isEmpty()
+                ? bare().words.get(0)
+                : "";
     }
 
     /** Each use of a column. */
@@ -135,7 +150,9 @@ public record Expr(Form form, List<String> words, List<Expr> operands, @Nullable
     public Expr replace(Function<Expr, @Nullable Expr> replacement) {
         Expr other = replacement.apply(this);
         if (other != null) {
-            return other.operands.isEmpty() ? new Expr(other.form, other.words, other.operands, other.column, position) : other.enclosed();
+            return other.operands.isEmpty()
+                    ? new Expr(other.form, other.words, other.operands, other.column, position)
+                    : other.enclosed();
         }
         List<Expr> replaced = new ArrayList<>();
         for (Expr operand : operands) {

@@ -1,9 +1,10 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import java.util.Set;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that meet some conditions, which are tested in their order. */
 final class Filter extends Rows {
@@ -19,7 +20,10 @@ final class Filter extends Rows {
     static Filter of(Rows rows, Expr condition) {
         requireNoChanges(rows, "this condition", condition.position());
         return rows instanceof Filter filter
-                ? new Filter(filter.input, Stream.concat(filter.conditions.stream(), Stream.of(condition)).toList())
+                ? new Filter(
+                        filter.input,
+                        Stream.concat(filter.conditions.stream(), Stream.of(condition))
+                                .toList())
                 : new Filter(rows, List.of(condition));
     }
 
@@ -39,7 +43,8 @@ final class Filter extends Rows {
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         Rows absorbed = input.absorb(condition);
         return absorbed == null ? null : new Filter(absorbed, conditions);
     }

@@ -1,9 +1,10 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import java.util.Collection;
-import java.util.Map;
-import java.util.TreeSet;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Gives out names that differ in more than their letter case. */
 final class FreeNames {
@@ -20,7 +21,10 @@ final class FreeNames {
 
     /** An attribute called {@code _time} would hide the event's own. */
     String takeFor(Column column) {
-        return take(column.name().startsWith("_") ? (column.owner().isEmpty() ? "event" : column.owner()) + column.name() : column.name());
+        return take(
+                column.name().startsWith("_")
+                        ? (column.owner().isEmpty() ? "event" : column.owner()) + column.name()
+                        : column.name());
     }
 
     String take(String wanted) {

@@ -1,19 +1,22 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.Locale;
+import static java.util.stream.Collectors.toSet;
+
 import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Lag;
 import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A join, which is also what a subquery becomes. */
 public final class Join extends Rows {
@@ -42,7 +45,8 @@ public final class Join extends Rows {
      * @param range where {@code WITHIN} states one
      * @param alias of the right
      */
-    public record Way(Type type, @Nullable Nesting nesting, @Nullable TimeRange range, String alias, int position) {
+    public record Way(
+            Type type, @Nullable Nesting nesting, @Nullable TimeRange range, String alias, int position) {
         public Way(Type type, String alias, int position) {
             this(type, null, null, alias, position);
         }
@@ -71,7 +75,11 @@ public final class Join extends Rows {
         boolean isLeftATable = left.kind() == Input.Kind.TABLE;
         boolean isRightATable = right.kind() == Input.Kind.TABLE;
         if (isLeftATable && !isRightATable && (way.type == Type.INNER || way.type == Type.RIGHT)) {
-            return of(right, left, new Way(way.type == Type.INNER ? Type.INNER : Type.LEFT, null, way.range, way.alias, way.position), on);
+            return of(
+                    right,
+                    left,
+                    new Way(way.type == Type.INNER ? Type.INNER : Type.LEFT, null, way.range, way.alias, way.position),
+                    on);
         }
         if (isLeftATable ? !isRightATable : isRightATable && (way.type == Type.RIGHT || way.type == Type.FULL)) {
             throw new QueryException(
@@ -97,18 +105,25 @@ public final class Join extends Rows {
         if (left.covers(condition) && (type == Type.INNER || type == Type.RIGHT || type == Type.SEMI)) {
             return new Join(left.where(condition), right, way, conditions);
         }
-        return new Join(left, right, way, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
+        return new Join(
+                left,
+                right,
+                way,
+                Stream.concat(conditions.stream(), Stream.of(condition)).toList());
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         if (way.type == Type.INNER) {
             return on(condition);
         }
         if (left.covers(condition) && way.type != Type.RIGHT && way.type != Type.FULL) {
             return new Join(left.where(condition), right, way, conditions);
         }
-        return right.covers(condition) && way.type == Type.RIGHT ? new Join(left, right.where(condition), way, conditions) : null;
+        return right.covers(condition) && way.type == Type.RIGHT
+                ? new Join(left, right.where(condition), way, conditions)
+                : null;
     }
 
     @Override
@@ -116,14 +131,20 @@ public final class Join extends Rows {
         Nesting nesting = way.nesting;
         return nesting == null
                 ? conditions.stream()
-                : Stream.of(conditions.stream(), nesting.order.stream().map(Order::term), Stream.of(Expr.of(nesting.value, way.position)))
+                : Stream.of(
+                                conditions.stream(),
+                                nesting.order.stream().map(Order::term),
+                                Stream.of(Expr.of(nesting.value, way.position)))
                         .flatMap(each -> each);
     }
 
     @Override
     Stream<Column> findColumns() {
         return Stream.concat(
-                left.columns().stream(), way.givesPairs() ? right.columns().stream() : Stream.ofNullable(way.nesting).map(Nesting::into));
+                left.columns().stream(),
+                way.givesPairs()
+                        ? right.columns().stream()
+                        : Stream.ofNullable(way.nesting).map(Nesting::into));
     }
 
     @Override
@@ -142,7 +163,10 @@ public final class Join extends Rows {
     }
 
     private Lag later(Lag lag, long by, Type keepingItsSide) {
-        return new Lag(lag.least(), lag.most() + by, lag.fixesTime() && by == 0 && (way.type == Type.INNER || way.type == keepingItsSide));
+        return new Lag(
+                lag.least(),
+                lag.most() + by,
+                lag.fixesTime() && by == 0 && (way.type == Type.INNER || way.type == keepingItsSide));
     }
 
     private @Nullable TimeRange range() {
@@ -166,7 +190,8 @@ public final class Join extends Rows {
         }
         Output lefts = emitSide(left, needed, steps);
         Output rights = emitSide(right, needed, steps);
-        Map<String, Object> options = new LinkedHashMap<>(Map.of("type", way.type.name().toLowerCase(Locale.ROOT)));
+        Map<String, Object> options =
+                new LinkedHashMap<>(Map.of("type", way.type.name().toLowerCase(Locale.ROOT)));
         new JoinConditions(lefts, rights, conditions).addTo(options);
         TimeRange range = range();
         if (range != null) {
@@ -176,12 +201,20 @@ public final class Join extends Rows {
                     way.position,
                     "two streams are joined within a range of time, or every event would have to be kept\n"
                             + "add a condition such as b._time BETWEEN a._time AND a._time + INTERVAL '15' MINUTE, or JOIN b WITHIN 15 MINUTES ON ...;"
-                            + " to keep everything, write WITHIN FOREVER; or read one source with as: table");
+                            + " to keep everything, write WITHIN FOREVER; or read one source with as: table\n"
+                            + "a range takes comparisons of these, with intervals of up to weeks: "
+                            + inputs.stream()
+                                    .flatMap(input -> input.times().keySet().stream())
+                                    .filter(column -> !column.owner().isEmpty())
+                                    .map(Column::toString)
+                                    .sorted()
+                                    .collect(joining(", ")));
         }
         Map<Column, Expr> added = way.nesting != null
                 ? nest(way.nesting, lefts, rights, options)
                 : way.givesPairs() ? pick(needed, lefts, rights, options) : Map.of();
-        Emitter.Work work = new Emitter.Work("join", List.of(lefts.relation(), rights.relation()), List.of("left", "right"), options);
+        Emitter.Work work = new Emitter.Work(
+                "join", List.of(lefts.relation(), rights.relation()), List.of("left", "right"), options);
         return lefts.with(added).on(steps.add("join-" + way.alias, work, way.position));
     }
 
@@ -189,13 +222,16 @@ public final class Join extends Rows {
         Set<Column> columns = neededOf(side, needed);
         Output output = side.emit(columns, steps);
         boolean isLeft = side.equals(left);
-        return output.only(columns, isLeft ? Set.of() : output.rest(), (isLeft ? "before-" : "") + way.alias, way.position);
+        return output.only(
+                columns, isLeft ? Set.of() : output.rest(), (isLeft ? "before-" : "") + way.alias, way.position);
     }
 
     private static Map<Column, Expr> nest(Nesting nesting, Output lefts, Output rights, Map<String, Object> options) {
         String into = new FreeNames(lefts.attributes()).takeFor(nesting.into);
         options.put("into", into);
-        options.put("as", nesting.shape == Shape.FIRST ? "struct" : nesting.shape.name().toLowerCase(Locale.ROOT));
+        options.put(
+                "as",
+                nesting.shape == Shape.FIRST ? "struct" : nesting.shape.name().toLowerCase(Locale.ROOT));
         options.put("value", requireNonNull(rights.attributeOf(nesting.value)));
         if (!nesting.order.isEmpty()) {
             options.put("orderBy", rights.terms(nesting.order));
@@ -211,10 +247,12 @@ public final class Join extends Rows {
                 .filter(start -> names.stream().noneMatch(name -> taken.isTaken(start + name)))
                 .findFirst()
                 .orElseThrow();
-        options.put("columns", rights.attributes().stream().filter(names::contains).toList());
+        options.put(
+                "columns", rights.attributes().stream().filter(names::contains).toList());
         if (!prefix.isEmpty()) {
             options.put("prefix", prefix);
         }
-        return columns.stream().collect(toMap(column -> column, column -> Expr.attribute(prefix + rights.attributeOf(column))));
+        return columns.stream()
+                .collect(toMap(column -> column, column -> Expr.attribute(prefix + rights.attributeOf(column))));
     }
 }

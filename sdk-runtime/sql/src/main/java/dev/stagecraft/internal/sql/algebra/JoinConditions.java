@@ -1,20 +1,22 @@
 package dev.stagecraft.internal.sql.algebra;
-import java.util.EnumSet;
-import dev.stagecraft.api.Input;
-import java.util.ArrayList;
-import dev.stagecraft.api.EventSpec;
-import java.util.Map;
-import dev.stagecraft.api.DataType;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
+
 import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Input;
 import dev.stagecraft.internal.sql.steps.Relation;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Sorts a join's conditions into the key that its sides are partitioned by, and the rest. */
 final class JoinConditions {
-    private static final Set<DataType.Kind> EXACT = EnumSet.of(DataType.Kind.INT, DataType.Kind.LONG, DataType.Kind.DECIMAL);
+    private static final Set<DataType.Kind> EXACT =
+            EnumSet.of(DataType.Kind.INT, DataType.Kind.LONG, DataType.Kind.DECIMAL);
     private static final Set<DataType.Kind> FLOATING = EnumSet.of(DataType.Kind.FLOAT, DataType.Kind.DOUBLE);
 
     private final Output left;
@@ -45,10 +47,13 @@ final class JoinConditions {
         } else if (one.getKind() == other.getKind() || EXACT.containsAll(kinds)) {
             template = "?";
         } else {
-            template = kinds.stream().allMatch(kind -> EXACT.contains(kind) || FLOATING.contains(kind)) ? "CAST(? AS double)" : null;
+            template = kinds.stream().allMatch(kind -> EXACT.contains(kind) || FLOATING.contains(kind))
+                    ? "CAST(? AS double)"
+                    : null;
         }
         return template != null
-                && on.putIfAbsent(textOf(left, template, equality.left()), textOf(right, template, equality.right())) == null;
+                && on.putIfAbsent(textOf(left, template, equality.left()), textOf(right, template, equality.right()))
+                        == null;
     }
 
     private static String textOf(Output side, String template, Expr value) {
@@ -63,8 +68,11 @@ final class JoinConditions {
         Map<Column, Expr> values = new HashMap<>();
         List<AttrSpec> sides = new ArrayList<>();
         for (Map.Entry<String, Output> side : List.of(Map.entry("left", left), Map.entry("right", right))) {
-            sides.add(AttrSpec.of(side.getKey(), DataType.struct(side.getValue().relation().spec())));
-            side.getValue().values().forEach((column, value) -> values.put(column, Expr.word(side.getKey() + "." + value, 0)));
+            sides.add(AttrSpec.of(
+                    side.getKey(), DataType.struct(side.getValue().relation().spec())));
+            side.getValue()
+                    .values()
+                    .forEach((column, value) -> values.put(column, Expr.word(side.getKey() + "." + value, 0)));
         }
         Relation pairs = new Relation("", Input.Kind.STREAM, EventSpec.of(sides), DataType.STRING, List.of(), Map.of());
         options.put("where", new Output(pairs, values, left.steps()).condition(Expr.and(rest)));

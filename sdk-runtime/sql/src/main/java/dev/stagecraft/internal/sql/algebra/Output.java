@@ -1,22 +1,25 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import dev.stagecraft.api.internal.names.Attributes;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import java.util.Map;
-import dev.stagecraft.api.DataType;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.steps.Relation;
-import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
-import java.util.List;
 import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Relation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that have become the events of an edge.
@@ -24,6 +27,9 @@ import static java.util.stream.Collectors.partitioningBy;
  * @param values how each column is read from those. One that is not an attribute is computed only where it has to be.
  */
 public record Output(Relation relation, Map<Column, Expr> values, Emitter steps) {
+    private static final Set<DataType.Kind> UNORDERED = EnumSet.of(
+            DataType.Kind.BYTES, DataType.Kind.ARRAY, DataType.Kind.MAP, DataType.Kind.STRUCT, DataType.Kind.JSON);
+
     static Output of(Relation relation, Map<Column, String> attributes, Emitter steps) {
         Map<Column, Expr> values = new HashMap<>();
         attributes.forEach((column, name) -> values.put(column, Expr.attribute(name)));
@@ -49,7 +55,8 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
     }
 
     /** Null for a column that is not stored as it is. */
-    @Nullable String attributeOf(Column column) {
+    @Nullable
+    String attributeOf(Column column) {
         Expr value = valueOf(column).bare();
         return value.form() == Expr.Form.ATTRIBUTE ? value.words().get(0) : null;
     }
@@ -73,7 +80,11 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
     List<String> terms(List<Order> order) {
         List<String> terms = new ArrayList<>();
         for (Order each : order) {
-            if (each.nullsFirst() && typeOf(each.term()).isNullable()) {
+            DataType type = typeOf(each.term());
+            if (UNORDERED.contains(type.getKind())) {
+                throw new QueryException(each.term().position(), "this is " + type + ", which has no order");
+            }
+            if (each.nullsFirst() && type.isNullable()) {
                 terms.add(text(Expr.of(Expr.Form.OTHER, "? IS NULL", each.term())) + " DESC");
             }
             terms.add(text(each.term()) + (each.descending() ? " DESC" : ""));
@@ -83,7 +94,9 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
 
     /** Stores the computed columns among these, so that an expression over them neither repeats their work nor their text. */
     Output storing(Set<Column> read, int position) {
-        List<Column> computed = read.stream().filter(column -> !valueOf(column).bare().operands().isEmpty()).toList();
+        List<Column> computed = read.stream()
+                .filter(column -> !valueOf(column).bare().operands().isEmpty())
+                .toList();
         if (computed.isEmpty()) {
             return this;
         }
@@ -100,7 +113,8 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
     Output only(Set<Column> columns, Set<String> avoided, String owner, int position) {
         FreeNames forbidden = new FreeNames(avoided);
         Map<Boolean, List<Column>> byIsKept = columns.stream()
-                .collect(partitioningBy(column -> attributeOf(column) != null && !forbidden.isTaken(requireNonNull(attributeOf(column)))));
+                .collect(partitioningBy(column ->
+                        attributeOf(column) != null && !forbidden.isTaken(requireNonNull(attributeOf(column)))));
         Map<Column, Expr> stored = new HashMap<>();
         Set<String> kept = new HashSet<>();
         for (Column column : requireNonNull(byIsKept.get(true))) {
@@ -108,12 +122,14 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
             kept.add(attributeOf(column));
         }
         Map<String, Object> set = new LinkedHashMap<>();
-        FreeNames names = new FreeNames(Stream.concat(avoided.stream(), kept.stream()).toList());
+        FreeNames names =
+                new FreeNames(Stream.concat(avoided.stream(), kept.stream()).toList());
         stored.putAll(compute(requireNonNull(byIsKept.get(false)), names, set, position));
         if (set.isEmpty() && kept.size() == attributes().size()) {
             return new Output(relation, stored, steps);
         }
-        Map<String, Object> options = selecting(attributes().stream().filter(kept::contains).toList(), set);
+        Map<String, Object> options =
+                selecting(attributes().stream().filter(kept::contains).toList(), set);
         return new Output(steps.add("columns-" + owner, "select", relation, options, position), stored, steps);
     }
 
@@ -138,7 +154,10 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
 
     /** The name of the attribute for undeclared fields, if there is one. */
     Set<String> rest() {
-        return relation.spec().getAttrs().stream().filter(AttrSpec::isRest).map(AttrSpec::getName).collect(toSet());
+        return relation.spec().getAttrs().stream()
+                .filter(AttrSpec::isRest)
+                .map(AttrSpec::getName)
+                .collect(toSet());
     }
 
     Output filtered(List<Expr> conditions) {
@@ -148,7 +167,8 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
         Expr all = Expr.and(conditions);
         Output input = storing(all.columns(), all.position());
         String owner = all.columns().stream().map(Column::owner).findFirst().orElse("");
-        return input.on(steps.add("filter-" + owner, "filter", input.relation, Map.of("where", input.condition(all)), all.position()));
+        return input.on(steps.add(
+                "filter-" + owner, "filter", input.relation, Map.of("where", input.condition(all)), all.position()));
     }
 
     /** The options of the {@code select} that gives these fields, in their order. */
@@ -162,13 +182,15 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
             }
             if (!names.take(field.name()).equals(field.name())) {
                 throw new QueryException(
-                        field.position(), "there are two columns called \"" + field.name() + "\"; give one another name with AS");
+                        field.position(),
+                        "there are two columns called \"" + field.name() + "\"; give one another name with AS");
             }
             String attribute = attributeOf(field.column());
             if (field.isRest() && !(field.name().equals(attribute) && rest().contains(attribute))) {
                 throw new QueryException(
                         field.position(),
-                        "the undeclared fields in " + field.column() + " cannot pass this query as such; list the columns in place of *");
+                        "the undeclared fields in " + field.column()
+                                + " cannot pass this query as such; list the columns in place of *");
             }
             if (field.isRest() || (set.isEmpty() && field.name().equals(attribute))) {
                 keep.add(field.name());

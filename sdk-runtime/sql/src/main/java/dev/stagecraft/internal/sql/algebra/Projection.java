@@ -1,12 +1,13 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
+
 import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.stream.Stream;
-import java.util.Map;
 import java.util.HashMap;
-import java.util.Set;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rows with more columns, which are computed from the others. */
 public final class Projection extends Rows {
@@ -35,7 +36,9 @@ public final class Projection extends Rows {
 
     @Override
     Stream<Expr> expressions(Predicate<Column> isNeeded) {
-        return computed.entrySet().stream().filter(each -> isNeeded.test(each.getKey())).map(Map.Entry::getValue);
+        return computed.entrySet().stream()
+                .filter(each -> isNeeded.test(each.getKey()))
+                .map(Map.Entry::getValue);
     }
 
     @Override
@@ -55,7 +58,8 @@ public final class Projection extends Rows {
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         Rows absorbed = input.covers(condition) ? input.absorb(condition) : null;
         return absorbed == null ? null : new Projection(absorbed, computed, position);
     }

@@ -1,17 +1,18 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.steps.Relation;
+
 import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Lag;
 import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
+import dev.stagecraft.internal.sql.steps.Relation;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code ROW_NUMBER()} and {@code LIMIT}. Only the first rows are ever numbered, so a condition has to bound the number. */
 public final class Ranking extends Rows {
@@ -22,7 +23,13 @@ public final class Ranking extends Rows {
      *
      * @param window where it ranks the events of windows of its own
      */
-    public record Race(List<Expr> by, List<Order> order, Column rank, @Nullable Window window, String alias, int position) {}
+    public record Race(
+            List<Expr> by,
+            List<Order> order,
+            Column rank,
+            @Nullable Window window,
+            String alias,
+            int position) {}
 
     private final Rows input;
     private final Race race;
@@ -55,7 +62,8 @@ public final class Ranking extends Rows {
 
     @Override
     Stream<Column> findColumns() {
-        return Stream.of(input.columns(), Set.of(race.rank), windowAttributes().keySet()).flatMap(Set::stream);
+        return Stream.of(input.columns(), Set.of(race.rank), windowAttributes().keySet())
+                .flatMap(Set::stream);
     }
 
     private Map<Column, String> windowAttributes() {
@@ -68,7 +76,8 @@ public final class Ranking extends Rows {
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         if (race.by.stream().map(part -> part.bare().column()).toList().containsAll(condition.columns())) {
             return new Ranking(input.where(condition), race, limit);
         }
@@ -78,7 +87,9 @@ public final class Ranking extends Rows {
             return null;
         }
         boolean isMirrored = !isBetween && race.rank.equals(sides.get(1).bare().column());
-        String operator = isBetween ? "BETWEEN" : isMirrored ? MIRRORED.getOrDefault(condition.operator(), "") : condition.operator();
+        String operator = isBetween
+                ? "BETWEEN"
+                : isMirrored ? MIRRORED.getOrDefault(condition.operator(), "") : condition.operator();
         String bound = sides.get(isBetween ? 2 : isMirrored ? 0 : 1).asWord();
         if (!race.rank.equals(sides.get(isMirrored ? 1 : 0).bare().column())
                 || !bound.matches("\\d{1,18}")
@@ -88,7 +99,9 @@ public final class Ranking extends Rows {
         long last = Long.parseLong(bound) - (operator.equals("<") ? 1 : 0);
         Ranking bounded = new Ranking(input, race, Math.max(1, Math.min(limit, last)));
         // Where the limit says it all, a row that only changes its place need not be sent again.
-        return last >= 1 && (operator.startsWith("<") || (operator.equals("=") && last == 1)) ? bounded : Filter.of(bounded, condition);
+        return last >= 1 && (operator.startsWith("<") || (operator.equals("=") && last == 1))
+                ? bounded
+                : Filter.of(bounded, condition);
     }
 
     @Override

@@ -1,18 +1,20 @@
 package dev.stagecraft.internal.sql.algebra;
-import static java.util.stream.Collectors.toSet;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashSet;
-import java.util.function.Predicate;
-import java.util.Collection;
-import java.util.Objects;
-import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.stream.Stream;
-import java.util.Map;
-import dev.stagecraft.api.Input;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
-import java.util.List;
+
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Lag;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation that gives rows. Operations are immutable, and a condition is moved as far towards the sources as it can go
@@ -45,7 +47,8 @@ public abstract class Rows {
     }
 
     /** The rows that meet a condition, if that can be tested earlier than on the result; otherwise null. */
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         return null;
     }
 
@@ -92,16 +95,28 @@ public abstract class Rows {
 
     /** Whether events that agree on all of these have the same time. */
     final boolean isTimeFixedBy(Collection<Expr> key) {
-        return key.stream().map(part -> part.bare().column()).filter(Objects::nonNull).map(times()::get).anyMatch(lag -> lag != null && lag.fixesTime());
+        return key.stream()
+                .map(part -> part.bare().column())
+                .filter(Objects::nonNull)
+                .map(times()::get)
+                .anyMatch(lag -> lag != null && lag.fixesTime());
     }
 
     /** The columns of one input that it takes to give these. */
     final Set<Column> neededOf(Rows input, Set<Column> needed) {
-        return Stream.concat(needed.stream(), read(needed).stream()).filter(input::has).collect(toCollection(LinkedHashSet::new));
+        return Stream.of(
+                        needed.stream(),
+                        read(needed).stream(),
+                        input.columns().stream().filter(Column::isAlwaysNeeded))
+                .flatMap(each -> each)
+                .filter(input::has)
+                .collect(toCollection(LinkedHashSet::new));
     }
 
     final Set<Column> read(Set<Column> needed) {
-        return expressions(needed::contains).flatMap(expression -> expression.columns().stream()).collect(toCollection(LinkedHashSet::new));
+        return expressions(needed::contains)
+                .flatMap(expression -> expression.columns().stream())
+                .collect(toCollection(LinkedHashSet::new));
     }
 
     /** Tells {@link SharedRows} what each of their readers needs, before any is emitted. */
@@ -135,7 +150,13 @@ public abstract class Rows {
     public Rows seed(int position) {
         return inputs.size() == 1
                 ? inputs.get(0).seed(position)
-                : Aggregation.whole(Union.ofNoColumns(inputs.stream().map(input -> input.seed(position)).toList(), position), position);
+                : Aggregation.whole(
+                        Union.ofNoColumns(
+                                inputs.stream()
+                                        .map(input -> input.seed(position))
+                                        .toList(),
+                                position),
+                        position);
     }
 
     /** @throws QueryException if updates and deletes would leave their earlier results behind */
@@ -143,7 +164,8 @@ public abstract class Rows {
         if (input.kind() == Input.Kind.CHANGES) {
             throw new QueryException(
                     position,
-                    what + " would keep what a row gave before its update or delete, since it reads a stream of changes;"
+                    what
+                            + " would keep what a row gave before its update or delete, since it reads a stream of changes;"
                             + " read the source with as: table, or have a window EMIT FINAL");
         }
     }

@@ -1,17 +1,19 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
-import org.jspecify.annotations.Nullable;
+
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Lag;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.Optional;
-import java.util.Map;
-import java.util.HashMap;
-import dev.stagecraft.api.Input;
-import java.util.Set;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One use of rows that a query reads in several places. They are worked out once, with the columns that any use needs. */
 public final class SharedRows extends Rows {
@@ -65,7 +67,9 @@ public final class SharedRows extends Rows {
         Output output = original.output;
         return new Output(
                 output.relation(),
-                needed.stream().collect(toMap(column -> column, column -> output.valueOf(requireNonNull(columns.get(column))))),
+                needed.stream()
+                        .collect(
+                                toMap(column -> column, column -> output.valueOf(requireNonNull(columns.get(column))))),
                 steps);
     }
 
@@ -87,7 +91,8 @@ public final class SharedRows extends Rows {
     @Override
     Map<Column, Lag> findTimes() {
         Map<Column, Lag> times = new HashMap<>();
-        columns.forEach((own, theirs) -> Optional.ofNullable(original.rows.times().get(theirs)).ifPresent(lag -> times.put(own, lag)));
+        columns.forEach((own, theirs) ->
+                Optional.ofNullable(original.rows.times().get(theirs)).ifPresent(lag -> times.put(own, lag)));
         return times;
     }
 

@@ -1,10 +1,14 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
+
+import static java.util.stream.Collectors.toMap;
+
 import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far apart in time the events of two streams can be, and still be joined.
@@ -18,6 +22,9 @@ public record TimeRange(long before, long after, long grace) {
             Map.of("MILLISECOND", 1L, "SECOND", 1000L, "MINUTE", 60_000L, "HOUR", 3_600_000L, "DAY", 86_400_000L);
 
     private static final Pattern INTERVAL = Pattern.compile("INTERVAL '(-?\\d{1,9})' (\\w+?)S?");
+    private static final Map<String, Long> UNITS = Stream.concat(
+                    MILLIS.entrySet().stream(), Stream.of(Map.entry("WEEK", 604_800_000L)))
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     private static final int MOST_TERMS = 10;
 
     /** A column, and so many milliseconds more. */
@@ -37,7 +44,9 @@ public record TimeRange(long before, long after, long grace) {
                 }
             }
         }
-        return before == Long.MAX_VALUE || after == Long.MAX_VALUE ? null : new TimeRange(Math.max(0, before), Math.max(0, after), 0);
+        return before == Long.MAX_VALUE || after == Long.MAX_VALUE
+                ? null
+                : new TimeRange(Math.max(0, before), Math.max(0, after), 0);
     }
 
     /** Pairs of which the first is at most the second. */
@@ -68,7 +77,7 @@ public record TimeRange(long before, long after, long grace) {
         long by = 0;
         for (int i = 1; i < terms.size(); i++) {
             Matcher interval = INTERVAL.matcher(terms.get(i).asWord());
-            Long unit = interval.matches() ? MILLIS.get(interval.group(2)) : null;
+            Long unit = interval.matches() ? UNITS.get(interval.group(2)) : null;
             if (unit == null || i > MOST_TERMS) {
                 return null;
             }
@@ -76,8 +85,6 @@ public record TimeRange(long before, long after, long grace) {
         }
         return column == null ? null : new Shifted(column, by);
     }
-
-    
 
     void addTo(Map<String, Object> options) {
         if (equals(FOR_EVER)) {

@@ -1,24 +1,26 @@
 package dev.stagecraft.internal.sql.algebra;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.stream.Stream;
-import dev.stagecraft.api.EventSpec;
-import java.util.Map;
-import dev.stagecraft.api.DataType;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
+
 import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.internal.sql.steps.Relation;
-import java.util.stream.IntStream;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.Lag;
 import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
+import dev.stagecraft.internal.sql.steps.Relation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code UNION ALL}. Conditions are tested on each part, once its columns have the union's types. */
 public final class Union extends Rows {
@@ -39,7 +41,8 @@ public final class Union extends Rows {
         parts.forEach(part -> requireNoChanges(part, "a union", position));
         if (parts.stream().map(Rows::kind).distinct().count() > 1) {
             throw new QueryException(
-                    position, "a union is of streams alone, or of tables alone; make a stream of a table with FROM changes(name)");
+                    position,
+                    "a union is of streams alone, or of tables alone; make a stream of a table with FROM changes(name)");
         }
         return new Union(parts, columns, List.of(), position);
     }
@@ -55,11 +58,15 @@ public final class Union extends Rows {
 
     @Override
     Stream<Expr> expressions(Predicate<Column> isNeeded) {
-        return given(isNeeded).stream().flatMap(column -> partsOf(column).stream()).map(column -> Expr.of(column, position));
+        return given(isNeeded).stream()
+                .flatMap(column -> partsOf(column).stream())
+                .map(column -> Expr.of(column, position));
     }
 
     private List<Column> given(Predicate<Column> isNeeded) {
-        Set<Column> tested = conditions.stream().flatMap(condition -> condition.columns().stream()).collect(toSet());
+        Set<Column> tested = conditions.stream()
+                .flatMap(condition -> condition.columns().stream())
+                .collect(toSet());
         return columns.keySet().stream().filter(isNeeded.or(tested::contains)).toList();
     }
 
@@ -74,7 +81,8 @@ public final class Union extends Rows {
             Lag first = inputs.get(0).times().get(parts.get(0));
             if (first != null
                     && first.least() == first.most()
-                    && IntStream.range(0, parts.size()).allMatch(i -> first.equals(inputs.get(i).times().get(parts.get(i))))) {
+                    && IntStream.range(0, parts.size())
+                            .allMatch(i -> first.equals(inputs.get(i).times().get(parts.get(i))))) {
                 times.put(column, first);
             }
         });
@@ -82,9 +90,14 @@ public final class Union extends Rows {
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         return covers(condition)
-                ? new Union(inputs, columns, Stream.concat(conditions.stream(), Stream.of(condition)).toList(), position)
+                ? new Union(
+                        inputs,
+                        columns,
+                        Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
+                        position)
                 : null;
     }
 
@@ -107,7 +120,11 @@ public final class Union extends Rows {
             types.put(column, commonTypeOf(column, parts));
         }
         boolean keysDiffer = kind() == Input.Kind.STREAM
-                && parts.stream().map(part -> part.relation().keyType().withNullable(true)).distinct().count() > 1;
+                && parts.stream()
+                                .map(part -> part.relation().keyType().withNullable(true))
+                                .distinct()
+                                .count()
+                        > 1;
         List<Relation> alike = new ArrayList<>();
         for (Output part : parts) {
             Map<String, Object> set = new LinkedHashMap<>();
@@ -118,9 +135,13 @@ public final class Union extends Rows {
                 options.put("key", "CAST(NULL AS string)");
             }
             Relation selected = steps.addAnew("part", Emitter.Work.of("select", part.relation(), options), position);
-            alike.add(Output.of(selected, attributes, steps).filtered(conditions).relation());
+            alike.add(
+                    Output.of(selected, attributes, steps).filtered(conditions).relation());
         }
-        return Output.of(steps.add("union", new Emitter.Work("select", alike, List.of(), Map.of()), position), attributes, steps);
+        return Output.of(
+                steps.add("union", new Emitter.Work("select", alike, List.of(), Map.of()), position),
+                attributes,
+                steps);
     }
 
     private Expr cast(Output part, Column column, DataType type) {
@@ -136,7 +157,8 @@ public final class Union extends Rows {
         for (int i = 0; i < parts.size(); i++) {
             Column own = partsOf(column).get(i);
             if (!parts.get(i).valueOf(own).asWord().equals("NULL")) {
-                values.add(AttrSpec.of("part" + i, parts.get(i).typeOf(Expr.of(own, position)).withNullable(true)));
+                values.add(AttrSpec.of(
+                        "part" + i, parts.get(i).typeOf(Expr.of(own, position)).withNullable(true)));
             }
         }
         List<DataType> types = values.stream().map(AttrSpec::getType).distinct().toList();
@@ -144,13 +166,22 @@ public final class Union extends Rows {
             return types.isEmpty() ? DataType.STRING : types.get(0);
         }
         Expr any = Expr.joining(
-                Expr.Form.CLOSED, "COALESCE(", ", ", ")", values.stream().map(value -> Expr.attribute(value.getName())).toList(), position);
+                Expr.Form.CLOSED,
+                "COALESCE(",
+                ", ",
+                ")",
+                values.stream().map(value -> Expr.attribute(value.getName())).toList(),
+                position);
         try {
-            return parts.get(0).steps().typeOf(any, EventSpec.of(values), DataType.STRING).withNullable(true);
+            return parts.get(0)
+                    .steps()
+                    .typeOf(any, EventSpec.of(values), DataType.STRING)
+                    .withNullable(true);
         } catch (QueryException e) {
             throw new QueryException(
                     position,
-                    "the parts of the union give \"" + column.name() + "\" as " + types.stream().map(DataType::toString).collect(joining(" and "))
+                    "the parts of the union give \"" + column.name() + "\" as "
+                            + types.stream().map(DataType::toString).collect(joining(" and "))
                             + "; give them one type with CAST");
         }
     }

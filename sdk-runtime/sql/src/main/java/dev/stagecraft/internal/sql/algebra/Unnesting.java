@@ -1,15 +1,16 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
+
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import java.util.function.BiConsumer;
-import java.util.Map;
-import dev.stagecraft.api.DataType;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code UNNEST}: a row for each element of an array, or each entry of a map. */
 public final class Unnesting extends Rows {
@@ -19,7 +20,8 @@ public final class Unnesting extends Rows {
      * @param key null for an array
      * @param keepsEmpty whether a row without elements is given once, with nulls
      */
-    public record Elements(Expr of, Column element, @Nullable Column key, Column ordinal, boolean keepsEmpty) {}
+    public record Elements(
+            Expr of, Column element, @Nullable Column key, Column ordinal, boolean keepsEmpty) {}
 
     private final Rows input;
     private final Elements elements;
@@ -34,7 +36,8 @@ public final class Unnesting extends Rows {
     @Override
     Stream<Column> findColumns() {
         return Stream.concat(
-                input.columns().stream(), Stream.concat(Stream.of(elements.element, elements.ordinal), Stream.ofNullable(elements.key)));
+                input.columns().stream(),
+                Stream.concat(Stream.of(elements.element, elements.ordinal), Stream.ofNullable(elements.key)));
     }
 
     @Override
@@ -43,7 +46,8 @@ public final class Unnesting extends Rows {
     }
 
     @Override
-    @Nullable Rows absorb(Expr condition) {
+    @Nullable
+    Rows absorb(Expr condition) {
         return input.covers(condition) ? new Unnesting(input.where(condition), elements) : null;
     }
 
@@ -69,14 +73,21 @@ public final class Unnesting extends Rows {
         };
         give.accept("into", elements.element);
         if (elements.key != null) {
+            if (rows.typeOf(elements.of).getKind() == DataType.Kind.ARRAY) {
+                throw new QueryException(
+                        position, "an array gives one column; read a struct's fields from that, as in item.price");
+            }
             give.accept("entryKey", elements.key);
         } else if (rows.typeOf(elements.of).getKind() == DataType.Kind.MAP) {
-            throw new QueryException(position, "a map gives two columns; name them, as in UNNEST(m) AS entry(key, value)");
+            throw new QueryException(
+                    position, "a map gives two columns; name them, as in UNNEST(m) AS entry(key, value)");
         }
         if (needed.contains(elements.ordinal)) {
             give.accept("position", elements.ordinal);
-            added.computeIfPresent(elements.ordinal, (column, from0) -> Expr.of(Expr.Form.SUM, "CAST(? AS long) + 1", from0));
+            added.computeIfPresent(
+                    elements.ordinal, (column, from0) -> Expr.of(Expr.Form.SUM, "CAST(? AS long) + 1", from0));
         }
-        return rows.with(added).on(steps.add("unnest-" + elements.element.owner(), "explode", rows.relation(), options, position));
+        return rows.with(added)
+                .on(steps.add("unnest-" + elements.element.owner(), "explode", rows.relation(), options, position));
     }
 }

@@ -1,10 +1,11 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
+
 import dev.stagecraft.internal.sql.steps.Lag;
-import java.util.Map;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code WINDOW} clause.
@@ -12,7 +13,12 @@ import java.util.List;
  * @param options of the stage that keeps the windows
  * @param sinceStart null where the windows' length has no bound
  */
-public record Window(Map<String, Object> options, boolean givesUpdates, @Nullable Lag sinceStart, Column start, Column end) {
+public record Window(
+        Map<String, Object> options,
+        boolean givesUpdates,
+        @Nullable Lag sinceStart,
+        Column start,
+        Column end) {
     public static final String START = "window_start";
     public static final String END = "window_end";
 
@@ -34,7 +40,12 @@ public record Window(Map<String, Object> options, boolean givesUpdates, @Nullabl
     /** A span as an option spells it. */
     public static String spell(long millis) {
         long[] lengths = {86_400_000, 3_600_000, 60_000, 1000, 1};
-        int unit = IntStream.range(0, lengths.length).filter(i -> millis % lengths[i] == 0).findFirst().orElseThrow();
-        return millis == 0 ? "0" : millis / lengths[unit] + List.of("d", "h", "m", "s", "ms").get(unit);
+        int unit = IntStream.range(0, lengths.length)
+                .filter(i -> millis % lengths[i] == 0)
+                .findFirst()
+                .orElseThrow();
+        return millis == 0
+                ? "0"
+                : millis / lengths[unit] + List.of("d", "h", "m", "s", "ms").get(unit);
     }
 }

@@ -1,17 +1,20 @@
 package dev.stagecraft.internal.sql.binding;
-import org.antlr.v4.runtime.Token;
-import java.util.Map;
-import dev.stagecraft.api.internal.names.Names;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Locale;
-import dev.stagecraft.internal.sql.algebra.Ranking;
-import org.antlr.v4.runtime.tree.ParseTree;
-import dev.stagecraft.internal.expressions.syntax.Syntax;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.expressions.syntax.Syntax;
+import dev.stagecraft.internal.sql.algebra.Call;
+import dev.stagecraft.internal.sql.algebra.Column;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import dev.stagecraft.internal.sql.algebra.Order;
+import dev.stagecraft.internal.sql.algebra.Ranking;
+import dev.stagecraft.internal.sql.algebra.Window;
+import dev.stagecraft.internal.sql.steps.Catalog;
+import dev.stagecraft.internal.sql.steps.QueryException;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentsContext;
@@ -19,29 +22,36 @@ import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.NameContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.TypeTextContext;
-import dev.stagecraft.internal.sql.algebra.Call;
-import dev.stagecraft.internal.sql.algebra.Column;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import dev.stagecraft.internal.sql.algebra.Order;
-import dev.stagecraft.internal.sql.algebra.Window;
-import dev.stagecraft.internal.sql.steps.Catalog;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.jspecify.annotations.Nullable;
 
 /** Binds what looks like a call: of a function or an aggregate, {@code ROW_NUMBER()}, and the tests of a subquery. */
 final class CallBinder {
-    private static final List<String> AGGREGATES = List.of("count", "sum", "min", "max", "avg", "first", "last", "array_agg");
-    private static final String QUANTIFIED = "write IN (SELECT ...), or compare with (SELECT MIN(...)) or (SELECT MAX(...))";
+    private static final List<String> AGGREGATES =
+            List.of("count", "sum", "min", "max", "avg", "first", "last", "array_agg");
+    private static final String QUANTIFIED =
+            "write IN (SELECT ...), or compare with (SELECT MIN(...)) or (SELECT MAX(...)); for an array, write ARRAY_CONTAINS";
+    private static final String WINDOWS = "write WINDOW TUMBLING (SIZE 1 HOUR) after FROM, and select window_start";
     private static final String SETS = "write one GROUP BY for each set, with UNION ALL";
     private static final Map<String, String> LACKING = Map.ofEntries(
             Map.entry("ANY", QUANTIFIED),
             Map.entry("SOME", QUANTIFIED),
             Map.entry("ALL", QUANTIFIED),
             Map.entry("ROLLUP", SETS),
+            Map.entry("NOW", "use _time: a query reads no clock, so that a replay gives the same result"),
+            Map.entry("TO_CHAR", "write FORMAT_TIMESTAMP"),
+            Map.entry("LATEST_BY_OFFSET", "write LAST"),
+            Map.entry("TUMBLE", WINDOWS),
+            Map.entry("TUMBLE_START", WINDOWS),
+            Map.entry("HOP", WINDOWS),
             Map.entry("CUBE", SETS),
-            Map.entry("ON", "in place of DISTINCT ON, filter on ROW_NUMBER() in an outer query"),
+            Map.entry("ON", "filter on ROW_NUMBER() in an outer query"),
             Map.entry("UNNEST", "it stands in FROM, as in FROM t, UNNEST(t.items) AS item"));
 
     /** For names that a plugin may give a function. */
@@ -80,21 +90,28 @@ final class CallBinder {
 
     boolean isAggregate(PrimaryContext tree) {
         String name = unquote(tree.getStart()).toLowerCase(Locale.ROOT);
-        return tree.arguments() != null && tree.over() == null && (AGGREGATES.contains(name) || catalog().hasAggregate(name));
+        return tree.arguments() != null
+                && tree.over() == null
+                && (AGGREGATES.contains(name) || catalog().hasAggregate(name));
     }
 
     Call aggregate(PrimaryContext tree) {
         ArgumentsContext arguments = tree.arguments();
-        if (arguments.star == null && (arguments.argument().size() != 1 || arguments.argument(0).getChildCount() > 1)) {
+        if (arguments.star == null
+                && (arguments.argument().size() != 1 || arguments.argument(0).getChildCount() > 1)) {
             throw new QueryException(position(tree), "an aggregate takes one value; put several into STRUCT(...)");
         }
-        Expr value = arguments.star != null ? null : expressions.read(arguments.argument(0).expression(0)).bare();
+        Expr value = arguments.star != null
+                ? null
+                : expressions.read(arguments.argument(0).expression(0)).bare();
         return new Call(
                 unquote(tree.getStart()).toLowerCase(Locale.ROOT),
                 arguments.DISTINCT() != null,
                 value,
                 expressions.order(arguments.order(), expressions::read),
-                tree.callFilter() == null ? null : expressions.read(tree.callFilter().expression()));
+                tree.callFilter() == null
+                        ? null
+                        : expressions.read(tree.callFilter().expression()));
     }
 
     Expr bind(PrimaryContext tree) {
@@ -108,10 +125,15 @@ final class CallBinder {
             return rank(tree, name);
         }
         if (isAggregate(tree)) {
-            throw new QueryException(position, "an aggregate stands in SELECT, HAVING or ORDER BY, and not inside another");
+            throw new QueryException(
+                    position, "an aggregate stands in SELECT, HAVING or ORDER BY, and not inside another");
         }
-        if (!catalog().hasFunction(name) && (LACKING.containsKey(name) || OTHER_AGGREGATES.containsKey(name))) {
-            throw new QueryException(position, "there is no " + name + " here: " + LACKING.getOrDefault(name, "write " + OTHER_AGGREGATES.get(name)));
+        if (!catalog().functions().contains(name)
+                && (LACKING.containsKey(name) || OTHER_AGGREGATES.containsKey(name))) {
+            throw new QueryException(
+                    position,
+                    "there is no " + (name.equals("ON") ? "DISTINCT ON" : name) + " here: "
+                            + LACKING.getOrDefault(name, "write " + OTHER_AGGREGATES.get(name)));
         }
         String start = Expr.quote(name) + "(";
         if (tree.subquery() != null) {
@@ -123,10 +145,18 @@ final class CallBinder {
             };
         }
         ArgumentsContext arguments = tree.arguments();
-        Optional<String> aggregate = catalog().hasFunction(name) ? Optional.empty() : Names.nearest(name, AGGREGATES);
-        if (arguments.star != null || arguments.DISTINCT() != null || arguments.order() != null || tree.callFilter() != null || aggregate.isPresent()) {
+        boolean isLikeAnAggregate = arguments.star != null
+                || arguments.DISTINCT() != null
+                || arguments.order() != null
+                || tree.callFilter() != null;
+        if (isLikeAnAggregate || !catalog().functions().contains(name)) {
+            List<String> names = Stream.concat(
+                            AGGREGATES.stream(), isLikeAnAggregate ? Stream.empty() : catalog().functions().stream())
+                    .toList();
             throw new QueryException(
-                    position, Names.unknown("aggregate", unquote(tree.getStart()), AGGREGATES) + "\nthere are plugins', and: " + String.join(", ", AGGREGATES));
+                    position,
+                    Names.unknown(isLikeAnAggregate ? "aggregate" : "function", unquote(tree.getStart()), names)
+                            + "\nthe aggregates are plugins', and: " + String.join(", ", AGGREGATES));
         }
         List<Expr> parts = new ArrayList<>();
         for (ArgumentContext argument : arguments.argument()) {
@@ -140,15 +170,23 @@ final class CallBinder {
         List<Expr> operands = new ArrayList<>();
         for (ParseTree child : tree.children) {
             if (!(child instanceof ExpressionContext operand)) {
-                String text = child instanceof TypeTextContext type ? Syntax.source(type) : " " + child.getText().toUpperCase(Locale.ROOT) + " ";
+                String text = child instanceof TypeTextContext type
+                        ? Syntax.source(type)
+                        : " " + child.getText().toUpperCase(Locale.ROOT) + " ";
                 words.set(words.size() - 1, words.get(words.size() - 1) + text);
             } else {
-                boolean namesAPart = function.equals("EXTRACT") && operands.isEmpty() && sole(operand, NameContext.class) != null;
-                operands.add(namesAPart ? Expr.word(operand.getText().toUpperCase(Locale.ROOT), position(operand)) : expressions.expression(operand));
+                boolean namesAPart =
+                        function.equals("EXTRACT") && operands.isEmpty() && sole(operand, NameContext.class) != null;
+                operands.add(
+                        namesAPart
+                                ? Expr.word(operand.getText().toUpperCase(Locale.ROOT), position(operand))
+                                : expressions.expression(operand));
                 words.add("");
             }
         }
-        return tree.getChildCount() == 1 ? operands.get(0) : new Expr(Form.CLOSED, words, operands, null, position(tree));
+        return tree.getChildCount() == 1
+                ? operands.get(0)
+                : new Expr(Form.CLOSED, words, operands, null, position(tree));
     }
 
     /** Each gets its name spelt out, since the attribute behind it may be called otherwise. */
@@ -156,7 +194,8 @@ final class CallBinder {
         ExpressionContext first = tree.expression(0);
         Token alias = tree.getChildCount() == 1 ? ExprBinder.starIn(first) : null;
         if (alias != null) {
-            return ExprBinder.each(scope.fieldsOf(alias), field -> named(field.name(), Expr.of(field.column(), position(tree))));
+            return ExprBinder.each(
+                    scope.fieldsOf(alias), field -> named(field.name(), Expr.of(field.column(), position(tree))));
         }
         AccessContext path = sole(first, AccessContext.class);
         NameContext name = sole(first, NameContext.class);
@@ -166,7 +205,10 @@ final class CallBinder {
         if (tree.AS() != null && tree.typeText().getChildCount() == 1) {
             return List.of(named(unquote(tree.getStop()), expressions.expression(first)));
         }
-        if (tree.getChildCount() == 1 && path != null && path.primary().name() != null && path.primary().STRING() == null) {
+        if (tree.getChildCount() == 1
+                && path != null
+                && path.primary().name() != null
+                && path.primary().STRING() == null) {
             return List.of(named(expressions.nameOf(path), expressions.expression(first)));
         }
         throw new QueryException(position(tree), "a field of a STRUCT needs a name; write value AS name");
@@ -180,7 +222,8 @@ final class CallBinder {
         int position = position(tree);
         if (!name.equals("ROW_NUMBER") || tree.arguments().getChildCount() > 2 || tree.callFilter() != null) {
             throw new QueryException(
-                    position, "only ROW_NUMBER() takes OVER; for anything else, join to a query with GROUP BY, or write a subquery");
+                    position,
+                    "only ROW_NUMBER() takes OVER; for anything else, join to a query with GROUP BY, or write a subquery");
         }
         if (!allowsRanks || (window != null && (hasRanked || window.givesUpdates()))) {
             throw new QueryException(
@@ -197,13 +240,17 @@ final class CallBinder {
         allowsRanks = true;
         if (window != null) {
             List<Column> bounds = List.of(window.start(), window.end());
-            by.removeIf(part -> bounds.stream().anyMatch(bound -> bound.equals(part.bare().column())));
+            by.removeIf(part ->
+                    bounds.stream().anyMatch(bound -> bound.equals(part.bare().column())));
         }
         if (scope.around.correlation() != null) {
             by.addAll(scope.around.correlation().keysIn(scope.rows()));
         }
         Column rank = new Column(scope.around.alias(), "place");
-        scope.setRows(new Ranking(scope.rows(), new Ranking.Race(by, order, rank, window, scope.around.alias(), position), Long.MAX_VALUE));
+        scope.setRows(new Ranking(
+                scope.rows(),
+                new Ranking.Race(by, order, rank, window, scope.around.alias(), position),
+                Long.MAX_VALUE));
         return Expr.of(rank, position);
     }
 

@@ -1,18 +1,19 @@
 package dev.stagecraft.internal.sql.binding;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.List;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+
+import dev.stagecraft.internal.sql.algebra.Expr;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.NegationContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PredicateContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a {@code WHERE}, a {@code HAVING} or an inner join's {@code ON} to a scope's rows. Its parts without subqueries go
@@ -83,12 +84,18 @@ final class Conditions {
         PredicateContext predicate = test.predicate();
         boolean isNegated = test.NOT().size() % 2 == 1;
         PrimaryContext primary = sole(predicate, PrimaryContext.class);
-        if (primary != null && primary.subquery() != null && primary.name() != null && upperCase(primary.getStart()).equals("EXISTS")) {
+        if (primary != null
+                && primary.subquery() != null
+                && primary.name() != null
+                && upperCase(primary.getStart()).equals("EXISTS")) {
             new Subquery(scope, primary.subquery()).filter(null, isNegated);
             return true;
         }
         // NOT IN has to look for nulls too.
-        if (predicate.inList() != null && predicate.inList().subquery() != null && !isNegated && predicate.NOT() == null) {
+        if (predicate.inList() != null
+                && predicate.inList().subquery() != null
+                && !isNegated
+                && predicate.NOT() == null) {
             new Subquery(scope, predicate.inList().subquery()).filter(expressions.read(predicate.joined()), false);
             return true;
         }

@@ -1,25 +1,25 @@
 package dev.stagecraft.internal.sql.binding;
-import java.util.Map;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.sql.algebra.Aggregation;
-import java.util.function.UnaryOperator;
-import dev.stagecraft.internal.sql.algebra.SharedRows;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.algebra.Aggregation;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Equality;
 import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
 import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Join;
 import dev.stagecraft.internal.sql.algebra.Order;
 import dev.stagecraft.internal.sql.algebra.Rows;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
-import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.algebra.SharedRows;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What ties a subquery to its outer row: the conditions that read both, which become those of a join.
@@ -60,7 +60,8 @@ final class Correlation {
         }
         SharedRows.Original shared = new SharedRows.Original(outer.rows());
         outer.setRows(shared.itself());
-        again.domain = Aggregation.of(shared.itself(), new Aggregation.Groups(keys, Map.of(), null, "outer-" + alias, position));
+        again.domain = Aggregation.of(
+                shared.itself(), new Aggregation.Groups(keys, Map.of(), null, "outer-" + alias, position));
         return again;
     }
 
@@ -82,8 +83,28 @@ final class Correlation {
         ties.add(condition);
     }
 
+    /** An outer row for which {@code CASE} does not evaluate the subquery matches nothing, and its key cannot fail. */
     List<Expr> ties() {
-        return ties;
+        if (outer.guard == null) {
+            return ties;
+        }
+        Expr guard = outer.lens.apply(outer.guard.get());
+        List<Expr> guarded = new ArrayList<>();
+        boolean isExcluded = false;
+        for (Expr tie : ties) {
+            Equality equality = Equality.in(tie, outer.rows()::has);
+            if (equality == null || equality.nullsMatch()) {
+                guarded.add(tie);
+            } else {
+                Expr key = Expr.of(Form.CLOSED, "CASE WHEN ? THEN ? END", guard, equality.left());
+                guarded.add(Expr.of(Form.COMPARISON, "? = ?", key, equality.right()));
+                isExcluded = true;
+            }
+        }
+        if (!isExcluded) {
+            guarded.add(0, guard);
+        }
+        return guarded;
     }
 
     /** Called once the subquery has its {@code FROM} and the plain part of its {@code WHERE}. */
@@ -93,8 +114,11 @@ final class Correlation {
         }
         Rows joined = Join.of(rows, domain, new Join.Way(Join.Type.INNER, "outer-" + alias, position), ties);
         ties = new ArrayList<>();
-        copies.forEach((column, copy) -> ties.add(
-                Expr.of(Form.COMPARISON, "? " + Equality.NULL_SAFE + " ?", Expr.of(column, position), Expr.of(copy, position))));
+        copies.forEach((column, copy) -> ties.add(Expr.of(
+                Form.COMPARISON,
+                "? " + Equality.NULL_SAFE + " ?",
+                Expr.of(column, position),
+                Expr.of(copy, position))));
         return joined;
     }
 

@@ -1,17 +1,18 @@
 package dev.stagecraft.internal.sql.binding;
-import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import dev.stagecraft.internal.sql.algebra.SharedRows;
-import java.util.List;
 
-import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.OverContext;
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Field;
+import dev.stagecraft.internal.sql.algebra.SharedRows;
+import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.OverContext;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One query of a {@code WITH}. Where it is read once, it is part of its reader, whose conditions can then move into it. */
 final class Definition {
@@ -25,7 +26,8 @@ final class Definition {
         this.tree = tree;
         this.around = around;
         // Each reader of a ROW_NUMBER() bounds it in its own way.
-        this.isShared = readers > 1 && QuerySyntax.find(tree, OverContext.class, true).isEmpty();
+        this.isShared =
+                readers > 1 && QuerySyntax.find(tree, OverContext.class, true).isEmpty();
     }
 
     Selection read(String alias) {

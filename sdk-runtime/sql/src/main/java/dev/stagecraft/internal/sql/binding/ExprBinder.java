@@ -1,14 +1,15 @@
 package dev.stagecraft.internal.sql.binding;
-import org.antlr.v4.runtime.Token;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.function.BiConsumer;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
-import dev.stagecraft.internal.expressions.terms.Limits;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+
+import dev.stagecraft.internal.expressions.terms.Limits;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import dev.stagecraft.internal.sql.algebra.Order;
+import dev.stagecraft.internal.sql.steps.QueryException;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessorContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.BracketsContext;
@@ -26,14 +27,15 @@ import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ProductContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SignedContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SumContext;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import dev.stagecraft.internal.sql.algebra.Order;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves the names in expressions; there is one method for each rule of the grammar. */
 final class ExprBinder {
@@ -64,25 +66,35 @@ final class ExprBinder {
                 : each(tree.term(), term -> {
                     String nulls = term.nulls == null ? term.DESC() != null ? "FIRST" : "LAST" : upperCase(term.nulls);
                     if (!nulls.equals("FIRST") && !nulls.equals("LAST")) {
-                        throw new QueryException(position(term.nulls), "expected FIRST or LAST, found " + term.nulls.getText());
+                        throw new QueryException(
+                                position(term.nulls), "expected FIRST or LAST, found " + term.nulls.getText());
                     }
-                    return new Order(reader.apply(term.expression()).bare(), term.DESC() != null, nulls.equals("FIRST"));
+                    return new Order(
+                            reader.apply(term.expression()).bare(), term.DESC() != null, nulls.equals("FIRST"));
                 });
     }
 
     /** The alias, where the tree is {@code alias.*}; otherwise null. */
     static @Nullable Token starIn(ExpressionContext tree) {
         AccessContext access = sole(tree, AccessContext.class);
-        return access != null && isName(access.primary()) && access.accessor().size() == 1 && access.accessor(0).star != null
+        return access != null
+                        && isName(access.primary())
+                        && access.accessor().size() == 1
+                        && access.accessor(0).star != null
                 ? access.getStart()
                 : null;
     }
 
     /** What a path or a call is called where nothing else names it. It starts with a name. */
     String nameOf(AccessContext tree) {
-        List<Token> words = tree.accessor().stream().filter(accessor -> accessor.word() != null).map(AccessorContext::getStop).toList();
+        List<Token> words = tree.accessor().stream()
+                .filter(accessor -> accessor.word() != null)
+                .map(AccessorContext::getStop)
+                .toList();
         if (!isName(tree.primary()) || constructsArray(tree)) {
-            return words.isEmpty() ? unquote(tree.getStart()).toLowerCase(Locale.ROOT) : unquote(words.get(words.size() - 1));
+            return words.isEmpty()
+                    ? unquote(tree.getStart()).toLowerCase(Locale.ROOT)
+                    : unquote(words.get(words.size() - 1));
         }
         Scope.Match match = resolve(tree);
         return words.size() < match.names() ? match.spelling() : unquote(words.get(words.size() - 1));
@@ -101,14 +113,19 @@ final class ExprBinder {
         Expr operand = predicate(tree.predicate());
         // Each NOT also checks that its operand is a condition.
         int count = tree.NOT().isEmpty() ? 0 : 2 - tree.NOT().size() % 2;
-        return count == 0 ? operand : Expr.joining(Form.OTHER, "NOT ".repeat(count), "", "", List.of(operand), position(tree));
+        return count == 0
+                ? operand
+                : Expr.joining(Form.OTHER, "NOT ".repeat(count), "", "", List.of(operand), position(tree));
     }
 
     private Expr predicate(PredicateContext tree) {
         Expr subject = joined(tree.joined());
         String not = tree.NOT() == null ? " " : " NOT ";
         if (tree.comparison() != null) {
-            return chain(Form.COMPARISON, " " + tree.comparison().operator.getText() + " ", List.of(subject, joined(tree.comparison().joined())));
+            return chain(
+                    Form.COMPARISON,
+                    " " + tree.comparison().operator.getText() + " ",
+                    List.of(subject, joined(tree.comparison().joined())));
         }
         if (tree.nullTest() != null) {
             NullTestContext test = tree.nullTest();
@@ -121,13 +138,21 @@ final class ExprBinder {
             return of(
                     tree.NOT() == null ? Form.BETWEEN : Form.OTHER,
                     List.of("", not + "BETWEEN ", " AND ", ""),
-                    List.of(subject, joined(tree.between().joined(0)), joined(tree.between().joined(1))));
+                    List.of(
+                            subject,
+                            joined(tree.between().joined(0)),
+                            joined(tree.between().joined(1))));
         }
         if (tree.like() != null) {
             LikeContext like = tree.like();
             return of(
                     Form.OTHER,
-                    List.of("", not + upperCase(like.getStart()) + " ", like.STRING() == null ? "" : " ESCAPE " + like.STRING().getText()),
+                    List.of(
+                            "",
+                            not + upperCase(like.getStart()) + " ",
+                            like.STRING() == null
+                                    ? ""
+                                    : " ESCAPE " + like.STRING().getText()),
                     List.of(subject, joined(like.joined())));
         }
         if (tree.inList() == null) {
@@ -137,7 +162,13 @@ final class ExprBinder {
             Expr found = new Subquery(scope, tree.inList().subquery()).contains(scope.lens.apply(subject));
             return tree.NOT() == null ? found : Expr.of(Form.OTHER, "NOT ?", found);
         }
-        Expr list = Expr.joining(Form.CLOSED, "(", ", ", ")", each(tree.inList().expression(), this::expression), position(tree.inList()));
+        Expr list = Expr.joining(
+                Form.CLOSED,
+                "(",
+                ", ",
+                ")",
+                each(tree.inList().expression(), this::expression),
+                position(tree.inList()));
         return chain(Form.OTHER, not + "IN ", List.of(subject, list));
     }
 
@@ -155,8 +186,11 @@ final class ExprBinder {
 
     private Expr signed(SignedContext tree) {
         Expr operand = access(tree.access());
-        String sign = tree.signs.stream().filter(each -> each.getText().equals("-")).count() % 2 == 1 ? "-" : "+";
-        return tree.signs.isEmpty() ? operand : Expr.joining(Form.OTHER, sign, "", "", List.of(operand), position(tree));
+        String sign =
+                tree.signs.stream().filter(each -> each.getText().equals("-")).count() % 2 == 1 ? "-" : "+";
+        return tree.signs.isEmpty()
+                ? operand
+                : Expr.joining(Form.OTHER, sign, "", "", List.of(operand), position(tree));
     }
 
     private Expr access(AccessContext tree) {
@@ -178,10 +212,13 @@ final class ExprBinder {
         });
         for (AccessorContext accessor : accessors.subList(used, accessors.size())) {
             if (accessor.star != null) {
-                throw new QueryException(position(accessor.star), "alias.* stands only on its own in SELECT, or in STRUCT(...)");
+                throw new QueryException(
+                        position(accessor.star), "alias.* stands only on its own in SELECT, or in STRUCT(...)");
             }
             // A number's dot would be read as its own.
-            Expr owner = value.asWord().isEmpty() ? value : Expr.joining(Form.PARENTHESES, "(", "", ")", List.of(value), value.position());
+            Expr owner = value.asWord().isEmpty()
+                    ? value
+                    : Expr.joining(Form.PARENTHESES, "(", "", ")", List.of(value), value.position());
             value = accessor.word() != null
                     ? of(Form.CLOSED, List.of("", "." + Expr.quote(unquote(accessor.getStop()))), List.of(owner))
                     : chain(Form.CLOSED, "", List.of(owner, array(accessor.brackets())));
@@ -191,7 +228,8 @@ final class ExprBinder {
 
     private Scope.Match resolve(AccessContext tree) {
         AccessorContext next = tree.accessor(0);
-        boolean isQualified = next != null && next.word() != null && next.getStart().getText().equals(".");
+        boolean isQualified =
+                next != null && next.word() != null && next.getStart().getText().equals(".");
         return scope.resolve(tree.getStart(), isQualified ? next.getStop() : null);
     }
 
@@ -227,7 +265,9 @@ final class ExprBinder {
         return tree.STRING() == null
                 ? calls.bind(tree)
                 : Expr.word(
-                        upperCase(tree.getStart()) + " " + tree.STRING().getText() + (tree.unit == null ? "" : " " + upperCase(tree.unit)), position);
+                        upperCase(tree.getStart()) + " " + tree.STRING().getText()
+                                + (tree.unit == null ? "" : " " + upperCase(tree.unit)),
+                        position);
     }
 
     private Expr array(BracketsContext tree) {
@@ -235,24 +275,51 @@ final class ExprBinder {
     }
 
     private Expr choice(ChoiceContext tree) {
-        List<String> words = new ArrayList<>();
-        List<Expr> operands = new ArrayList<>();
-        BiConsumer<String, ExpressionContext> add = (word, operand) -> {
-            words.add((words.isEmpty() ? "CASE" : "") + word + " ");
-            operands.add(expression(operand));
-        };
-        if (tree.subject != null) {
-            add.accept("", tree.subject);
-        }
+        Supplier<Expr> outerGuard = scope.guard;
+        Expr subject = tree.subject == null ? null : expression(tree.subject);
+        List<Expr> tests = new ArrayList<>();
+        List<Expr> results = new ArrayList<>();
         for (BranchContext branch : tree.branch()) {
-            add.accept(" WHEN", branch.expression(0));
-            add.accept(" THEN", branch.expression(1));
+            scope.guard = tests.isEmpty() ? outerGuard : () -> reaches(outerGuard, subject, tests, tests.size());
+            tests.add(expression(branch.expression(0)));
+            scope.guard = () -> reaches(outerGuard, subject, tests, tests.size() - 1);
+            results.add(expression(branch.expression(1)));
         }
         if (tree.otherwise != null) {
-            add.accept(" ELSE", tree.otherwise);
+            scope.guard = () -> reaches(outerGuard, subject, tests, tests.size());
+            results.add(expression(tree.otherwise));
+        }
+        scope.guard = outerGuard;
+        return choice(subject, tests, results, position(tree));
+    }
+
+    /** Whether the result of this number is the one that counts. */
+    private static Expr reaches(
+            @Nullable Supplier<Expr> outerGuard, @Nullable Expr subject, List<Expr> tests, int result) {
+        int position = tests.get(0).position();
+        Expr own = choice(
+                subject,
+                tests,
+                IntStream.rangeClosed(0, tests.size())
+                        .mapToObj(i -> Expr.word(i == result ? "TRUE" : "FALSE", position))
+                        .toList(),
+                position);
+        return outerGuard == null ? own : Expr.of(Form.CLOSED, "CASE WHEN ? THEN ? END", outerGuard.get(), own);
+    }
+
+    /** @param results one for each test, and perhaps one for {@code ELSE} */
+    private static Expr choice(@Nullable Expr subject, List<Expr> tests, List<Expr> results, int position) {
+        List<String> words = new ArrayList<>(subject == null ? List.of() : List.of("CASE "));
+        List<Expr> operands = new ArrayList<>(subject == null ? List.of() : List.of(subject));
+        for (int i = 0; i < results.size(); i++) {
+            words.addAll(
+                    i == tests.size()
+                            ? List.of(" ELSE ")
+                            : List.of(words.isEmpty() ? "CASE WHEN " : " WHEN ", " THEN "));
+            operands.addAll(i == tests.size() ? List.of(results.get(i)) : List.of(tests.get(i), results.get(i)));
         }
         words.add(" END");
-        return new Expr(Form.CLOSED, words, operands, null, position(tree));
+        return new Expr(Form.CLOSED, words, operands, null, position);
     }
 
     private static Expr of(Form form, List<String> words, List<Expr> operands) {
@@ -260,7 +327,9 @@ final class ExprBinder {
     }
 
     private static Expr chain(Form form, String operator, List<Expr> operands) {
-        return operands.size() == 1 ? operands.get(0) : Expr.joining(form, "", operator, "", operands, operands.get(0).position());
+        return operands.size() == 1
+                ? operands.get(0)
+                : Expr.joining(form, "", operator, "", operands, operands.get(0).position());
     }
 
     private static Expr chain(Form form, List<Token> operators, List<Expr> operands) {

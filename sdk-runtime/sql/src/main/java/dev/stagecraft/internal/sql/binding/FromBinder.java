@@ -1,15 +1,21 @@
 package dev.stagecraft.internal.sql.binding;
-import java.util.Map;
-import dev.stagecraft.api.internal.names.Names;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import dev.stagecraft.internal.sql.algebra.Unnesting;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.sql.algebra.Column;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import dev.stagecraft.internal.sql.algebra.Field;
+import dev.stagecraft.internal.sql.algebra.Join;
+import dev.stagecraft.internal.sql.algebra.Projection;
+import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.algebra.Scan;
+import dev.stagecraft.internal.sql.algebra.Unnesting;
+import dev.stagecraft.internal.sql.steps.QueryException;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ColumnNamesContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.JoinContext;
@@ -17,18 +23,13 @@ import dev.stagecraft.internal.sql.syntax.QueryParser.NameContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ParameterContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.RelationContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
-import dev.stagecraft.internal.sql.algebra.Column;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import dev.stagecraft.internal.sql.algebra.Field;
-import dev.stagecraft.internal.sql.algebra.Join;
-import dev.stagecraft.internal.sql.algebra.Rows;
-import dev.stagecraft.internal.sql.algebra.Scan;
-import dev.stagecraft.internal.sql.algebra.Projection;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a {@code FROM}: it gives a scope its items, and their joined rows. */
 final class FromBinder {
@@ -50,7 +51,9 @@ final class FromBinder {
     }
 
     static String aliasOf(FactorContext tree) {
-        return tree.alias() != null ? unquote(tree.alias().getStop()) : tree.source() != null ? stepName(tree.source()) : "subquery";
+        return tree.alias() != null
+                ? unquote(tree.alias().getStop())
+                : tree.source() != null ? stepName(tree.source()) : "subquery";
     }
 
     /** @param names for the first so many */
@@ -58,9 +61,12 @@ final class FromBinder {
         List<Field> renamed = new ArrayList<>(fields);
         for (int i = 0; names != null && i < names.name().size(); i++) {
             if (i == fields.size()) {
-                throw new QueryException(position(names.name(i)), "there are more names than the " + fields.size() + " columns");
+                throw new QueryException(
+                        position(names.name(i)), "there are more names than the " + fields.size() + " columns");
             }
-            renamed.set(i, new Field(unquote(names.name(i).getStart()), fields.get(i).column(), position(names.name(i))));
+            renamed.set(
+                    i,
+                    new Field(unquote(names.name(i).getStart()), fields.get(i).column(), position(names.name(i))));
         }
         return renamed;
     }
@@ -68,13 +74,17 @@ final class FromBinder {
     private void relation(RelationContext tree) {
         if (isUnnest(tree.factor())) {
             throw new QueryException(
-                    position(tree), "UNNEST follows the rows that hold the array, as in FROM t, UNNEST(t.items) AS item");
+                    position(tree),
+                    "UNNEST follows the rows that hold the array, as in FROM t, UNNEST(t.items) AS item");
         }
         scope.setRows(factor(tree.factor(), scope.visible));
-        boolean keepsLeftRows = tree.join().stream().map(FromBinder::typeOf).allMatch(type -> type == Join.Type.INNER || type == Join.Type.LEFT);
+        boolean keepsLeftRows = tree.join().stream()
+                .map(FromBinder::typeOf)
+                .allMatch(type -> type == Join.Type.INNER || type == Join.Type.LEFT);
         for (JoinContext join : tree.join()) {
             if (join.JOIN() == null && !keepsLeftRows) {
-                throw new QueryException(position(join), "beside a RIGHT or FULL join, write CROSS JOIN in place of the comma");
+                throw new QueryException(
+                        position(join), "beside a RIGHT or FULL join, write CROSS JOIN in place of the comma");
             }
             if (isUnnest(join.factor())) {
                 unnest(join);
@@ -92,7 +102,8 @@ final class FromBinder {
         int position = position(tree);
         boolean isCross = tree.JOIN() == null || tree.CROSS() != null;
         if (isCross != (tree.expression() == null && tree.columnNames() == null)) {
-            throw new QueryException(position, isCross ? "a CROSS JOIN takes no condition" : "this join needs ON or USING");
+            throw new QueryException(
+                    position, isCross ? "a CROSS JOIN takes no condition" : "this join needs ON or USING");
         }
         Rows left = scope.rows();
         List<Field> added = new ArrayList<>();
@@ -112,7 +123,9 @@ final class FromBinder {
             return;
         }
         List<SubqueryContext> subqueries = QuerySyntax.find(tree.expression(), SubqueryContext.class, false);
- if (!subqueries.isEmpty()) { throw new QueryException(position(subqueries.get(0)), "an outer join's ON takes no subquery; move it into a query in FROM");
+        if (!subqueries.isEmpty()) {
+            throw new QueryException(
+                    position(subqueries.get(0)), "an outer join's ON takes no subquery; move it into a query in FROM");
         }
         scope.setRows(Join.of(left, right, way, List.of(new ExprBinder(scope).read(tree.expression()))));
     }
@@ -146,7 +159,10 @@ final class FromBinder {
             throw new QueryException(
                     position(name),
                     "USING needs a column of both sides, and one has "
-                            + Names.unknown("column", unquote(name.getStart()), fields.stream().map(Field::name).toList()));
+                            + Names.unknown(
+                                    "column",
+                                    unquote(name.getStart()),
+                                    fields.stream().map(Field::name).toList()));
         }
         fields.remove(field);
         return field;
@@ -163,7 +179,9 @@ final class FromBinder {
         List<ParameterContext> parameters = factor.call().parameter();
         List<String> names = factor.columnNames() == null
                 ? List.of(aliasOf(factor))
-                : factor.columnNames().name().stream().map(name -> unquote(name.getStart())).toList();
+                : factor.columnNames().name().stream()
+                        .map(name -> unquote(name.getStart()))
+                        .toList();
         boolean counts = factor.ordinality != null;
         int values = names.size() - (counts && names.size() > 1 ? 1 : 0);
         if (parameters.size() != 1
@@ -172,21 +190,32 @@ final class FromBinder {
                 || values > 2
                 || (counts && !upperCase(factor.ordinality).equals("ORDINALITY"))) {
             throw new QueryException(
-                    position, "expected UNNEST(array) [WITH ORDINALITY] AS alias(element[, number]), or for a map alias(key, value)");
+                    position,
+                    "expected UNNEST(array) [WITH ORDINALITY] AS alias(element[, number]), or for a map alias(key, value)");
         }
         Join.Type type = typeOf(tree);
-        boolean isOnTrue = tree.expression() == null || tree.expression().getText().equalsIgnoreCase("TRUE");
-        if (tree.columnNames() != null || tree.within() != null || (type != Join.Type.INNER && !(type == Join.Type.LEFT && isOnTrue))) {
-            throw new QueryException(position(tree), "UNNEST is joined by a comma, by JOIN, or by LEFT JOIN ... ON TRUE");
+        boolean isOnTrue =
+                tree.expression() == null || tree.expression().getText().equalsIgnoreCase("TRUE");
+        if (tree.columnNames() != null
+                || tree.within() != null
+                || (type != Join.Type.INNER && !(type == Join.Type.LEFT && isOnTrue))) {
+            throw new QueryException(
+                    position(tree), "UNNEST is joined by a comma, by JOIN, or by LEFT JOIN ... ON TRUE");
         }
         String alias = aliasOf(factor);
         List<Field> fields = new ArrayList<>();
-        Stream.concat(names.stream(), Stream.of("ordinality")).limit(values + 1L).forEach(name -> fields.add(new Field(name, new Column(alias, name), position)));
+        Stream.concat(names.stream(), Stream.of("ordinality"))
+                .limit(values + 1L)
+                .forEach(name -> fields.add(new Field(name, new Column(alias, name), position)));
         Expr array = new ExprBinder(scope).read(parameters.get(0).expression());
         scope.setRows(new Unnesting(
                 scope.rows(),
                 new Unnesting.Elements(
-                        array, fields.get(values - 1).column(), values == 2 ? fields.get(0).column() : null, fields.get(values).column(), type == Join.Type.LEFT)));
+                        array,
+                        fields.get(values - 1).column(),
+                        values == 2 ? fields.get(0).column() : null,
+                        fields.get(values).column(),
+                        type == Join.Type.LEFT)));
         List<Field> given = fields.subList(0, counts ? values + 1 : values);
         scope.add(new Scope.Item(alias, given, List.of(), List.of()), position);
         scope.visible.addAll(given);
@@ -201,11 +230,14 @@ final class FromBinder {
         around.queries().countPart(position);
         if (tree.LATERAL() != null || tree.ordinality != null) {
             throw new QueryException(
-                    position, "only UNNEST takes LATERAL or WITH ORDINALITY; write a subquery in SELECT, or UNNEST(ARRAY(SELECT ...))");
+                    position,
+                    "only UNNEST takes LATERAL or WITH ORDINALITY; write a subquery in SELECT, or UNNEST(ARRAY(SELECT ...))");
         }
         if (tree.relation() != null) {
+
             if (tree.alias() != null) {
-                throw new QueryException(position(tree.alias()), "joins in parentheses take no alias; write (SELECT ...) around them");
+                throw new QueryException(
+                        position(tree.alias()), "joins in parentheses take no alias; write (SELECT ...) around them");
             }
             Scope inner = new Scope(around.inner(around.alias()));
             new FromBinder(inner).relation(tree.relation());
@@ -217,12 +249,15 @@ final class FromBinder {
         Selection selection = tree.subquery() != null
                 ? around.queries().table(tree.subquery().query(), around.inner(alias))
                 : tree.call() != null
-                        ? Sources.scan(new StageCall(tree, around).emit(), alias, position)
+                        ? Sources.scan(new StageCall(tree, around).emit(), alias, around, position)
                         : Sources.read(stepName(tree.source()), alias, around, position);
         List<Field> fields = renamed(selection.fields(), tree.columnNames());
         List<Field> metadata = new ArrayList<>();
         Rows rows = Scope.withMetadata(selection.rows(), alias, metadata, position);
-        scope.add(new Scope.Item(alias, fields, metadata, selection.rows() instanceof Scan scan ? scan.rowKey() : List.of()), position);
+        scope.add(
+                new Scope.Item(
+                        alias, fields, metadata, selection.rows() instanceof Scan scan ? scan.rowKey() : List.of()),
+                position);
         visible.addAll(fields);
         return rows;
     }

@@ -1,20 +1,21 @@
 package dev.stagecraft.internal.sql.binding;
-import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.sql.algebra.Aggregation;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.internal.sql.algebra.Aggregation;
 import dev.stagecraft.internal.sql.algebra.Call;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
 import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.Window;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the keys and aggregates of a grouping, and then reads expressions over the groups in place of their rows. */
 final class Groups {
@@ -56,9 +57,12 @@ final class Groups {
     }
 
     private Column columnOf(Call call) {
-        Column argument = call.argument() == null ? null : call.argument().bare().column();
+        Column argument =
+                call.argument() == null ? null : call.argument().bare().column();
         return calls.computeIfAbsent(
-                call, unused -> new Column(scope.around.alias(), call.name() + (argument == null ? "" : "_" + argument.name())));
+                call,
+                unused -> new Column(
+                        scope.around.alias(), call.name() + (argument == null ? "" : "_" + argument.name())));
     }
 
     /** Makes groups of the scope's rows. */
@@ -66,19 +70,25 @@ final class Groups {
         Rows rows = scope.rows();
         input = rows;
         for (Scope.Item item : scope.items) {
-            if (!item.rowKey().isEmpty() && item.rowKey().stream().allMatch(part -> keys.containsKey(Expr.of(part, position)))) {
+            if (!item.rowKey().isEmpty()
+                    && item.rowKey().stream().allMatch(part -> keys.containsKey(Expr.of(part, position)))) {
                 item.fields().stream()
                         .map(Field::column)
                         .filter(rows::has)
-                        .forEach(column -> determined.put(column, columnOf(Call.of("first", Expr.of(column, position)))));
+                        .forEach(column ->
+                                determined.put(column, columnOf(Call.of("first", Expr.of(column, position)))));
             }
         }
         Correlation correlation = scope.around.correlation();
         if (correlation != null) {
-            correlation.keysIn(rows).forEach(key -> addKey(key, key.column() == null ? "key" : key.column().name()));
+            correlation
+                    .keysIn(rows)
+                    .forEach(key -> addKey(
+                            key, key.column() == null ? "key" : key.column().name()));
             correlation.regroup(this::read);
         }
-        scope.setRows(Aggregation.of(rows, new Aggregation.Groups(inverse(keys), inverse(calls), window, scope.around.alias(), position)));
+        scope.setRows(Aggregation.of(
+                rows, new Aggregation.Groups(inverse(keys), inverse(calls), window, scope.around.alias(), position)));
     }
 
     /** For totals that are joined to outer rows. Their keys only tie them to those, and are null where there are no totals. */

@@ -1,31 +1,32 @@
 package dev.stagecraft.internal.sql.binding;
+
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
 import static java.util.Objects.requireNonNullElse;
-import org.antlr.v4.runtime.Token;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.ArrayList;
-import dev.stagecraft.internal.sql.algebra.Emitter;
-import java.util.Locale;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.stagecraft.internal.sql.syntax.QueryParser.ArmContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.SourceContext;
 import dev.stagecraft.internal.sql.algebra.Column;
+import dev.stagecraft.internal.sql.algebra.Emitter;
 import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.Union;
 import dev.stagecraft.internal.sql.steps.Catalog;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.QueryParser.ArmContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SourceContext;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
 
 /** Binds whole queries: their {@code WITH}, {@code UNION}, {@code ORDER BY} and {@code LIMIT}. */
 public final class QueryBinder {
@@ -52,7 +53,9 @@ public final class QueryBinder {
     void countPart(int position) {
         if (++parts > MOST_PARTS) {
             throw new QueryException(
-                    position, "the query has more than " + MOST_PARTS + " inputs, subqueries and ranks in all; split it into several");
+                    position,
+                    "the query has more than " + MOST_PARTS
+                            + " inputs, subqueries and ranks in all; split it into several");
         }
     }
 
@@ -84,7 +87,12 @@ public final class QueryBinder {
                 : SelectBinder.ordered(unite(tree, around.inner(around.alias())), tree.order(), around);
         return tree.limit == null
                 ? selection
-                : new Selection(selection.rows(), selection.fields(), selection.order(), limitOf(tree.limit), selection.exists());
+                : new Selection(
+                        selection.rows(),
+                        selection.fields(),
+                        selection.order(),
+                        limitOf(tree.limit),
+                        selection.exists());
     }
 
     private static long limitOf(Token limit) {
@@ -111,7 +119,9 @@ public final class QueryBinder {
                 throw new QueryException(position(definition), "WITH defines more than " + MOST_PARTS + " queries");
             }
             around = around.with(
-                    name, new Definition(definition, around.inner(name), readers.getOrDefault(name.toLowerCase(Locale.ROOT), 0L)));
+                    name,
+                    new Definition(
+                            definition, around.inner(name), readers.getOrDefault(name.toLowerCase(Locale.ROOT), 0L)));
         }
         return around;
     }
@@ -124,18 +134,22 @@ public final class QueryBinder {
             if (part.fields().size() != columns) {
                 throw new QueryException(
                         position(tree.arm(i + 1)),
-                        "expected %s columns, as before the UNION, found %s".formatted(columns, part.fields().size()));
+                        "expected %s columns, as before the UNION, found %s"
+                                .formatted(columns, part.fields().size()));
             }
             parts.add(part);
             if (tree.union(i).ALL() == null) {
-                parts = new ArrayList<>(List.of(Groups.distinct(union(parts, position(tree.union(i))), around, position(tree.union(i)))));
+                parts = new ArrayList<>(List.of(
+                        Groups.distinct(union(parts, position(tree.union(i))), around, position(tree.union(i)))));
             }
         }
         return parts.size() == 1 ? parts.get(0) : union(parts, position(tree.union(0)));
     }
 
     private Selection arm(ArmContext tree, Surroundings around) {
-        return tree.select() != null ? new SelectBinder(tree.select(), null, around).bind() : table(tree.subquery().query(), around);
+        return tree.select() != null
+                ? new SelectBinder(tree.select(), null, around).bind()
+                : table(tree.subquery().query(), around);
     }
 
     private static Selection union(List<Selection> parts, int position) {
@@ -143,7 +157,11 @@ public final class QueryBinder {
         List<Field> fields = new ArrayList<>();
         for (Field field : parts.get(0).fields()) {
             Column column = new Column("", field.name());
-            columns.put(column, parts.stream().map(part -> part.fields().get(fields.size()).column()).toList());
+            columns.put(
+                    column,
+                    parts.stream()
+                            .map(part -> part.fields().get(fields.size()).column())
+                            .toList());
             fields.add(field.with(column));
         }
         return new Selection(Union.of(parts.stream().map(Selection::rows).toList(), columns, position), fields);

@@ -1,27 +1,29 @@
 package dev.stagecraft.internal.sql.binding;
+
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import org.antlr.v4.runtime.Token;
-import java.util.Map;
-import dev.stagecraft.api.internal.names.Names;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.function.UnaryOperator;
-import java.util.IdentityHashMap;
-import java.util.Locale;
-import org.antlr.v4.runtime.tree.ParseTree;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Expr;
 import dev.stagecraft.internal.sql.algebra.Field;
-import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.Projection;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.steps.QueryException;
 import dev.stagecraft.internal.sql.syntax.QueryLexer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.jspecify.annotations.Nullable;
 
 /** The names that the expressions of one {@code SELECT} can read, and its rows so far. */
 final class Scope {
@@ -47,10 +49,14 @@ final class Scope {
     final List<Field> bounds = new ArrayList<>();
 
     /** Calls of aggregates, and expressions that are groups' keys. */
-    final Map<ParseTree, Expr> known = new IdentityHashMap<>();
+    final Map<ParseTree, Expr> known = new HashMap<>();
 
     /** Turns an expression over the rows of {@code FROM} into one over the present rows, which may be groups. */
     UnaryOperator<Expr> lens = UnaryOperator.identity();
+
+    /** Within a branch of {@code CASE}, gives the condition under which it is evaluated. */
+    @Nullable
+    Supplier<Expr> guard;
 
     private @Nullable Rows rows;
 
@@ -84,8 +90,12 @@ final class Scope {
         items.add(item);
     }
 
-    @Nullable Item itemCalled(String alias) {
-        return items.stream().filter(item -> item.alias.equalsIgnoreCase(alias)).findFirst().orElse(null);
+    @Nullable
+    Item itemCalled(String alias) {
+        return items.stream()
+                .filter(item -> item.alias.equalsIgnoreCase(alias))
+                .findFirst()
+                .orElse(null);
     }
 
     /** The fields of {@code alias.*}. */
@@ -117,11 +127,18 @@ final class Scope {
                                 ? "say whose it is, as in a." + name
                                 : name.toLowerCase(Locale.ROOT).startsWith("window_")
                                         ? "a window's bounds are known only after it has grouped"
-                                        : "there are: " + String.join(", ", names.stream().distinct().toList());
-        throw new QueryException(position(first), Names.unknown(second == null ? "column" : "alias", name, names) + "\n" + hint);
+                                        : "there are: "
+                                                + String.join(
+                                                        ", ",
+                                                        names.stream()
+                                                                .distinct()
+                                                                .toList());
+        throw new QueryException(
+                position(first), Names.unknown(second == null ? "column" : "alias", name, names) + "\n" + hint);
     }
 
-    @Nullable Match find(Token first, @Nullable Token second) {
+    @Nullable
+    Match find(Token first, @Nullable Token second) {
         Match own = findHere(first, second);
         Scope outer = around.outer();
         Match found = own != null || outer == null ? null : outer.find(first, second);
@@ -145,24 +162,37 @@ final class Scope {
             List<String> names = namesOf(item.fields);
             throw new QueryException(
                     position(requireNonNull(second)),
-                    Names.unknown("column", unquote(second), names) + "\n" + item.alias + " has: " + String.join(", ", names));
+                    Names.unknown("column", unquote(second), names) + "\n" + item.alias + " has: "
+                            + String.join(", ", names));
         }
-        return field == null ? null : new Match(Expr.of(field.column(), position(first)), field.name(), qualified == null ? 1 : 2);
+        return field == null
+                ? null
+                : new Match(Expr.of(field.column(), position(first)), field.name(), qualified == null ? 1 : 2);
     }
 
     /** From the first list that has it: spelt exactly, or else in any letter case. */
     static @Nullable Field pick(Token token, List<List<Field>> lists) {
         String name = unquote(token);
         for (List<Field> fields : lists) {
-            List<Field> alike = fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).toList();
+            List<Field> alike = fields.stream()
+                    .filter(field -> field.name().equalsIgnoreCase(name))
+                    .toList();
             // Only one step's own attributes can be told apart by their letter case.
-            boolean isOfOneItem = alike.stream().map(field -> field.column().owner()).distinct().count() == 1;
-            List<Field> exact = alike.stream().filter(field -> field.name().equals(name)).toList();
+            boolean isOfOneItem = alike.stream()
+                            .map(field -> field.column().owner())
+                            .distinct()
+                            .count()
+                    == 1;
+            List<Field> exact =
+                    alike.stream().filter(field -> field.name().equals(name)).toList();
             List<Field> found = isOfOneItem && !exact.isEmpty() ? exact : alike;
             if (found.stream().map(Field::column).distinct().count() > 1) {
                 throw new QueryException(
                         position(token),
-                        "\"" + name + "\" could be " + found.stream().map(field -> field.column().toString()).collect(joining(" or ")) + "; say which");
+                        "\"" + name + "\" could be "
+                                + found.stream()
+                                        .map(field -> field.column().toString())
+                                        .collect(joining(" or ")) + "; say which");
             }
             if (!found.isEmpty()) {
                 return found.get(0);

@@ -1,17 +1,23 @@
 package dev.stagecraft.internal.sql.binding;
-import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import org.antlr.v4.runtime.tree.ParseTree;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.algebra.Call;
+import dev.stagecraft.internal.sql.algebra.Column;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Field;
+import dev.stagecraft.internal.sql.algebra.Join;
+import dev.stagecraft.internal.sql.algebra.Order;
+import dev.stagecraft.internal.sql.algebra.Projection;
+import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.algebra.Window;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.QueryLexer;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ClauseContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
@@ -20,25 +26,19 @@ import dev.stagecraft.internal.sql.syntax.QueryParser.NameContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.OrderContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SelectContext;
-import dev.stagecraft.internal.sql.algebra.Call;
-import dev.stagecraft.internal.sql.algebra.Column;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import dev.stagecraft.internal.sql.algebra.Field;
-import dev.stagecraft.internal.sql.algebra.Join;
-import dev.stagecraft.internal.sql.algebra.Order;
-import dev.stagecraft.internal.sql.algebra.Rows;
-import dev.stagecraft.internal.sql.algebra.Window;
-import dev.stagecraft.internal.sql.algebra.Projection;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
-import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.jspecify.annotations.Nullable;
 
 /** Binds one {@code SELECT}, clause by clause in the order in which they apply. */
 final class SelectBinder {
-    
 
     /** A column of the result, before it is computed. */
     private record Item(Field field, Expr value) {}
@@ -58,7 +58,8 @@ final class SelectBinder {
         this.expressions = new ExprBinder(scope);
         for (ClauseContext clause : tree.clause()) {
             if (clauses.put(clause.getStart().getType(), clause) != null) {
-                throw new QueryException(position(clause), "the query already has a " + upperCase(clause.getStart()) + " clause");
+                throw new QueryException(
+                        position(clause), "the query already has a " + upperCase(clause.getStart()) + " clause");
             }
         }
     }
@@ -68,22 +69,32 @@ final class SelectBinder {
         where();
         Window window = WindowClause.of(clauses.get(QueryLexer.WINDOW), clauses.get(QueryLexer.EMIT), scope.rows());
         List<PrimaryContext> calls = aggregateCalls();
-        boolean groups = !calls.isEmpty() || clauses.containsKey(QueryLexer.GROUP) || clauses.containsKey(QueryLexer.HAVING);
+        boolean groups =
+                !calls.isEmpty() || clauses.containsKey(QueryLexer.GROUP) || clauses.containsKey(QueryLexer.HAVING);
         Expr exists = groups ? group(calls, window) : null;
-        expressions.calls().allowRanks(groups ? null : window);
+        boolean isDistinctInWindows = window != null && !groups && tree.DISTINCT() != null;
+        if (window != null && isDistinctInWindows) {
+            scope.bounds.addAll(WindowClause.fieldsOf(window));
+        }
+        expressions.calls().allowRanks(groups || isDistinctInWindows ? null : window);
         List<Item> items = new ArrayList<>();
         tree.item().forEach(item -> addItems(item, items));
         List<Order> terms = expressions.order(order, term -> orderTerm(term, items));
         if (expressions.calls().hasUnusedWindow()) {
             throw new QueryException(
-                    position(requireNonNull(clauses.get(QueryLexer.WINDOW))), "a window needs an aggregate, GROUP BY or ROW_NUMBER()");
+                    position(requireNonNull(clauses.get(QueryLexer.WINDOW))),
+                    "a window needs an aggregate, GROUP BY, DISTINCT or ROW_NUMBER(), which also gives the first rows of each");
         }
         if (tree.DISTINCT() != null && exists == null) {
             Groups distinct = new Groups(scope, "be selected, since the query has DISTINCT");
-            items.forEach(item -> distinct.addKey(item.value, item.field.name()));
-            distinct.apply(null, position(tree));
+            items.stream()
+                    .filter(item -> !isDistinctInWindows || !readsOnlyBounds(item.value))
+                    .forEach(item -> distinct.addKey(item.value, item.field.name()));
+            distinct.apply(isDistinctInWindows ? window : null, position(tree));
             items.replaceAll(item -> new Item(item.field, distinct.read(item.value)));
-            terms = terms.stream().map(term -> term.with(distinct.read(term.term()))).toList();
+            terms = terms.stream()
+                    .map(term -> term.with(distinct.read(term.term())))
+                    .toList();
         }
         Map<Column, Expr> computed = new LinkedHashMap<>();
         List<Field> fields = new ArrayList<>();
@@ -105,7 +116,9 @@ final class SelectBinder {
         ExprBinder expressions = new ExprBinder(scope);
         List<Order> terms = expressions.order(order, term -> {
             int number = numberIn(term, given.fields().size());
-            return number < 0 ? expressions.read(term) : Expr.of(given.fields().get(number).column(), position(term));
+            return number < 0
+                    ? expressions.read(term)
+                    : Expr.of(given.fields().get(number).column(), position(term));
         });
         return new Selection(scope.rows(), given.fields(), terms, 0, null);
     }
@@ -121,8 +134,10 @@ final class SelectBinder {
     }
 
     private List<PrimaryContext> aggregateCalls() {
-        return Stream.<@Nullable ParseTree>concat(tree.item().stream(), Stream.<@Nullable ParseTree>of(clauses.get(QueryLexer.HAVING), order))
-                .flatMap(part -> part == null ? Stream.empty() : QuerySyntax.find(part, PrimaryContext.class, false).stream())
+        return Stream.<@Nullable ParseTree>concat(
+                        tree.item().stream(), Stream.<@Nullable ParseTree>of(clauses.get(QueryLexer.HAVING), order))
+                .flatMap(part ->
+                        part == null ? Stream.empty() : QuerySyntax.find(part, PrimaryContext.class, false).stream())
                 .filter(expressions.calls()::isAggregate)
                 .toList();
     }
@@ -141,15 +156,24 @@ final class SelectBinder {
             ExpressionContext meant = item == null ? key : item.expression();
             Expr value = expressions.read(meant);
             scope.known.put(meant, value);
-            if (scope.bounds.stream().noneMatch(edge -> edge.column().equals(value.bare().column()))) {
-                groups.addKey(value, item == null || item.alias() == null ? nameOf(meant, value).orElse("key") : unquote(item.alias().getStop()));
+            if (!readsOnlyBounds(value)) {
+                groups.addKey(
+                        value,
+                        item == null || item.alias() == null
+                                ? nameOf(meant, value).orElse("key")
+                                : unquote(item.alias().getStop()));
             }
         }
         boolean isTotals = groupBy == null && window == null;
         Correlation correlation = around.correlation();
         boolean isLifted = isTotals && correlation != null;
-        boolean needsSeed = isTotals && !isLifted && scope.rows().kind() == Input.Kind.TABLE && scope.rows().mayDropAll();
-        Rows host = isLifted ? requireNonNull(correlation).outer.rows() : needsSeed ? scope.rows().seed(position(tree)) : null;
+        boolean needsSeed = isTotals
+                && !isLifted
+                && scope.rows().kind() == Input.Kind.TABLE
+                && scope.rows().mayDropAll();
+        Rows host = isLifted
+                ? requireNonNull(correlation).outer.rows()
+                : needsSeed ? scope.rows().seed(position(tree)) : null;
         bound.forEach((call, value) -> scope.known.put(call, groups.addCall(value, host != null, position(call))));
         groups.apply(window, position(groupBy == null ? tree : groupBy));
         if (host != null) {
@@ -170,6 +194,12 @@ final class SelectBinder {
         return null;
     }
 
+    /** Each window has its own groups anyway. */
+    private boolean readsOnlyBounds(Expr value) {
+        return !value.columns().isEmpty()
+                && scope.bounds.stream().map(Field::column).toList().containsAll(value.columns());
+    }
+
     /** In {@code GROUP BY}, by its number, or by an alias that no input column has. */
     private @Nullable ItemContext itemMeantBy(ExpressionContext key) {
         int number = numberIn(key, tree.item().size());
@@ -183,7 +213,8 @@ final class SelectBinder {
         return name == null || Scope.pick(name.getStart(), List.of(scope.bounds, scope.visible)) != null
                 ? null
                 : tree.item().stream()
-                        .filter(item -> item.alias() != null && unquote(item.alias().getStop()).equalsIgnoreCase(unquote(name.getStart())))
+                        .filter(item -> item.alias() != null
+                                && unquote(item.alias().getStop()).equalsIgnoreCase(unquote(name.getStart())))
                         .findFirst()
                         .orElse(null);
     }
@@ -191,10 +222,17 @@ final class SelectBinder {
     private Expr orderTerm(ExpressionContext term, List<Item> items) {
         int number = numberIn(term, items.size());
         NameContext name = sole(term, NameContext.class);
-        Field field = name == null ? null : Scope.pick(name.getStart(), List.of(items.stream().map(Item::field).toList()));
+        Field field = name == null
+                ? null
+                : Scope.pick(
+                        name.getStart(), List.of(items.stream().map(Item::field).toList()));
         return number >= 0
                 ? items.get(number).value
-                : items.stream().filter(item -> item.field.equals(field)).map(Item::value).findFirst().orElseGet(() -> expressions.read(term));
+                : items.stream()
+                        .filter(item -> item.field.equals(field))
+                        .map(Item::value)
+                        .findFirst()
+                        .orElseGet(() -> expressions.read(term));
     }
 
     /** The column that a plain number stands for, from 0; -1 for any other expression. */
@@ -205,7 +243,9 @@ final class SelectBinder {
         }
         int number = primary.getText().matches("\\d{1,9}") ? Integer.parseInt(primary.getText()) : 0;
         if (number < 1 || number > columns) {
-            throw new QueryException(position(term), "expected the number of a column, from 1 to " + columns + ", found " + primary.getText());
+            throw new QueryException(
+                    position(term),
+                    "expected the number of a column, from 1 to " + columns + ", found " + primary.getText());
         }
         return number - 1;
     }
@@ -220,7 +260,9 @@ final class SelectBinder {
             if (item.alias() != null) {
                 throw new QueryException(position(item.alias()), "* takes no name; for one column, write STRUCT(a.*)");
             }
-            for (Field field : item.expression() == null ? scope.visible : scope.fieldsOf(requireNonNull(ExprBinder.starIn(item.expression())))) {
+            for (Field field : item.expression() == null
+                    ? scope.visible
+                    : scope.fieldsOf(requireNonNull(ExprBinder.starIn(item.expression())))) {
                 items.add(new Item(
                         new Field(field.name(), field.column(), field.isRest(), field.isNamed(), position),
                         scope.lens.apply(Expr.of(field.column(), position))));
@@ -228,7 +270,8 @@ final class SelectBinder {
             return;
         }
         Expr value = expressions.read(item.expression());
-        Optional<String> name = item.alias() != null ? Optional.of(unquote(item.alias().getStop())) : nameOf(item.expression(), value);
+        Optional<String> name =
+                item.alias() != null ? Optional.of(unquote(item.alias().getStop())) : nameOf(item.expression(), value);
         if (name.filter(String::isEmpty).isPresent()) {
             throw new QueryException(position, "a column's name cannot be empty");
         }
@@ -239,7 +282,9 @@ final class SelectBinder {
     /** That of a column or a field, or of the function that is called. */
     private Optional<String> nameOf(ExpressionContext expression, Expr value) {
         AccessContext access = sole(expression, AccessContext.class);
-        if (access == null || access.primary().name() == null || access.primary().STRING() != null) {
+        if (access == null
+                || access.primary().name() == null
+                || access.primary().STRING() != null) {
             return Optional.ofNullable(value.bare().column()).map(Column::name);
         }
         return Optional.of(expressions.nameOf(access));

@@ -1,17 +1,18 @@
 package dev.stagecraft.internal.sql.binding;
-import java.util.ArrayList;
-import dev.stagecraft.internal.sql.algebra.Emitter;
-import org.antlr.v4.runtime.ParserRuleContext;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+
+import dev.stagecraft.internal.sql.algebra.Emitter;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Relation;
 import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ParameterContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
-import dev.stagecraft.internal.sql.steps.Relation;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
  * A stage in {@code FROM}, as in {@code mask-phone(contacts, keep => 4)}. It becomes a step at once, since only planning it
@@ -43,15 +44,23 @@ final class StageCall {
             }
         }
         if (inputs.isEmpty()
-                || (inputNames.isEmpty() ? inputs.stream().map(Relation::edge) : inputNames.stream()).distinct().count() != inputs.size()) {
+                || (inputNames.isEmpty() ? inputs.stream().map(Relation::edge) : inputNames.stream())
+                                .distinct()
+                                .count()
+                        != inputs.size()) {
             throw new QueryException(
-                    position, "a stage takes its inputs once each, as stage(input, option => value) or stage(left => TABLE a, right => TABLE b)");
+                    position,
+                    "a stage takes its inputs once each, as stage(input, option => value) or stage(left => TABLE a, right => TABLE b)");
         }
         String stage = stepName(tree.source());
-        Relation main = around.queries().steps.add(stage, new Emitter.Work(stage, inputs, inputNames, StageOptions.of(tree.call())), position);
+        Relation main = around.queries()
+                .steps
+                .add(stage, new Emitter.Work(stage, inputs, inputNames, StageOptions.of(tree.call())), position);
         return tree.output == null
                 ? main
-                : QueryException.at(position(tree.output), () -> around.queries().catalog.relation(main.edge() + "." + unquote(tree.output.getStart())));
+                : QueryException.at(
+                        position(tree.output),
+                        () -> around.queries().catalog.relation(main.edge() + "." + unquote(tree.output.getStart())));
     }
 
     private Relation input(ParserRuleContext input) {

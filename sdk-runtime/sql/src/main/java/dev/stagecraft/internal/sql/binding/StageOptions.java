@@ -1,12 +1,13 @@
 package dev.stagecraft.internal.sql.binding;
-import org.antlr.v4.runtime.Token;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.LinkedHashMap;
+
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+
 import dev.stagecraft.internal.expressions.syntax.Syntax;
 import dev.stagecraft.internal.sql.steps.QueryException;
-
+import dev.stagecraft.internal.sql.steps.Step;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.BracketsContext;
@@ -15,11 +16,11 @@ import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ParameterContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
-import dev.stagecraft.internal.sql.steps.Step;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the options of a stage that stands in {@code FROM}. */
 public final class StageOptions {
@@ -57,7 +58,9 @@ public final class StageOptions {
         String first = upperCase(tree.getStart());
         BracketsContext list = primary != null
                 ? primary.brackets()
-                : access != null && access.primary().getText().equalsIgnoreCase("ARRAY") && access.accessor().size() == 1
+                : access != null
+                                && access.primary().getText().equalsIgnoreCase("ARRAY")
+                                && access.accessor().size() == 1
                         ? access.accessor(0).brackets()
                         : null;
         if (list != null) {
@@ -71,8 +74,11 @@ public final class StageOptions {
         }
         Map<String, Object> values = new LinkedHashMap<>();
         for (ArgumentContext entry : primary.arguments().argument()) {
-            if (entry.ASSIGN() == null || !entry.getStart().equals(entry.expression(0).getStop())) {
-                throw new QueryException(position(entry), "expected name := value; an option that is an expression with STRUCT goes in quotes");
+            if (entry.ASSIGN() == null
+                    || !entry.getStart().equals(entry.expression(0).getStop())) {
+                throw new QueryException(
+                        position(entry),
+                        "expected name := value; an option that is an expression with STRUCT goes in quotes");
             }
             put(values, entry.getStart(), entry.expression(1));
         }

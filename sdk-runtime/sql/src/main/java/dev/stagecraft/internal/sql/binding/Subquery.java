@@ -1,24 +1,25 @@
 package dev.stagecraft.internal.sql.binding;
-import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
-import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.Input;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
 import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Join;
 import dev.stagecraft.internal.sql.algebra.Order;
-import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.Projection;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
-import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A query within an expression. It becomes a join of the outer rows, which gain a column for its value where it has one. */
 final class Subquery {
@@ -61,7 +62,10 @@ final class Subquery {
         Tied tied = bind(true);
         return tied.selection.exists() != null
                 ? liftedExists(tied.selection)
-                : Expr.of(Form.OTHER, "? IS NOT NULL", first(tied.selection.rows(), tied.ties, Expr.word("TRUE", position), "found"));
+                : Expr.of(
+                        Form.OTHER,
+                        "? IS NOT NULL",
+                        first(tied.selection.rows(), tied.ties, Expr.word("TRUE", position), "found"));
     }
 
     /** Without a match it is null where either side has a null, unless the subquery has no rows. */
@@ -72,7 +76,11 @@ final class Subquery {
         }
         Expr found = first(tied.selection.rows(), matching(tied, sought), Expr.word("TRUE", position), "found");
         Tied again = bind(false);
-        Expr hasNull = first(again.selection.rows(), again.ties, Expr.of(Form.OTHER, "? IS NULL", valueOf(again.selection)), "has_null");
+        Expr hasNull = first(
+                again.selection.rows(),
+                again.ties,
+                Expr.of(Form.OTHER, "? IS NULL", valueOf(again.selection)),
+                "has_null");
         return Expr.of(
                 Form.CLOSED,
                 "CASE WHEN ? THEN TRUE WHEN ? IS NULL THEN FALSE WHEN ? OR ? IS NULL THEN NULL ELSE FALSE END",
@@ -91,7 +99,9 @@ final class Subquery {
                     ? valueOf(inner)
                     : Expr.of(Form.CLOSED, "CASE WHEN ? THEN ? END", inner.exists(), valueOf(inner));
         }
-        return inner.limit() == 1 ? nest(tied, Join.Shape.FIRST, inner.order()) : nest(tied, Join.Shape.ONLY, List.of());
+        return inner.limit() == 1
+                ? nest(tied, Join.Shape.FIRST, inner.order())
+                : nest(tied, Join.Shape.ONLY, List.of());
     }
 
     Expr array() {
@@ -117,8 +127,10 @@ final class Subquery {
 
     private Selection bind(Correlation correlation, boolean takesFirst) {
         Surroundings around = outer.around;
-        Selection selection =
-                around.queries().query(tree.query(), new Surroundings(around.queries(), alias, around.definitions(), outer, correlation));
+        Selection selection = around.queries()
+                .query(
+                        tree.query(),
+                        new Surroundings(around.queries(), alias, around.definitions(), outer, correlation));
         return selection.exists() != null || selection.limit() == 0 || (takesFirst && selection.limit() == 1)
                 ? selection
                 : selection.limited(correlation.keysIn(selection.rows()), alias, position);
@@ -127,13 +139,18 @@ final class Subquery {
     private Expr valueOf(Selection inner) {
         if (inner.fields().size() != 1) {
             throw new QueryException(
-                    position, "expected a subquery with one column, found " + inner.fields().size() + "; put several into STRUCT(...)");
+                    position,
+                    "expected a subquery with one column, found "
+                            + inner.fields().size() + "; put several into STRUCT(...)");
         }
         return Expr.of(inner.fields().get(0).column(), inner.fields().get(0).position());
     }
 
     private List<Expr> matching(Tied tied, Expr sought) {
-        return Stream.concat(tied.ties.stream(), Stream.of(Expr.of(Form.COMPARISON, "? = ?", sought, valueOf(tied.selection)))).toList();
+        return Stream.concat(
+                        tied.ties.stream(),
+                        Stream.of(Expr.of(Form.COMPARISON, "? = ?", sought, valueOf(tied.selection))))
+                .toList();
     }
 
     private Expr liftedExists(Selection totals) {
@@ -143,15 +160,25 @@ final class Subquery {
 
     private Expr liftedIn(Selection totals, Expr sought) {
         outer.setRows(totals.rows());
-        return Expr.of(Form.CLOSED, "CASE WHEN ? THEN ? = ? ELSE FALSE END", requireNonNull(totals.exists()), sought, valueOf(totals));
+        return Expr.of(
+                Form.CLOSED,
+                "CASE WHEN ? THEN ? = ? ELSE FALSE END",
+                requireNonNull(totals.exists()),
+                sought,
+                valueOf(totals));
     }
 
     /** The highest value of a test among the matches; null if there are none. */
     private Expr first(Rows rows, List<Expr> ties, Expr test, String name) {
         Column value = new Column(alias, name);
-        List<Order> order = test.operands().isEmpty() ? List.of() : List.of(new Order(Expr.of(value, position), true, false));
+        List<Order> order =
+                test.operands().isEmpty() ? List.of() : List.of(new Order(Expr.of(value, position), true, false));
         Selection tested = new Selection(
-                new Projection(rows, Map.of(value, test), position), List.of(new Field(name, value, position)), order, 1, null);
+                new Projection(rows, Map.of(value, test), position),
+                List.of(new Field(name, value, position)),
+                order,
+                1,
+                null);
         return nest(new Tied(tested, ties), Join.Shape.FIRST, order);
     }
 

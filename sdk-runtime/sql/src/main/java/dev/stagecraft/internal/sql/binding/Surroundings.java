@@ -1,8 +1,9 @@
 package dev.stagecraft.internal.sql.binding;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+
 import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a query stands within the whole.

@@ -1,27 +1,31 @@
 package dev.stagecraft.internal.sql.binding;
-import static java.util.stream.Collectors.joining;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import dev.stagecraft.internal.sql.algebra.TimeRange;
-import java.util.TreeMap;
-import java.util.Set;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
 
-import dev.stagecraft.internal.sql.syntax.QueryParser.ClauseContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.SpanContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.WithinContext;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.stagecraft.api.Input;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.algebra.TimeRange;
 import dev.stagecraft.internal.sql.algebra.Window;
 import dev.stagecraft.internal.sql.steps.Lag;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
-import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.QueryParser.ClauseContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SpanContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.WithinContext;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code WINDOW}, {@code EMIT} and {@code WITHIN}. */
 final class WindowClause {
@@ -49,14 +53,21 @@ final class WindowClause {
         }
         String kind = upperCase(window.NAME().getSymbol());
         if (!FORMS.containsKey(kind)) {
-            throw new QueryException(position(window.NAME().getSymbol()), "expected TUMBLING, HOPPING or SESSION, found " + window.NAME().getText());
+            throw new QueryException(
+                    position(window.NAME().getSymbol()),
+                    "expected TUMBLING, HOPPING or SESSION, found "
+                            + window.NAME().getText());
         }
         Map<String, SpanContext> spans = new HashMap<>();
         window.span().forEach(span -> spans.put(labelOf(span), span));
-        Set<String> required = Set.copyOf(kind.equals("SESSION") ? List.of("") : kind.equals("HOPPING") ? List.of("SIZE", "ADVANCE BY") : List.of("SIZE"));
+        Set<String> required = Set.copyOf(
+                kind.equals("SESSION")
+                        ? List.of("")
+                        : kind.equals("HOPPING") ? List.of("SIZE", "ADVANCE BY") : List.of("SIZE"));
         if (spans.size() < window.span().size()
                 || !spans.keySet().containsAll(required)
-                || !spans.keySet().stream().allMatch(label -> required.contains(label) || label.equals(GRACE) || label.equals("ZONE"))) {
+                || !spans.keySet().stream()
+                        .allMatch(label -> required.contains(label) || label.equals(GRACE) || label.equals("ZONE"))) {
             throw new QueryException(position(window), "expected WINDOW " + FORMS.get(kind));
         }
         Map<String, Object> options = new TreeMap<>();
@@ -64,14 +75,41 @@ final class WindowClause {
             boolean isMonths = label.equals("SIZE") && monthsIn(span) > 0;
             String option = isMonths
                     ? "months"
-                    : Map.of("", "gap", "SIZE", "window", "ADVANCE BY", "hop", GRACE, "grace").getOrDefault(label, "zone");
-            options.put(option, isMonths ? monthsIn(span) : option.equals("zone") ? unquote(span.amount) : Window.spell(millisIn(span)));
+                    : Map.of("", "gap", "SIZE", "window", "ADVANCE BY", "hop", GRACE, "grace")
+                            .getOrDefault(label, "zone");
+            options.put(
+                    option,
+                    isMonths
+                            ? monthsIn(span)
+                            : option.equals("zone") ? unquote(span.amount) : Window.spell(millisIn(span)));
         });
+        requireSound(spans);
         if (emits.equals("CHANGES")) {
             options.put("emit", "updates");
         }
         return new Window(
-                options, emits.equals("CHANGES"), sinceStart(spans.get("SIZE"), spans.containsKey("ZONE")), new Column("", Window.START), new Column("", Window.END));
+                options,
+                emits.equals("CHANGES"),
+                sinceStart(spans.get("SIZE"), spans.containsKey("ZONE")),
+                new Column("", Window.START),
+                new Column("", Window.END));
+    }
+
+    private static void requireSound(Map<String, SpanContext> spans) {
+        spans.forEach((label, span) -> {
+            if (label.equals("ZONE")) {
+                try {
+                    ZoneId.of(unquote(span.amount));
+                } catch (DateTimeException e) {
+                    throw new QueryException(
+                            position(span), "expected a zone such as 'Europe/London', found " + span.amount.getText());
+                }
+            } else if (!label.equals(GRACE) && amountIn(span) == 0) {
+                throw new QueryException(position(span), "expected more than 0");
+            } else if (label.equals("ADVANCE BY") && millisIn(span) > millisIn(requireNonNull(spans.get("SIZE")))) {
+                throw new QueryException(position(span), "a window cannot advance by more than its size");
+            }
+        });
     }
 
     /** A result's time is its window's last millisecond. Days and months differ in length. */
@@ -94,15 +132,23 @@ final class WindowClause {
         if (tree == null || tree.FOREVER() != null) {
             return tree == null ? null : TimeRange.FOR_EVER;
         }
-        if (!tree.range.stream().allMatch(span -> labelOf(span).isEmpty()) || (tree.grace != null && !labelOf(tree.grace).equals(GRACE))) {
+        if (!tree.range.stream().allMatch(span -> labelOf(span).isEmpty())
+                || (tree.grace != null && !labelOf(tree.grace).equals(GRACE))) {
             throw new QueryException(
-                    position(tree), "expected WITHIN 15 MINUTES or WITHIN (0 MINUTES, 15 MINUTES), perhaps with GRACE PERIOD 1 MINUTE");
+                    position(tree),
+                    "expected WITHIN 15 MINUTES or WITHIN (0 MINUTES, 15 MINUTES), perhaps with GRACE PERIOD 1 MINUTE");
         }
-        return new TimeRange(millisIn(tree.range.get(0)), millisIn(tree.range.get(tree.range.size() - 1)), tree.grace == null ? 0 : millisIn(tree.grace));
+        return new TimeRange(
+                millisIn(tree.range.get(0)),
+                millisIn(tree.range.get(tree.range.size() - 1)),
+                tree.grace == null ? 0 : millisIn(tree.grace));
     }
 
     private static String labelOf(SpanContext span) {
-        return span.labels.stream().map(QuerySyntax::upperCase).filter(word -> !word.equals("INTERVAL") && !word.equals("TIME")).collect(joining(" "));
+        return span.labels.stream()
+                .map(QuerySyntax::upperCase)
+                .filter(word -> !word.equals("INTERVAL") && !word.equals("TIME"))
+                .collect(joining(" "));
     }
 
     private static String unitOf(SpanContext span) {
@@ -127,7 +173,8 @@ final class WindowClause {
     private static long amountIn(SpanContext span) {
         String amount = unquote(span.amount);
         if (!amount.matches("\\d{1,8}")) {
-            throw new QueryException(position(span.amount), "expected a whole number of up to 8 digits, found " + span.amount.getText());
+            throw new QueryException(
+                    position(span.amount), "expected a whole number of up to 8 digits, found " + span.amount.getText());
         }
         return Long.parseLong(amount);
     }

@@ -1,7 +1,9 @@
 package dev.stagecraft.internal.sql.steps;
-import dev.stagecraft.api.EventSpec;
+
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
 import java.util.List;
+import java.util.Set;
 
 /** The pipeline around a query. */
 public interface Catalog {
@@ -25,7 +27,11 @@ public interface Catalog {
     /** @throws ConfigurationException that names a character of the text */
     DataType typeOf(String expression, EventSpec input, DataType keyType);
 
-    boolean hasFunction(String name);
+    /** Whether a later step reads the late events of one of the query's, which must then be whole. */
+    boolean readsLateEvents();
+
+    /** In a set that ignores letter case. */
+    Set<String> functions();
 
     /** Whether a plugin has an aggregate function of this name. */
     boolean hasAggregate(String name);

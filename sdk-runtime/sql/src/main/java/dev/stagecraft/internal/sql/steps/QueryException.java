@@ -1,16 +1,18 @@
 package dev.stagecraft.internal.sql.steps;
-import dev.stagecraft.api.ConfigurationException;
-import java.util.regex.Matcher;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNullElse;
 
+import dev.stagecraft.api.ConfigurationException;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What is wrong with a query, and where. */
 public final class QueryException extends RuntimeException {
     private static final long serialVersionUID = 1;
-    private static final Pattern PLACE = Pattern.compile(" \\(at character (\\d{1,9})\\)$| at character (\\d{1,9})(?=, found)");
+    private static final Pattern PLACE =
+            Pattern.compile(" \\(at character (\\d{1,9})\\)$|,? at character (\\d{1,9})(?=, found)");
 
     private final int position;
 

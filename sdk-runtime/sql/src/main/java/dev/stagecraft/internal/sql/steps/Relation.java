@@ -1,9 +1,10 @@
 package dev.stagecraft.internal.sql.steps;
-import dev.stagecraft.api.Input;
-import dev.stagecraft.api.EventSpec;
-import java.util.Map;
+
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Input;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The events of one edge.

@@ -1,7 +1,8 @@
 package dev.stagecraft.internal.sql.steps;
+
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
 
 /**
  * One of the steps that a query becomes.

@@ -1,13 +1,14 @@
 package dev.stagecraft.internal.sql.syntax;
-import org.antlr.v4.runtime.misc.IntervalSet;
-import java.util.stream.Stream;
-import org.antlr.v4.runtime.Token;
-import java.util.Map;
-import org.antlr.v4.runtime.Parser;
+
 import dev.stagecraft.internal.expressions.syntax.SyntaxErrorStrategy;
-import java.util.Locale;
-import java.util.List;
 import dev.stagecraft.internal.expressions.terms.Problems;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Says what a query should have had at a token, and what to write in place of what other dialects have. */
 final class QueryErrorStrategy extends SyntaxErrorStrategy {
@@ -28,22 +29,39 @@ final class QueryErrorStrategy extends SyntaxErrorStrategy {
             Map.entry("RECURSIVE", "a query cannot read itself; join once for each level"),
             Map.entry("GROUPING", "write one GROUP BY for each set, with UNION ALL"),
             Map.entry("ROWS", FRAMES),
+            Map.entry("AT", "in place of AT TIME ZONE, write TO_LOCAL(time, 'Europe/London')"),
+            Map.entry("FOR", "a stream meets a table as that is now, so leave FOR SYSTEM_TIME out"),
             Map.entry("RANGE", FRAMES),
             Map.entry("VALUES", "read constant rows from a file or a topic"),
-            Map.entry("TABLE", "call a stage as FROM stage(input, option => value), and write windows as WINDOW TUMBLING (SIZE 1 HOUR)"));
+            Map.entry(
+                    "TABLE",
+                    "call a stage as FROM stage(input, option => value), and write windows as WINDOW TUMBLING (SIZE 1 HOUR)"));
 
     @Override
     protected String hintFor(Parser parser, IntervalSet expected) {
+        String current = parser.getCurrentToken().getText();
+        Token before = parser.getTokenStream().LT(-1);
+        String previous = before == null ? "" : before.getText();
+        if (previous.equals("->") && (current.equals(">") || current.startsWith("'"))) {
+            return "read a field as doc.name, or with JSON_VALUE(doc, '$.name')";
+        }
+        if (current.equals(",") && parser.getContext() instanceof QueryParser.PrimaryContext) {
+            return "for several values, write STRUCT(a, b), or EXISTS in place of IN";
+        }
         for (int offset : new int[] {1, -1}) {
             Token token = parser.getTokenStream().LT(offset);
             String word = token == null ? "" : token.getText().toUpperCase(Locale.ROOT);
-            if (LACKING.containsKey(word)) {
+            if (LACKING.containsKey(word) && (!word.equals("AT") || isZoneAt(parser, offset))) {
                 return "there is no " + word + " here: " + LACKING.get(word);
             }
         }
-        boolean endsAList = parser.getCurrentToken().getType() == QueryLexer.FROM
-                && parser.getTokenStream().LA(-1) == parser.getTokenType("','");
+        boolean endsAList = parser.getCurrentToken().getType() == QueryLexer.FROM && previous.equals(",");
         return endsAList ? "remove the comma before it" : super.hintFor(parser, expected);
+    }
+
+    /** It is also a common name of a column. */
+    private static boolean isZoneAt(Parser parser, int offset) {
+        return parser.getTokenStream().LT(offset == 1 ? 2 : 1).getText().equalsIgnoreCase("TIME");
     }
 
     @Override

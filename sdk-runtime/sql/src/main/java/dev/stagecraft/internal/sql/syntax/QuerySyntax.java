@@ -1,31 +1,30 @@
 package dev.stagecraft.internal.sql.syntax;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
-import static java.util.stream.Collectors.joining;
-import java.util.Objects;
-import org.antlr.v4.runtime.CharStreams;
-import java.util.List;
-import dev.stagecraft.api.ConfigurationException;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.expressions.syntax.Syntax;
-import java.util.ArrayList;
-import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.TerminalNode;
-import org.antlr.v4.runtime.CommonTokenStream;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import java.util.Deque;
-import org.antlr.v4.runtime.ParserRuleContext;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Set;
-import org.antlr.v4.runtime.tree.ParseTree;
-import java.util.ArrayDeque;
-import org.antlr.v4.runtime.atn.PredictionMode;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.expressions.syntax.Syntax;
 import dev.stagecraft.internal.expressions.terms.Limits;
+import dev.stagecraft.internal.sql.steps.QueryException;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
-
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
 
 /** Parses a query, and reads the parts of its tree. */
 public final class QuerySyntax {
@@ -59,6 +58,12 @@ public final class QuerySyntax {
             Token next = tokens.get(i + 1);
             if (tokens.get(i).getText().equals("(")) {
                 open.push(i);
+                if (upperCase(next).equals("VALUES")
+                        && tokens.get(i + 2).getText().equals("(")) {
+                    throw new QueryException(
+                            position(next),
+                            "there is no VALUES here: read constant rows from a file or a topic, or write IN (1, 2)");
+                }
                 if (next.getType() == QueryLexer.SELECT || next.getType() == QueryLexer.WITH) {
                     ((CommonToken) tokens.get(i)).setType(QueryParser.SUBQUERY);
                 }
@@ -98,7 +103,9 @@ public final class QuerySyntax {
     public static String stepName(ParseTree tree) {
         return tree instanceof TerminalNode node
                 ? unquote(node.getSymbol())
-                : IntStream.range(0, tree.getChildCount()).mapToObj(i -> stepName(tree.getChild(i))).collect(joining());
+                : IntStream.range(0, tree.getChildCount())
+                        .mapToObj(i -> stepName(tree.getChild(i)))
+                        .collect(joining());
     }
 
     /** The one part of a kind that the tree consists of, parentheses aside; otherwise null. */
@@ -117,7 +124,7 @@ public final class QuerySyntax {
     }
 
     /** What is between the parentheses, where the tree is nothing else; otherwise null. */
- public static QueryParser.@Nullable ExpressionContext inParentheses(ParseTree tree) {
+    public static QueryParser.@Nullable ExpressionContext inParentheses(ParseTree tree) {
         ParseTree inner = tree;
         while (inner.getChildCount() == 1) {
             inner = inner.getChild(0);
