@@ -194,10 +194,11 @@ final class StreamJoin implements Joiner {
     private List<TableRow> matchesInOrder(TimedEvents.Held held) {
         List<TimedEvents.Held> matches = new ArrayList<>();
         readMatches(left, held, match -> matches.add(match) && matches.size() <= JoinOutput.MOST_NESTED);
-        Comparator<Struct> order = (one, other) -> 0;
-        for (int i = 0; i < join.right.order.size(); i++) {
-            order = order.thenComparing(
-                    new OrderTerm("", join.right.order.get(i).descending()).byColumn(i + 1));
+        Comparator<Struct> order = new OrderTerm("", false).byColumn(0);
+        for (int i = join.right.order.size(); i > 0; i--) {
+            order = new OrderTerm("", join.right.order.get(i - 1).descending())
+                    .byColumn(i)
+                    .thenComparing(order);
         }
         return matches.stream()
                 .sorted(Comparator.comparing(TimedEvents.Held::terms, order))

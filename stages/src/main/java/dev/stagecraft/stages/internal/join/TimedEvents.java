@@ -30,7 +30,7 @@ final class TimedEvents {
     private static final EventSpec PLACE = EventSpec.parse("time:timestamp, arrival:long");
     private static final EventSpec HEADER = EventSpec.parse("name:string, value:bytes");
 
-    /** @param terms the values of its side's {@code orderBy} */
+    /** @param terms its time, and then the values of its side's {@code orderBy} */
     record Held(Struct place, TableRow row, List<Header> headers, Struct terms, boolean hasMatched) {
         Instant time() {
             return requireNonNull(place.getInstant("time"));
