@@ -24,6 +24,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The release that CompatibilityIT builds and compares with; see docs/compatibility.md. -->
     <baseline.commit>e181b4cc94539ed47587e2672e81e3def6c0cdbe</baseline.commit>
+    <jline.version>4.6.0</jline.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- The last release that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -175,6 +176,16 @@
         <groupId>dev.failsafe</groupId>
         <artifactId>failsafe</artifactId>
         <version>3.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal-jni</artifactId>
+        <version>${jline.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

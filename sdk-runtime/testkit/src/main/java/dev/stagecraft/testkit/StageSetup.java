@@ -116,6 +116,6 @@ public final class StageSetup {
             whole.put("from", namedSources.keySet().stream().collect(toMap(name -> name, name -> name)));
         }
         steps.add(whole);
-        return Nodes.of(Map.of("version", 1, "name", "test", "connections", connections, "steps", steps), HERE);
+        return Node.of(Map.of("version", 1, "name", "test", "connections", connections, "steps", steps), HERE);
     }
 }

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.cli;
+import dev.stagecraft.internal.cli.commands.SqlCommand;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.checks.Limit;
@@ -55,6 +56,7 @@ import picocli.CommandLine.ScopeType;
             InferSchemaCommand.class,
             ConvertCommand.class,
             TailCommand.class,
+ SqlCommand.class,
             ReplayCommand.class,
             ResetCommand.class,
             AutoComplete.GenerateCompletion.class

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.connections;
+import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -46,15 +47,44 @@ public final class TopicReader implements AutoCloseable {
      * @param follow whether to wait for more at the end that the topic has now
      */
     public void read(String topic, boolean follow, BooleanSupplier going, Consumer<Received> receiver) {
-        Map<TopicPartition, Long> ends = translating(() -> {
-            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
-                    .map(info -> new TopicPartition(topic, info.partition()))
+        begin(List.of(topic));
+        poll(ends(), follow, going, receiver);
+    }
+
+    /** Turns to the beginning of some topics, and gives their partitions. */
+    public List<TopicPartition> begin(List<String> topics) {
+        return translating(() -> {
+            List<TopicPartition> partitions = topics.stream()
+                    .flatMap(topic -> consumer.partitionsFor(topic).stream())
+                    .map(info -> new TopicPartition(info.topic(), info.partition()))
                     .toList();
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
-            return consumer.endOffsets(partitions);
+            return partitions;
         });
-        poll(ends, follow, going, receiver);
+    }
+
+    /** Where the partitions that it reads end now. */
+    public Map<TopicPartition, Long> ends() {
+        return translating(() -> consumer.endOffsets(consumer.assignment()));
+    }
+
+    /** Hands over what one poll gives from before these ends. Says false, and does nothing, once it has reached them all. */
+    public boolean readSome(Map<TopicPartition, Long> ends, Consumer<Received> receiver) {
+        if (translating(() -> hasReached(ends))) {
+            return false;
+        }
+        Map<TopicPartition, Long> beyond = new HashMap<>();
+        pollOnce(ends, () -> true, received -> {
+            TopicPartition partition = new TopicPartition(received.message().topic(), received.partition());
+            if (received.offset() < requireNonNull(ends.get(partition))) {
+                receiver.accept(received);
+            } else {
+                beyond.putIfAbsent(partition, received.offset());
+            }
+        });
+        beyond.forEach(consumer::seek);
+        return true;
     }
 
     /** The first committed message of a topic, if it has any. */
@@ -66,7 +96,7 @@ public final class TopicReader implements AutoCloseable {
 
     /** Goes on where {@link #read} has ended, and waits for more. */
     public void readOn(BooleanSupplier going, Consumer<Received> receiver) {
-        poll(translating(() -> consumer.endOffsets(consumer.assignment())), true, going, receiver);
+        poll(ends(), true, going, receiver);
     }
 
     /** Hands over the messages of some partitions from one offset up to, and without, another. */
@@ -86,21 +116,21 @@ public final class TopicReader implements AutoCloseable {
     private void poll(
             Map<TopicPartition, Long> ends, boolean follow, BooleanSupplier going, Consumer<Received> receiver) {
         while (going.getAsBoolean() && (follow || !translating(() -> hasReached(ends)))) {
-            var records = translating(() -> consumer.poll(POLL));
-            if (records.isEmpty()) {
-                // Polling waits out an outage in silence, while this call reports it.
-                translating(() -> consumer.endOffsets(ends.keySet()));
-            }
-            for (ConsumerRecord<byte[], byte[]> record : records) {
-                if (going.getAsBoolean()) {
-                    Message message = new Message(
-                            record.topic(),
-                            record.key(),
-                            record.value(),
-                            KafkaMessages.fromKafka(record.headers()),
-                            record.timestamp());
-                    receiver.accept(new Received(record.partition(), record.offset(), message));
-                }
+            pollOnce(ends, going, receiver);
+        }
+    }
+
+    private void pollOnce(Map<TopicPartition, Long> ends, BooleanSupplier going, Consumer<Received> receiver) {
+        var records = translating(() -> consumer.poll(POLL));
+        if (records.isEmpty()) {
+            // Polling waits out an outage in silence, while this call reports it.
+            translating(() -> consumer.endOffsets(ends.keySet()));
+        }
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            if (going.getAsBoolean()) {
+                Message message = new Message(
+                        record.topic(), record.key(), record.value(), KafkaMessages.fromKafka(record.headers()), record.timestamp());
+                receiver.accept(new Received(record.partition(), record.offset(), message));
             }
         }
     }

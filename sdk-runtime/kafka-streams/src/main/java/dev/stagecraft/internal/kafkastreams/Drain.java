@@ -31,15 +31,35 @@ final class Drain {
     private CatchUp pass;
     private long idleAt = Long.MIN_VALUE;
 
+/** What the pipeline writes to a topic that it reads takes one more round. */
+ private int roundsLeft;
+
     Drain(Deployment deployment, TopicReader reader, ProgressWatch watch) {
         this.deployment = deployment;
         this.reader = reader;
         this.watch = watch;
+ this.roundsLeft = deployment.plan().fedTopics().size();
         this.pass = CatchUp.of(deployment, reader);
     }
 
     /** Ask only while every task of this copy is open. */
     boolean isOver() {
+        if (!isRoundOver()) {
+            return false;
+        }
+        if (roundsLeft-- > 0) {
+            pass = CatchUp.of(deployment, reader);
+            phase = Phase.INPUT;
+            return false;
+        }
+        if (deployment.plan().time().isUsed()) {
+            watch.nextTimers(watch.survey()).forEach((step, next) -> LOG.info(
+                    "Step \"{}\" keeps windows or timers in state; the next is due once every partition has reached {}", step, next));
+        }
+        return true;
+    }
+
+    private boolean isRoundOver() {
         if (phase == Phase.IDLENESS && deployment.runtime().clock().millis() >= idleAt) {
             pass = CatchUp.of(deployment, reader);
             phase = Phase.INPUT;
@@ -73,10 +93,7 @@ final class Drain {
                 return false;
             }
         }
-        timers.forEach((step, next) -> LOG.info(
-                "Step \"{}\" keeps windows or timers in state; the next is due once every partition has reached {}",
-                step,
-                next));
+        
         return true;
     }
 }

@@ -7,26 +7,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts pipeline files together without going through text, so that a test's values cannot change their shape. */
+/** Takes pipeline files apart. */
 public final class Nodes {
     private Nodes() {}
 
-    /** From nodes, maps, lists, and single values as their text. */
-    public static Node of(Object value, Location location) {
-        if (value instanceof Node node) {
-            return node;
-        }
-        if (value instanceof Map<?, ?> map) {
-            Map<String, Node.Entry> entries = new LinkedHashMap<>();
-            map.forEach((key, item) -> entries.put(String.valueOf(key), new Node.Entry(location, of(item, location))));
-            return new Node.Mapping(entries, location);
-        }
-        if (value instanceof List<?> list) {
-            return new Node.Sequence(
-                    list.stream().map(item -> of(item, location)).toList(), location);
-        }
-        return new Node.Scalar(value.toString(), false, location);
-    }
+    
 
     /** A node's keys and values; none unless it is a mapping. */
     public static Map<String, Node> childrenOf(@Nullable Node node) {

@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.testkit;
+import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.script.ScriptSettings;
+import dev.stagecraft.internal.core.script.Script;
 
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
@@ -20,7 +23,9 @@ public final class PipelineUnderTest {
 
     /** The environment is left out, so that a test gives the same result on every machine. */
     public static Node parse(String name, String text, Map<String, String> variables) {
-        return YamlReader.read(name, text, new Variables(variables, Map.of()));
+        // A script names no connection, and every address leads to the stand-ins.
+        Map<String, String> anyKafka = Script.isNamed(name) ? Map.of(ScriptSettings.KAFKA + KafkaConnection.BOOTSTRAP_SERVERS, "in-memory") : Map.of();
+        return Script.readAnyPipeline(name, text, new Variables(variables, anyKafka));
     }
 
     public static String textOf(Path file) {
@@ -37,9 +42,9 @@ public final class PipelineUnderTest {
         }
         if (written.settings().retryFor().compareTo(LONGEST_RETRY) > 0) {
             Map<String, Node> settings = Nodes.childrenOf(document.get("settings"));
-            settings.put("retryFor", Nodes.of(LONGEST_RETRY, root.location()));
-            document.put("settings", Nodes.of(settings, root.location()));
+            settings.put("retryFor", Node.of(LONGEST_RETRY, root.location()));
+            document.put("settings", Node.of(settings, root.location()));
         }
-        return PipelineReader.read(Nodes.of(document, root.location()), base);
+        return PipelineReader.read(Node.of(document, root.location()), base);
     }
 }

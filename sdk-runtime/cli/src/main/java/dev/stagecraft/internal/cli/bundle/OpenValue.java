@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.cli.bundle;
+import dev.stagecraft.internal.core.script.Script;
 
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Variables;
@@ -12,9 +13,9 @@ record OpenValue(String text) {
     /** Stands for what only the run will know. YAML cannot hold this character unescaped. */
     static final String UNKNOWN = "\0";
 
-    /** Reads YAML and replaces nothing: with every reference escaped once more, each comes back as it was written. */
+    /** Reads a pipeline file, or other YAML, and replaces nothing. */
     static Node readYaml(String file, String text) {
-        return YamlReader.read(file, text.replace("${", "$${"), Variables.NONE);
+        return Script.readAnyPipeline(file, text, Variables.KEPT);
     }
 
     boolean hasVariables() {

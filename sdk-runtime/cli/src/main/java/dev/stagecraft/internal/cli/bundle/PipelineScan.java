@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.cli.bundle;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -81,7 +82,7 @@ final class PipelineScan {
 
     private void step(Node step, Declarations declarations) {
         if (childOf(step, StepDefinition.SQL) instanceof Node.Scalar query) {
-            query(query, declarations);
+            query(query, QuerySteps.dialectOf(step), declarations);
             return;
         }
         boolean source = childOf(step, "source") != null;
@@ -100,9 +101,9 @@ final class PipelineScan {
     }
 
     /** Only the stages that it calls have options. */
-    private void query(Node.Scalar text, Declarations declarations) {
+    private void query(Node.Scalar text, Dialect dialect, Declarations declarations) {
         try {
-            for (Queries.StageUse use : Queries.stagesIn(text.text())) {
+            for (Queries.StageUse use : Queries.stagesIn(text.text(), dialect)) {
                 Map<String, Object> step = Map.of("stage", use.stage(), "with", use.options());
                 step(QuerySteps.nodeOf(step, text.locateCharacter(use.position()), text), declarations);
             }

@@ -7,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 /** How a command is told which pipeline to plan. */
 final class PipelineArguments {
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file or bundle, local or on HDFS.")
+    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file, script or bundle, local or on HDFS.")
     private String pipeline = "";
 
     @Mixin
@@ -16,7 +16,10 @@ final class PipelineArguments {
     @Mixin
     private PluginArguments plugins = new PluginArguments();
 
-    Plan plan(Workspace workspace) {
-        return workspace.plan(pipeline, variables.values(), plugins.locations());
+    @Mixin
+ private KafkaArguments kafka = new KafkaArguments();
+
+ Plan plan(Workspace workspace) { kafka.requireUseFor(pipeline);
+        return workspace.plan(pipeline, kafka.addTo(variables.values()), plugins.locations());
     }
 }

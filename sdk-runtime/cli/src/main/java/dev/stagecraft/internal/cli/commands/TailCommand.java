@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.cli.commands;
+import picocli.CommandLine.Mixin;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Format;
@@ -24,20 +25,8 @@ public final class TailCommand implements Runnable {
     @Parameters(paramLabel = "TOPIC", description = "The topic to print.")
     private String topic = "";
 
-    @Option(
-            names = "--properties",
-            paramLabel = "URI",
-            description = "Kafka's and the registry's properties; by default $$CONFIG_URI/kafka.properties.")
-    private @Nullable String propertiesFile;
-
-    @Option(
-            names = "--bootstrap-server",
-            paramLabel = "HOST:PORT",
-            description = "The brokers, in place of the properties' own.")
-    private @Nullable String brokers;
-
-    @Option(names = "--registry", paramLabel = "URL", description = "The registry, in place of the properties' own.")
-    private @Nullable String registry;
+    @Mixin
+ private KafkaArguments kafka = new KafkaArguments();
 
     @Option(
             names = "--format",
@@ -62,7 +51,7 @@ public final class TailCommand implements Runnable {
     @Override
     public void run() {
         try (Workspace workspace = new Workspace()) {
-            KafkaCluster cluster = workspace.surroundings().cluster(connection(workspace.surroundings()));
+            KafkaCluster cluster = workspace.surroundings().cluster(kafka.connection(workspace.surroundings()));
             cluster.require(topic, "");
             AtomicLong left = new AtomicLong(limit);
             Termination.onSignal(() -> left.set(0));
@@ -76,27 +65,5 @@ public final class TailCommand implements Runnable {
         }
     }
 
-    private KafkaConnection connection(Surroundings surroundings) {
-        String configUri = System.getenv("CONFIG_URI");
-        String file = propertiesFile == null && brokers == null && configUri != null
-                ? configUri + "/kafka.properties"
-                : propertiesFile;
-        Map<String, String> properties = new HashMap<>();
-        if (file != null) {
-            URI uri = Workspace.locate(file);
-            properties.putAll(TextFiles.properties(
-                    uri, TextFiles.decode(uri, surroundings.storage().read(uri))));
-        }
-        if (brokers != null) {
-            properties.put(KafkaConnection.BOOTSTRAP_SERVERS, brokers);
-        }
-        if (registry != null) {
-            properties.put(KafkaConnection.REGISTRY_URL, registry);
-        }
-        if (!properties.containsKey(KafkaConnection.BOOTSTRAP_SERVERS)) {
-            throw new ConfigurationException(
-                    "say where Kafka is, with --bootstrap-server, or --properties and a file that has bootstrap.servers");
-        }
-        return new KafkaConnection("kafka", surroundings.completeKafkaSettings(properties));
-    }
+    
 }

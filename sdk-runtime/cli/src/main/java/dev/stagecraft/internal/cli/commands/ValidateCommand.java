@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.cli.commands;
+import dev.stagecraft.internal.core.yaml.YamlWriter;
+import picocli.CommandLine.Option;
 
 import static java.util.stream.Collectors.joining;
 
@@ -26,12 +28,19 @@ public final class ValidateCommand implements Runnable {
     @Mixin
     private PipelineArguments pipeline = new PipelineArguments();
 
-    @Override
+    @Option(names = "--yaml", description = "Print the pipeline as YAML instead, as a script becomes.")
+ private boolean yaml;
+
+ @Override
     public void run() {
         try (Workspace workspace = new Workspace()) {
             Plan plan = pipeline.plan(workspace);
             if (plan.services().inputConnection() != null) {
                 KafkaStreamsHost.check(plan, workspace.surroundings());
+            }
+            if (yaml) {
+                System.out.print(YamlWriter.write(plan.definition().node()));
+                return;
             }
             for (PlannedSource source : plan.sources()) {
                 System.out.println(

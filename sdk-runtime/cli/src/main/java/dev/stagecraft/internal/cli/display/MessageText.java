@@ -109,10 +109,11 @@ public final class MessageText {
         if (bytes == null) {
             return null;
         }
-        String text = new String(bytes, UTF_8);
-        boolean readable =
-                text.chars().noneMatch(c -> c == '\uFFFD' || (Character.isISOControl(c) && !Character.isWhitespace(c)));
-        return readable ? text : hex(bytes);
+        return isText(bytes) ? new String(bytes, UTF_8) : hex(bytes);
+    }
+
+    public static boolean isText(byte[] bytes) {
+        return new String(bytes, UTF_8).chars().noneMatch(c -> c == '\uFFFD' || (Character.isISOControl(c) && !Character.isWhitespace(c)));
     }
 
     private static Map<String, String> hex(byte[] bytes) {

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.cli.process;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.core.storage.TextFiles;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
@@ -71,6 +73,15 @@ public final class Workspace implements AutoCloseable {
                 loader.read(bundle.pipeline(), name, values),
                 catalogAt(Stream.concat(bundle.plugins().stream(), locate(plugins).stream())
                         .toList()));
+    }
+
+    public Plan plan(PipelineDefinition pipeline, List<String> plugins) {
+        return loader.plan(pipeline, catalog(plugins));
+    }
+
+    public String textOf(String location) {
+        URI file = locate(location);
+        return TextFiles.decode(file, surroundings.storage().read(file));
     }
 
     private Path newFolder() {

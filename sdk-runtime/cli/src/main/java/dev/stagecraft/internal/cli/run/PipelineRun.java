@@ -89,7 +89,7 @@ public final class PipelineRun {
         return !runtime.isStopping();
     }
 
-    private static void loadTables(PipelineRuntime runtime, LocalState state) {
+    public static void loadTables(PipelineRuntime runtime, LocalState state) {
         for (TopicSource table : runtime.plan().tables().values()) {
             try (TopicReader reader = new TopicReader(table.connection())) {
                 reader.read(

@@ -78,16 +78,31 @@ public final class LocalChains implements AutoCloseable {
         emptyShuffles();
     }
 
+    /** Has event time wait for one partition of a topic. */
+    public void openChannel(PlannedSource source, String channel) {
+        chainOf(source.id()).openChannel(channel, Map.of());
+    }
+
+    public void process(PlannedSource source, SourceRecord record, String channel) {
+        chainOf(source.id()).process(record, channel);
+        emptyShuffles();
+    }
+
+    /** Finishes the work on the tables that a source waits for. */
+    public void prepareFor(PlannedSource source) {
+        for (String earlier : runtime.plan().readOrder().chainsBefore(source.id(), runtime.plan())) {
+            chainOf(earlier).emptyBatches();
+            tick();
+        }
+    }
+
     /**
      * Reads a source's files in turn, each as an input channel of its own.
      *
      * @param runner is given the processing of each record, to run it, and answers whether to go on
      */
     public void read(FileSource source, Predicate<Runnable> runner) {
-        for (String earlier : runtime.plan().readOrder().chainsBefore(source.id(), runtime.plan())) {
-            chainOf(earlier).emptyBatches();
-            tick();
-        }
+ prepareFor(source);
         Chain chain = chainOf(source.id());
         Storage storage = runtime.plan().services().surroundings().storage();
         Set<URI> files = source.files().keySet();

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.pipeline;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,7 +39,7 @@ public final class PipelineReader {
             @Nullable String id,
             @Nullable String source,
             @Nullable String stage,
-            @Nullable String sql,
+            @Nullable String sql, @Nullable Dialect dialect,
             @Nullable Node from,
             @Nullable Node with,
             @Nullable Node map,
@@ -163,11 +164,14 @@ public final class PipelineReader {
                     .anyMatch(Objects::nonNull)) {
                 problems.add(
                         node.location(),
-                        "a query names its inputs in FROM, and takes only \"id\" and \"onError\" beside it");
+                        "a query names its inputs in FROM, and takes only \"id\", \"dialect\" and \"onError\" beside it");
             }
             return StepDefinition.SQL;
         }
-        return entry.source() != null ? entry.source() : entry.stage();
+        if (entry.dialect() != null) {
+ problems.add(node.locate("dialect"), "dialect: only a query has one");
+ }
+ return entry.source() != null ? entry.source() : entry.stage();
     }
 
     private List<String> inputOf(StepEntry entry, @Nullable String above, Node node) {

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.pipeline;
+import java.util.stream.Stream;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
@@ -44,5 +46,11 @@ public final class QuerySteps {
                 ? new Node.Sequence(
                         list.stream().map(item -> nodeOf(item, location, text)).toList(), location)
                 : new Node.Scalar(value.toString(), false, location);
+    }
+
+    /** Of a step that is a query. The outline has refused any other word. */
+    public static Dialect dialectOf(Node step) {
+        String given = step.flatten().getOrDefault("dialect", "");
+        return Stream.of(Dialect.values()).filter(dialect -> dialect.name().equalsIgnoreCase(given)).findFirst().orElse(Dialect.STAGECRAFT);
     }
 }

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.planning;
+import dev.stagecraft.internal.core.script.Script;
 
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
@@ -53,7 +54,7 @@ public final class EmbeddedPipeline implements AutoCloseable {
     public EmbeddedPipeline(Text text, Surroundings surroundings) {
         this.surroundings = surroundings;
         this.definition = PipelineReader.read(
-                YamlReader.read(text.toString(), text.yaml(), new Variables(text.variables(), System.getenv())),
+                Script.readAnyPipeline(text.toString(), text.yaml(), new Variables(text.variables(), System.getenv())),
                 text.file());
         this.loader = new PipelineLoader(surroundings);
         try {

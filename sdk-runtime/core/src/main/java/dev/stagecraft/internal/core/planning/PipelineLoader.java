@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.planning;
+import dev.stagecraft.internal.core.script.Script;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -51,7 +52,7 @@ public final class PipelineLoader implements AutoCloseable {
      */
     public PipelineDefinition read(URI file, String name, Variables variables) {
         String text = TextFiles.decode(file, surroundings.storage().read(file));
-        Node root = YamlReader.read(name, text, variables);
+        Node root = Script.readAnyPipeline(name, text, variables);
         root.flatten().forEach(Redaction::learn);
         return PipelineReader.read(root, file);
     }

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.planning;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.stream.Collectors.joining;
 
@@ -141,7 +142,16 @@ public record Plan(
                 deadLetters().stream()
                         .map(policy -> new WrittenTopic(
                                 policy.topic(),
-                                services.outputConnection(policy.connection()).equals(services.inputConnection()))));
+                                services.outputConnection(policy.connection()).equals(services.inputConnection()), null)));
+    }
+
+    /** Those that its steps write, and its sources read again. */
+    public List<PlannedTopic> fedTopics() {
+        return steps.stream()
+                .flatMap(step -> step.writtenTopics().stream())
+                .filter(topic -> topic.isOnInputConnection() && sourceOf(topic.name()).isPresent())
+                .flatMap(topic -> Stream.ofNullable(topic.planned()))
+                .toList();
     }
 
     /** The decoder of the keys that a source topic gave. */

@@ -28,12 +28,12 @@ import java.util.Set;
 
 /** Checks a whole pipeline against its stages and its surroundings. It writes nothing. */
 public final class Planner {
-    private PipelineDefinition pipeline;
+    private final PipelineDefinition written;
     private final PluginCatalog catalog;
     private final Problems problems = new Problems();
 
     private Planner(PipelineDefinition pipeline, PluginCatalog catalog) {
-        this.pipeline = pipeline;
+        this.written = pipeline;
         this.catalog = catalog;
     }
 
@@ -47,30 +47,12 @@ public final class Planner {
     }
 
     private Plan plan(Surroundings surroundings, HostProfile host) {
-        SourcePlanner sourcePlanner = new SourcePlanner(pipeline.base(), servicesOf(surroundings, host));
-        List<PlannedSource> sources = new ArrayList<>();
-        Set<String> broken = new HashSet<>();
-        for (StepDefinition step : pipeline.steps()) {
-            if (step.isSource()) {
-                StagePlanner.attempt(step, problems, own -> sourcePlanner.plan(step, own))
-                        .ifPresentOrElse(
-                                source -> {
-                                    if (step.shuffle() != ShuffleChoice.AUTO
-                                            && !sourcePlanner.tables().containsKey(step.id())) {
-                                        problems.about("step", step.id())
-                                                .add(
-                                                        step.node().locate("shuffle"),
-                                                        "shuffle: only a source that is a table has one");
-                                    }
-                                    sources.add(source);
-                                },
-                                () -> broken.add(step.id()));
-            }
-        }
+        PlannedSources planned = new PlannedSources(written, servicesOf(written, surroundings, host), problems);
+        PipelineDefinition pipeline = new QueryPlanner(written, catalog, planned, problems).expand();
+        SourcePlanner sourcePlanner = planned.planner;
+        List<PlannedSource> sources = planned.all();
         PipelineServices services = sourcePlanner.services();
-        StagePlanner drafts = new StagePlanner(pipeline, catalog, sourcePlanner, sources, broken, new Problems());
-        pipeline = new QueryPlanner(pipeline, drafts, sourcePlanner, catalog.functions(), problems).expand(broken);
-        StagePlanner stages = new StagePlanner(pipeline, catalog, sourcePlanner, sources, broken, problems);
+        StagePlanner stages = new StagePlanner(pipeline, catalog, planned, problems);
         pipeline.steps().stream().filter(step -> !step.isSource()).forEachOrdered(step -> stages.plan(step, problems));
         TablePlanner tables = stages.tables();
         List<PlannedStep> steps = tables.finish();
@@ -79,7 +61,7 @@ public final class Planner {
                 .distinct()
                 .forEach(policy -> check(policy, sources, services));
         checkTables(steps, sources);
-        if (host.takesOutputs() && broken.isEmpty() && pipeline.steps().stream().allMatch(StepDefinition::isSource)) {
+        if (host.takesOutputs() && written.steps().stream().allMatch(StepDefinition::isSource)) {
             problems.add(pipeline.node().locate("steps"), "steps: expected a stage after the source");
         }
         new TopicOverlaps(pipeline, sources, services, problems).check(steps);
@@ -94,7 +76,7 @@ public final class Planner {
                 services);
     }
 
-    private PipelineServices servicesOf(Surroundings surroundings, HostProfile host) {
+    private PipelineServices servicesOf(PipelineDefinition pipeline, Surroundings surroundings, HostProfile host) {
         ResourceCache resources = new ResourceCache(
                 surroundings.storage(), pipeline.base(), pipeline.settings().emptyCells());
         Connections connections = new ConnectionReader(

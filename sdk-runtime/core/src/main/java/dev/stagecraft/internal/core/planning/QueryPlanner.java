@@ -1,4 +1,9 @@
 package dev.stagecraft.internal.core.planning;
+import static java.util.Objects.requireNonNull;
+import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.sources.SourceTime;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.stream.Collectors.joining;
 
@@ -40,42 +45,64 @@ import java.util.stream.Stream;
  */
 final class QueryPlanner {
     private final PipelineDefinition pipeline;
-    private final StagePlanner drafts;
+    private final PlannedSources sources;
+ private final Set<String> broken;
+ private final StagePlanner drafts;
     private final PipelineServices services;
     private final FunctionCatalog functions;
     private final Set<String> functionNames;
     private final Problems problems;
     private final Map<String, StepDefinition> steps = new LinkedHashMap<>();
     private final Set<String> drafted = new HashSet<>();
+ private final Map<String, List<String>> keyColumns = new HashMap<>();
+ private final Map<String, PlannedTopic> written = new HashMap<>();
 
     /** By edge, the attributes that go with its events' time. */
     private final Map<String, Map<String, Lag>> times = new HashMap<>();
 
-    QueryPlanner(
-            PipelineDefinition pipeline,
-            StagePlanner drafts,
-            SourcePlanner sources,
-            FunctionCatalog functions,
-            Problems problems) {
+    QueryPlanner(PipelineDefinition pipeline, PluginCatalog catalog, PlannedSources sources, Problems problems) {
         this.pipeline = pipeline;
-        this.drafts = drafts;
-        this.services = sources.services();
-        this.functions = functions;
+        this.sources = sources;
+        this.broken = sources.broken;
+        this.drafts = new StagePlanner(pipeline, catalog, sources, new Problems());
+        this.services = sources.planner.services();
+        this.functions = catalog.functions();
         this.functionNames = functions.names();
         this.problems = problems;
-        sources.times()
-                .forEach((id, source) -> Optional.ofNullable(source.time())
-                        .map(Expression::asAttribute)
-                        .ifPresent(attribute -> times.put(id, Map.of(attribute, Lag.NONE))));
+        sources.all().forEach(this::noteTime);
     }
 
-    /** @param broken is given the queries that are left out for their problems */
-    PipelineDefinition expand(Set<String> broken) {
+    private void noteTime(PlannedSource source) {
+        Optional.ofNullable(sources.planner.times().get(source.id()))
+                .map(SourceTime::time)
+                .map(Expression::asAttribute)
+                .ifPresent(attribute -> times.put(source.id(), Map.of(attribute, Lag.NONE)));
+    }
+
+    /** Where its writer has problems, those are all that there is to report. */
+    private void planFedSource(StepDefinition step) {
+        List<StepDefinition> writers = sources.writersOf(step);
+        writers.forEach(writer -> draft(writer.id()));
+        if (!writers.stream().allMatch(writer -> drafts.edges().contains(new Edge(writer.id(), Edge.MAIN)))) {
+            broken.add(step.id());
+            return;
+        }
+        sources.plan(step, written.get(step.with().flatten().get("topic"))).ifPresent(source -> {
+            drafts.add(source, new Problems());
+            noteTime(source);
+        });
+    }
+
+    /** A query that has problems is left out, and counts as broken. */
+    PipelineDefinition expand() {
         for (StepDefinition step : pipeline.steps()) {
             Node.Scalar text = step.query();
-            if (text == null) {
+            if (sources.waits(step)) {
+ planFedSource(step);
+ }
+ if (text == null) {
                 steps.put(step.id(), step);
-            } else if (!translate(step, text, broken)) {
+            } else if (!translate(step, text)) {
                 broken.add(step.id());
             }
         }
@@ -89,12 +116,12 @@ final class QueryPlanner {
                 pipeline.node());
     }
 
-    private boolean translate(StepDefinition query, Node.Scalar text, Set<String> broken) {
-        try {
+    private boolean translate(StepDefinition query, Node.Scalar text) { try {
             Queries.Translation translation =
-                    Queries.translate(query.id(), text.text(), new EarlierSteps(query, text, broken));
+                    Queries.translate(query.id(), text.text(), QuerySteps.dialectOf(query.node()), new EarlierSteps(query, text));
             translation.steps().forEach(step -> steps.put(step.id(), QuerySteps.definitionOf(step, query, text)));
-            times.put(query.id(), translation.times());
+            times.put(query.id(), translation.result().times());
+ Optional.ofNullable(translation.result().keyColumns()).ifPresent(names -> keyColumns.put(query.id(), names));
             return true;
         } catch (QueryException e) {
             problems.about("step", query.id()).add(text.locateCharacter(e.position()), String.valueOf(e.getMessage()));
@@ -117,7 +144,12 @@ final class QueryPlanner {
         }
         for (StepDefinition step : earlier) {
             if (needed.contains(step.id()) && !step.isSource() && drafted.add(step.id())) {
-                drafts.plan(step, new Problems()).ifPresent(this::followTimes);
+                drafts.plan(step, new Problems()).ifPresent(planned -> {
+                    followTimes(planned);
+                    planned.writtenTopics().stream()
+                            .filter(WrittenTopic::isOnInputConnection)
+                            .forEach(topic -> written.put(topic.name(), requireNonNull(topic.planned())));
+                });
             }
         }
     }
@@ -146,12 +178,11 @@ final class QueryPlanner {
     private final class EarlierSteps implements Catalog {
         private final StepDefinition query;
         private final Node.Scalar text;
-        private final Set<String> broken;
-
-        EarlierSteps(StepDefinition query, Node.Scalar text, Set<String> broken) {
+        
+ EarlierSteps(StepDefinition query, Node.Scalar text) {
             this.query = query;
             this.text = text;
-            this.broken = broken;
+            
         }
 
         @Override
@@ -189,7 +220,7 @@ final class QueryPlanner {
                     shape.spec(),
                     shape.keyType(),
                     hasKey ? input.rowKey() : List.of(),
-                    times.getOrDefault(name, Map.of()));
+                    times.getOrDefault(name, Map.of()), keyColumns.get(name));
         }
 
         @Override

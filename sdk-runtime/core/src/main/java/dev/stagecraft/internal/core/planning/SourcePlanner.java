@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.planning;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -70,9 +71,12 @@ final class SourcePlanner {
         return tables;
     }
 
-    /** The source, or null where its problems leave its spec unknown. */
-    @Nullable
-    PlannedSource plan(StepDefinition step, Problems problems) {
+    /**
+     * The source, or null where its problems leave its spec unknown.
+     *
+     * @param fed its topic, if an earlier step writes that
+     */
+    @Nullable PlannedSource plan(StepDefinition step, @Nullable PlannedTopic fed, Problems problems) {
         if (services.host().feedsRecords()) {
             return hosted(step, problems);
         }
@@ -108,7 +112,7 @@ final class SourcePlanner {
             return source;
         }
         KafkaSourceOptions options = binder.bind(step.with(), KafkaSourceOptions.class);
-        TopicSource source = options == null ? null : topic(step, options, problems);
+        TopicSource source = options == null ? null : topic(step, options, fed, problems);
         if (options != null && source != null) {
             planTime(source, options.time(), options.maxDisorder(), options.quietAfter(), problems);
             Notation notation = new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals());
@@ -208,7 +212,7 @@ final class SourcePlanner {
         return source;
     }
 
-    private @Nullable TopicSource topic(StepDefinition step, KafkaSourceOptions options, Problems problems) {
+    private @Nullable TopicSource topic(StepDefinition step, KafkaSourceOptions options, @Nullable PlannedTopic fed, Problems problems) {
         KafkaConnection own = problems.attempt(
                 step.locate("connection"), () -> services.connections().kafka(options.connection()));
         if (own == null) {
@@ -222,7 +226,7 @@ final class SourcePlanner {
         connection = own;
 
         return new TopicSourcePlanner(
-                        step, options, own, services.surroundings().cluster(own))
+                        step, options, own, services.surroundings().cluster(own)).fedBy(fed)
                 .plan(problems);
     }
 }

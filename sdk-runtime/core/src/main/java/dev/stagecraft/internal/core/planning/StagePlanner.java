@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class StagePlanner {
     private final PipelineDefinition pipeline;
     private final PluginCatalog catalog;
-    private final PipelineServices services;
+    private final SourcePlanner sourcePlanner;
+ private final PipelineServices services;
     private final Map<Edge, Flow> flows = new LinkedHashMap<>();
     private final TablePlanner tables;
     private final DeletePlanner deletes;
@@ -34,19 +35,21 @@ final class StagePlanner {
     StagePlanner(
             PipelineDefinition pipeline,
             PluginCatalog catalog,
-            SourcePlanner sourcePlanner,
-            List<PlannedSource> sources,
-            Set<String> broken,
-            Problems problems) {
+            PlannedSources sources, Problems problems) {
         this.pipeline = pipeline;
         this.catalog = catalog;
-        this.services = sourcePlanner.services();
-        this.broken = new HashSet<>(broken);
+        this.sourcePlanner = sources.planner;
+ this.services = sourcePlanner.services();
+        this.broken = new HashSet<>(sources.broken);
         this.deletes = new DeletePlanner(pipeline.steps(), problems);
         this.tables = new TablePlanner(pipeline, services, flows);
-        sources.forEach(source -> flows.put(new Edge(source.id(), Edge.MAIN), Flow.of(source)));
-        sources.forEach(source -> Optional.ofNullable(sourcePlanner.tables().get(source.id()))
-                .ifPresent(table -> tables.addSource(source, table, problems.about("step", source.id()))));
+        sources.all().forEach(source -> add(source, problems));
+    }
+
+    void add(PlannedSource source, Problems problems) {
+        flows.put(new Edge(source.id(), Edge.MAIN), Flow.of(source));
+        Optional.ofNullable(sourcePlanner.tables().get(source.id()))
+                .ifPresent(table -> tables.addSource(source, table, problems.about("step", source.id())));
     }
 
     /** Empty after the step's problems were reported. */

@@ -1,4 +1,10 @@
 package dev.stagecraft.internal.core.planning;
+import org.jspecify.annotations.Nullable;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
-/** A topic that a step has declared to write. */
-public record WrittenTopic(String name, boolean isOnInputConnection) {}
+/**
+ * A topic that a step has declared to write.
+ *
+ * @param planned null for dead letters
+ */
+public record WrittenTopic(String name, boolean isOnInputConnection, @Nullable PlannedTopic planned) {}

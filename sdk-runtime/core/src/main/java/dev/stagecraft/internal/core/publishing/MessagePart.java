@@ -144,7 +144,7 @@ record MessagePart(
                         .formatted(role, type, OptionScalars.choiceOf(format.name())));
     }
 
-    private Schema schema(Resources resources, Cluster cluster) {
+    Schema schema(Resources resources, Cluster cluster) {
         return registered(resources, cluster).map(RegisteredSchema::schema).orElseGet(() -> ownSchema(resources));
     }
 

@@ -1,4 +1,8 @@
 package dev.stagecraft.internal.core.publishing;
+import static java.util.Objects.requireNonNull;
+import dev.stagecraft.internal.core.surroundings.TopicRequest;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
+import dev.stagecraft.api.Format;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class PublisherCheck extends PublisherSettings {
     /** Told of each publisher that a stage declares. */
     public interface Listener {
-        void publishes(String topic, @Nullable String connection, @Nullable Expression key);
+        void publishes(PlannedTopic topic, @Nullable String connection, @Nullable Expression key);
     }
 
     private final StageContext stage;
@@ -31,6 +35,7 @@ public final class PublisherCheck extends PublisherSettings {
     private final PipelineServices services;
     private final Problems problems;
     private final Listener listener;
+ private @Nullable PlannedTopic planned;
 
     public PublisherCheck(
             String topic,
@@ -51,7 +56,7 @@ public final class PublisherCheck extends PublisherSettings {
 
     @Override
     public Publisher build() {
-        listener.publishes(topic, connection, key);
+        announce(key);
         KafkaConnection target = checkTopic();
         DataType type = problems.attempt(step.locate("format"), () -> {
             Expression sent = valueOf(stage);
@@ -68,13 +73,18 @@ public final class PublisherCheck extends PublisherSettings {
 
     @Override
     public ValuePublisher build(DataType keyType, DataType valueType) {
-        listener.publishes(topic, connection, null);
+        announce(null);
         KafkaConnection target = checkTopic();
         if (target != null) {
             check(valuePart(valueType, target), "schema", target);
             check(keyPart(keyType, false, target), "keySchema", target);
         }
         return (sentKey, sentValue) -> refuse();
+    }
+
+    private void announce(@Nullable Expression sentKey) {
+        planned = new PlannedTopic(new TopicRequest(topic, partitions, replicationFactor, topicConfig), createTopic && services.settings().createTopics());
+        listener.publishes(planned, connection, sentKey);
     }
 
     private @Nullable KafkaConnection checkTopic() {
@@ -102,6 +112,12 @@ public final class PublisherCheck extends PublisherSettings {
             return;
         }
         if (found.isEmpty()) {
+            if (part.format() == Format.AVRO) {
+                problems.attemptOn(registry, location, () -> {
+                    requireNonNull(planned).writtenWith(part.role(), part.schema(stage.resources(), cluster));
+                    return part;
+                });
+            }
             List<String> refusals =
                     problems.attemptOn(registry, location, () -> part.refusals(stage.resources(), cluster));
             requireNonNullElse(refusals, List.<String>of()).forEach(refusal -> problems.add(location, refusal));

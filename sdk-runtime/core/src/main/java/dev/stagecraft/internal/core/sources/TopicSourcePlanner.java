@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.sources;
+import java.util.List;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -49,6 +51,7 @@ public final class TopicSourcePlanner {
     private final KafkaConnection connection;
     private final Cluster cluster;
     private final TopicNames topics;
+ private @Nullable PlannedTopic fed;
 
     public TopicSourcePlanner(
             StepDefinition step, KafkaSourceOptions options, KafkaConnection connection, Cluster cluster) {
@@ -59,12 +62,18 @@ public final class TopicSourcePlanner {
         this.topics = TopicNames.of(options);
     }
 
+    /** For a topic that an earlier step writes. What that is going to create and register need not be there yet. */
+    public TopicSourcePlanner fedBy(@Nullable PlannedTopic writer) {
+        fed = writer;
+        return this;
+    }
+
     /** The source, or null where its problems leave its spec unknown. */
     public @Nullable TopicSource plan(Problems problems) {
         problems.attemptOn(
                 connection.toString(),
                 step.locate(topics.pattern() == null ? "topic" : "topicPattern"),
-                () -> topics.in(cluster));
+                () -> fed != null && fed.isCreated() ? List.of() : topics.in(cluster));
         ValuePart value = problems.attempt(step.locate(options.spec() == null ? "format" : "spec"), this::valuePart);
         KeyPart key = value == null ? null : problems.attempt(step.locate("keyFormat"), this::keyPart);
         if (value == null || key == null) {
@@ -128,7 +137,7 @@ public final class TopicSourcePlanner {
         ConversionRules rules = rules();
         String named = options.subject();
         String subject = named != null ? named : subjectOfTheTopic("value");
-        Schema reader = latest(subject).orElse(null);
+        Schema reader = latest(subject, "value").orElse(null);
         if (reader == null && named != null) {
             throw new ConfigurationException("the registry has no subject \"" + subject + "\"");
         }
@@ -182,7 +191,7 @@ public final class TopicSourcePlanner {
             case AVRO -> {
                 SchemaRegistry registry = cluster.registry();
                 String subject = subjectOfTheTopic("key");
-                Schema reader = options.keyType() == null ? latest(subject).orElse(null) : null;
+                Schema reader = options.keyType() == null ? latest(subject, "key").orElse(null) : null;
                 DataType type = Optional.ofNullable(reader)
                         .map(AvroSchemas::typeOf)
                         .or(() -> Optional.ofNullable(options.keyType()))
@@ -211,8 +220,8 @@ public final class TopicSourcePlanner {
         return topics.pattern() != null ? null : cluster.registry().subjectOf(topics.text(), role, null);
     }
 
-    private Optional<Schema> latest(@Nullable String subject) {
-        return Optional.ofNullable(subject).flatMap(cluster.registry()::latest).map(RegisteredSchema::schema);
+    private Optional<Schema> latest(@Nullable String subject, String role) {
+        return Optional.ofNullable(subject).flatMap(cluster.registry()::latest).map(RegisteredSchema::schema).or(() -> fed == null ? Optional.empty() : fed.schemaOf(role));
     }
 
     private static ConfigurationException unregistered(@Nullable String subject, String option) {

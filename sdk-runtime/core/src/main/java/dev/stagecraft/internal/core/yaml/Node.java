@@ -28,6 +28,11 @@ public sealed interface Node {
             this(text, plain, location, null);
         }
 
+        /** With its variables as the file has them. */
+        public String written() {
+            return source == null ? text : source.written();
+        }
+
         /** Where one of its characters stands, counted in code points from 1. */
         public Location locateCharacter(int position) {
             return source == null ? location : source.locate(position, location);
@@ -64,6 +69,25 @@ public sealed interface Node {
         public String describe() {
             return "keys and values";
         }
+    }
+
+    /** From nodes, maps, lists, and single values as their text. */
+    static Node of(Object value, Location location) {
+        if (value instanceof Node node) {
+            return node;
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<String, Entry> entries = new LinkedHashMap<>();
+            map.forEach((key, item) -> {
+                Node node = of(item, location);
+                entries.put(String.valueOf(key), new Entry(node.location(), node));
+            });
+            return new Mapping(entries, location);
+        }
+        if (value instanceof List<?> list) {
+            return new Sequence(list.stream().map(item -> of(item, location)).toList(), location);
+        }
+        return new Scalar(value.toString(), false, location);
     }
 
     /** Where a dotted path such as {@code match.id} or {@code keys.0} stands, or else the nearest part of it that does. */

@@ -24,4 +24,9 @@ public final class ProblemsException extends RuntimeException {
     public boolean isOutage() {
         return outage;
     }
+
+    /** Of one problem. */
+    public static ProblemsException at(Location location, String message) {
+        return new ProblemsException(List.of(new Problem(location, message, false)));
+    }
 }

@@ -15,13 +15,17 @@ public final class ScalarSource {
     private final Variables variables;
 
     /** @param written its value, before variables are replaced */
-    ScalarSource(String raw, String written, Variables variables) {
+    public ScalarSource(String raw, String written, Variables variables) {
         this.raw = raw;
         this.written = written;
         this.variables = variables;
     }
 
-    Location locate(int position, Location start) {
+    String written() {
+ return written;
+ }
+
+ Location locate(int position, Location start) {
         long before = written.codePoints()
                 .limit(beforeVariables(position - 1))
                 .filter(ScalarSource::counts)

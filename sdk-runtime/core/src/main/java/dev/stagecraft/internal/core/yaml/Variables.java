@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.yaml;
+import java.util.Optional;
 
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.secrets.Redaction;
@@ -23,6 +24,9 @@ public final class Variables {
     /** The shell's working folder, though it reads like a password. */
     private static final String WORKING_FOLDER = "PWD";
 
+    /** Leaves every reference as it is, to read a file whose variables only its run will know. */
+    public static final Variables KEPT = new Variables(Map.of(), Map.of());
+
     private final Map<String, String> values;
 
     /** Values that were set explicitly win over the environment's. */
@@ -31,8 +35,15 @@ public final class Variables {
         this.values.putAll(set);
     }
 
+    public Optional<String> find(String name) {
+        return Optional.ofNullable(values.get(name)).filter(value -> !value.isEmpty());
+    }
+
     /** The text with its variables replaced; each that has no value goes to {@code missing} as a message. */
     public String replace(String text, Consumer<String> missing) {
+ if (equals(KEPT)) {
+ return text;
+ }
         return REFERENCE.matcher(text).replaceAll(reference -> {
             String name = reference.group(1);
             return Matcher.quoteReplacement(name == null ? "${" : valueOf(name, reference.group(2), missing));

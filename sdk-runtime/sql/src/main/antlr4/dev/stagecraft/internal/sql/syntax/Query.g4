@@ -6,24 +6,25 @@ options { caseInsensitive = true; }
 
 import Sql;
 
-tokens { SUBQUERY }
+tokens { SUBQUERY, STREAM }
 
 statement   : query ';'? EOF ;
-query       : (WITH definition (',' definition)*)? arm (union arm)* order? (LIMIT limit=NUMBER)? ;
+query       : (WITH definition (',' definition)*)? arm (union arm)* order? (LIMIT limit=NUMBER (WITH ordinality=NAME)?)? ;
 definition  : name columnNames? AS subquery ;
 columnNames : '(' name (',' name)* ')' ;
 subquery    : SUBQUERY query ')' ;
 arm         : select | subquery ;
 union       : UNION (ALL | DISTINCT)? ;
 
-select      : SELECT DISTINCT? item (',' item)* FROM relation clause* ;
-item        : '*' | expression alias? ;
+select      : SELECT (AS format=NAME | reading=(STREAM | TABLE))? DISTINCT? item (',' item)* FROM relation clause* ;
+item        : '*' | expression (alias ('.' path+=word)*)? ;
 alias       : AS word | NAME | BACKTICKED | DOUBLE_QUOTED ;
 clause
     : WHERE expression
     | GROUP BY expression (',' expression)*
     | HAVING expression
-    | WINDOW NAME '(' span (',' span)* ')'
+    | PARTITION BY expression (',' expression)*
+    | WINDOW (NAME '(' span (',' span)* ')' | BY NAME span (','? span)*)
     | EMIT NAME
     ;
 
@@ -31,10 +32,14 @@ clause
 span        : (labels+=(NAME | BY))* amount=(NUMBER | STRING) unit=NAME? ;
 
 relation    : factor join* ;
-join        : ',' factor | (kind=(INNER | CROSS) | kind=(LEFT | RIGHT | FULL) OUTER?)? JOIN factor within? (ON expression | USING columnNames)? ;
+join
+    : ',' factor
+    | (kind=(INNER | CROSS) | kind=(LEFT | RIGHT | FULL) OUTER?)? JOIN factor within? ((ON expression | USING columnNames) within?)?
+    | LATERAL elements=expression AS word
+    ;
 within      : WITHIN (FOREVER | (range+=span | '(' range+=span ',' range+=span ')') grace=span?) ;
 factor      : LATERAL? (source (call ('.' output=word)? (WITH ordinality=NAME)?)? | subquery | '(' relation ')') (alias columnNames?)? ;
-source      : name (('-' | '.') word | '-' NUMBER)* ;
+source      : name (('-' | '.') word | '-' NUMBER)* | STRING ;
 call        : subquery | '(' (parameter (',' parameter)*)? ')' ;
 parameter   : (word ARROW)? (TABLE (source | subquery) | expression) ;
 
@@ -94,3 +99,6 @@ WITHIN    : 'WITHIN' ;
 LACKING   : 'ANTI' | 'ASOF' | 'EXCEPT' | 'FETCH' | 'INTERSECT' | 'MINUS' | 'NATURAL' | 'OFFSET' | 'QUALIFY' | 'SEMI' ;
 
 ARROW     : '=>' ;
+
+// Only in a script, which is split into statements before its variables are replaced.
+VARIABLE  : '${' (~[{}] | '{' ~[{}]* '}')* '}' ;

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.algebra;
+import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -30,7 +31,9 @@ public final class Emitter {
     private static final int MOST_STEPS = 500;
     private static final int LONGEST_NAME = 40;
 
-    private final String queryId;
+    final boolean addsText;
+
+ private final String queryId;
     private final Catalog catalog;
     private final FreeNames ids;
     private final Map<String, Step> steps = new LinkedHashMap<>();
@@ -48,7 +51,9 @@ public final class Emitter {
         }
     }
 
-    public Emitter(String queryId, Catalog catalog) {
+    /** @param addsText whether {@code +} also joins text */
+ public Emitter(String queryId, Catalog catalog, boolean addsText) {
+ this.addsText = addsText;
         this.queryId = queryId;
         this.catalog = catalog;
         this.ids = new FreeNames(List.of());
@@ -56,22 +61,33 @@ public final class Emitter {
 
     /** Adds the steps that give some fields of rows, and nothing else, to a stage. */
     public Relation give(Rows rows, List<Field> fields, String name, int position) {
-        Output output = emit(rows, fields);
-        return add(name, "select", output.relation(), output.selecting(fields), position);
+        Output output = emit(rows, fields, null);
+ return add(name, "select", output.relation(), output.selecting(fields), position);
     }
 
-    /** Adds the steps that give the query's result, and gives all that lead to it. */
-    public List<Step> finish(Rows rows, List<Field> fields) {
-        Output output = emit(rows, fields);
+    /**
+     * Adds the steps that give the query's result.
+     *
+     * @param key null to leave the events' keys as they are
+     */
+    public Relation finish(Rows rows, List<Field> fields, @Nullable Column key) {
+        Output output = emit(rows, fields, key);
         Map<String, Object> options = output.selecting(fields);
-        if (rows.kind() == Input.Kind.STREAM
+        if (key != null) {
+            options.put("key", output.text(Expr.of(key, 1)));
+            options.remove("key", "_key");
+        } else if (rows.kind() == Input.Kind.STREAM
                 && output.relation().keyType().getKind() == DataType.Kind.STRUCT
                 && hasWindows()) {
             // A sink would take a struct's fields for a primary key, and each window's results would replace the
             // last's.
             options.put("key", "TO_JSON(_key)");
         }
-        plan(queryId, Work.of("select", output.relation(), options), 1);
+        return plan(queryId, Work.of("select", output.relation(), options), 1);
+    }
+
+    /** Those that lead to the result. */
+    public List<Step> steps() {
         List<Step> all = List.copyOf(steps.values());
         Set<String> used = new HashSet<>(Set.of(queryId));
         for (int i = all.size() - 1; i >= 0; i--) {
@@ -87,7 +103,7 @@ public final class Emitter {
                 .anyMatch(step -> !Collections.disjoint(step.options().keySet(), Set.of("window", "months", "gap")));
     }
 
-    private Output emit(Rows rows, List<Field> fields) {
+    private Output emit(Rows rows, List<Field> fields, @Nullable Column key) {
         Expr stray = rows.stray();
         if (stray != null) {
             throw new QueryException(
@@ -95,7 +111,7 @@ public final class Emitter {
                     "a subquery cannot read the outer row's " + stray
                             + " here; move the condition to the subquery's WHERE");
         }
-        Set<Column> needed = fields.stream().map(Field::column).collect(toCollection(LinkedHashSet::new));
+        Set<Column> needed = Stream.concat(fields.stream().map(Field::column), Stream.ofNullable(key)).collect(toCollection(LinkedHashSet::new));
         rows.announce(needed);
         return rows.emit(needed, this);
     }

@@ -63,12 +63,32 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
 
     /** @throws QueryException if the expression is ill-typed */
     DataType typeOf(Expr expression) {
-        return steps.typeOf(expression.replaceColumns(values), relation.spec(), relation.keyType());
+        return typeOfSpelt(spelt(expression));
+    }
+
+    private DataType typeOfSpelt(Expr overAttributes) {
+        return steps.typeOf(overAttributes, relation.spec(), relation.keyType());
+    }
+
+    private Expr spelt(Expr expression) {
+        Expr overAttributes = expression.replaceColumns(values);
+        return steps.addsText ? withTextJoined(overAttributes) : overAttributes;
+    }
+
+    private Expr withTextJoined(Expr expression) {
+        List<Expr> operands = expression.operands().stream().map(this::withTextJoined).toList();
+        boolean joinsText = expression.form() == Expr.Form.SUM
+                && !expression.words().contains(" - ")
+                && operands.stream().allMatch(operand -> typeOfSpelt(operand).getKind() == DataType.Kind.STRING);
+        return joinsText
+                ? Expr.joining(Expr.Form.OTHER, "", " || ", "", operands, expression.position())
+                : new Expr(expression.form(), expression.words(), operands, expression.column(), expression.position());
     }
 
     String text(Expr expression) {
-        typeOf(expression);
-        return expression.replaceColumns(values).toString();
+        Expr spelt = spelt(expression);
+ typeOfSpelt(spelt);
+ return spelt.toString();
     }
 
     String condition(Expr expression) {

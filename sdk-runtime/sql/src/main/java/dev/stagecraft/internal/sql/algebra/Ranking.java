@@ -44,7 +44,11 @@ public final class Ranking extends Rows {
         this.limit = limit;
     }
 
-    @Override
+    public Column rank() {
+ return race.rank;
+ }
+
+ @Override
     Input.Kind findKind() {
         return race.window != null || input.isTimeFixedBy(race.by) ? Input.Kind.STREAM : Input.Kind.TABLE;
     }

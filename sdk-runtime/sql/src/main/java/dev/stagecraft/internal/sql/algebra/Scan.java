@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.algebra;
+import org.jspecify.annotations.Nullable;
 
 import dev.stagecraft.api.Input;
 import dev.stagecraft.api.internal.names.Attributes;
@@ -41,6 +42,12 @@ public final class Scan extends Rows {
         return attributes.keySet().stream()
                 .filter(column -> relation.rowKey().contains(column.name()))
                 .toList();
+    }
+
+    /** See {@link Relation#keyColumns}. */
+    public @Nullable List<Column> keyColumns() {
+        List<String> names = relation.keyColumns();
+        return names == null ? null : attributes.keySet().stream().filter(column -> names.contains(column.name())).toList();
     }
 
     @Override

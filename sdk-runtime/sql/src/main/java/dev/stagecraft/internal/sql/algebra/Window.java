@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options of the stage that keeps the windows
  * @param sinceStart null where the windows' length has no bound
+ * @param gap of sessions, in milliseconds; otherwise 0
  */
 public record Window(
         Map<String, Object> options,
         boolean givesUpdates,
-        @Nullable Lag sinceStart,
+        @Nullable Lag sinceStart, long gap,
         Column start,
         Column end) {
     public static final String START = "window_start";

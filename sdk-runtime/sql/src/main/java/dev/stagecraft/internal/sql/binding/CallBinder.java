@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.sql.binding;
+import dev.stagecraft.internal.sql.algebra.Unnesting;
+import javax.lang.model.util.Elements;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
@@ -69,6 +72,7 @@ final class CallBinder {
     private @Nullable Window window;
 
     private boolean hasRanked;
+ private Unnesting.@Nullable Elements exploded;
 
     CallBinder(Scope scope, ExprBinder expressions) {
         this.scope = scope;
@@ -89,10 +93,14 @@ final class CallBinder {
     }
 
     boolean isAggregate(PrimaryContext tree) {
-        String name = unquote(tree.getStart()).toLowerCase(Locale.ROOT);
-        return tree.arguments() != null
+        String name = aggregateNameOf(tree).replace("*", "");
+ return tree.arguments() != null
                 && tree.over() == null
                 && (AGGREGATES.contains(name) || catalog().hasAggregate(name));
+    }
+
+    private String aggregateNameOf(PrimaryContext tree) {
+        return DialectCalls.aggregateFor(unquote(tree.getStart()).toLowerCase(Locale.ROOT), scope.dialect());
     }
 
     Call aggregate(PrimaryContext tree) {
@@ -105,8 +113,7 @@ final class CallBinder {
                 ? null
                 : expressions.read(arguments.argument(0).expression(0)).bare();
         return new Call(
-                unquote(tree.getStart()).toLowerCase(Locale.ROOT),
-                arguments.DISTINCT() != null,
+                aggregateNameOf(tree).replace("*", ""), arguments.DISTINCT() != null || aggregateNameOf(tree).endsWith("*"),
                 value,
                 expressions.order(arguments.order(), expressions::read),
                 tree.callFilter() == null
@@ -134,6 +141,13 @@ final class CallBinder {
                     position,
                     "there is no " + (name.equals("ON") ? "DISTINCT ON" : name) + " here: "
                             + LACKING.getOrDefault(name, "write " + OTHER_AGGREGATES.get(name)));
+        }
+        Expr translated = tree.arguments() == null ? null : DialectCalls.translate(tree, scope.dialect(), expressions::expression);
+        if (translated != null) {
+            return translated;
+        }
+        if (scope.dialect() == Dialect.KSQL && name.equals("EXPLODE") && tree.arguments() != null) {
+            return explode(tree);
         }
         String start = Expr.quote(name) + "(";
         if (tree.subquery() != null) {
@@ -163,6 +177,27 @@ final class CallBinder {
             parts.addAll(name.equals("STRUCT") ? fields(argument) : List.of(argument(argument, name)));
         }
         return Expr.joining(Form.CLOSED, start, ", ", ")", parts, position);
+    }
+
+    private Expr explode(PrimaryContext tree) {
+        int position = position(tree);
+        if (!allowsRanks || scope.groupKeys != null || tree.arguments().argument().size() != 1 || tree.arguments().argument(0).getChildCount() > 1) {
+            throw new QueryException(position, "EXPLODE takes one array, and stands in the SELECT of a query without groups");
+        }
+        Expr array = expressions.read(tree.arguments().argument(0).expression(0));
+        if (exploded == null) {
+            exploded = new Unnesting.Elements(array, new Column("", "element"), null, new Column("", "ordinality"), false);
+            scope.setRows(new Unnesting(scope.rows(), exploded));
+        } else if (!exploded.of().equals(array)) {
+            throw new QueryException(
+                    position, "ksqlDB pairs the elements of several EXPLODEs by position; write FROM t, UNNEST(a) WITH ORDINALITY AS u(x, n), and select b[OFFSET(n - 1)]");
+        }
+        return Expr.of(exploded.element(), position);
+    }
+
+    static Expr struct(Map<String, Expr> fields, int position) {
+        List<Expr> parts = fields.entrySet().stream().map(field -> named(field.getKey(), field.getValue())).toList();
+        return Expr.joining(Form.CLOSED, "STRUCT(", ", ", ")", parts, position);
     }
 
     private Expr argument(ArgumentContext tree, String function) {
@@ -200,7 +235,7 @@ final class CallBinder {
         AccessContext path = sole(first, AccessContext.class);
         NameContext name = sole(first, NameContext.class);
         if (tree.ASSIGN() != null && name != null) {
-            return List.of(named(unquote(name.getStart()), expressions.expression(tree.expression(1))));
+            return List.of(named(scope.dialect().spell(name.getStart()), expressions.expression(tree.expression(1))));
         }
         if (tree.AS() != null && tree.typeText().getChildCount() == 1) {
             return List.of(named(unquote(tree.getStop()), expressions.expression(first)));

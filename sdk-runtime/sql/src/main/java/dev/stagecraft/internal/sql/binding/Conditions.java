@@ -58,9 +58,10 @@ final class Conditions {
         (QuerySyntax.find(part, SubqueryContext.class, false).isEmpty() ? plain : withSubqueries).add(part);
     }
 
-    void applyPlain() {
-        plain.forEach(this::apply);
-    }
+    /** Gives them, as they were bound. */
+ List<Expr> applyPlain() {
+ return ExprBinder.each(plain, this::apply);
+ }
 
     void applySubqueries() {
         for (ParserRuleContext part : withSubqueries) {
@@ -70,13 +71,14 @@ final class Conditions {
         }
     }
 
-    private void apply(ParserRuleContext part) {
+    private Expr apply(ParserRuleContext part) {
         Expr condition = expressions.read(part);
         if (correlation != null && !scope.rows().covers(condition)) {
             correlation.tie(condition.bare());
         } else {
             scope.setRows(scope.rows().where(condition));
         }
+ return condition;
     }
 
     /** Makes a semi or anti join of a test that needs no more, and says whether it was one. */

@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.sql.binding;
+import static java.util.stream.Collectors.joining;
+import dev.stagecraft.internal.expressions.syntax.Syntax;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
@@ -91,7 +94,7 @@ final class ExprBinder {
                 .filter(accessor -> accessor.word() != null)
                 .map(AccessorContext::getStop)
                 .toList();
-        if (!isName(tree.primary()) || constructsArray(tree)) {
+        if (!isName(tree.primary()) || constructsArray(tree) || DialectCalls.boundOf(tree.getStart(), scope) != null) {
             return words.isEmpty()
                     ? unquote(tree.getStart()).toLowerCase(Locale.ROOT)
                     : unquote(words.get(words.size() - 1));
@@ -173,6 +176,12 @@ final class ExprBinder {
     }
 
     private Expr joined(JoinedContext tree) {
+        if (scope.dialect() == Dialect.KSQL && tree.sum().size() > 1) {
+            throw new QueryException(
+                    position(tree),
+                    "ksqlDB's || skips nulls, and Stagecraft's gives null; write CONCAT("
+                            + tree.sum().stream().map(Syntax::source).collect(joining(", ")) + ")");
+        }
         return chain(Form.OTHER, " || ", each(tree.sum(), this::sum));
     }
 
@@ -196,7 +205,10 @@ final class ExprBinder {
     private Expr access(AccessContext tree) {
         Expr value;
         int used = 0;
-        if (constructsArray(tree)) {
+        Expr bound = isName(tree.primary()) ? DialectCalls.boundOf(tree.getStart(), scope) : null;
+        if (bound != null) {
+            value = bound;
+        } else if (constructsArray(tree)) {
             value = array(tree.accessor(used++).brackets());
         } else if (isName(tree.primary())) {
             Scope.Match match = resolve(tree);
@@ -221,7 +233,7 @@ final class ExprBinder {
                     : Expr.joining(Form.PARENTHESES, "(", "", ")", List.of(value), value.position());
             value = accessor.word() != null
                     ? of(Form.CLOSED, List.of("", "." + Expr.quote(unquote(accessor.getStop()))), List.of(owner))
-                    : chain(Form.CLOSED, "", List.of(owner, array(accessor.brackets())));
+                    : chain(Form.CLOSED, "", List.of(owner, subscript(accessor.brackets())));
         }
         return value;
     }
@@ -268,6 +280,11 @@ final class ExprBinder {
                         upperCase(tree.getStart()) + " " + tree.STRING().getText()
                                 + (tree.unit == null ? "" : " " + upperCase(tree.unit)),
                         position);
+    }
+
+    private Expr subscript(BracketsContext tree) {
+        List<Expr> parts = each(tree.expression(), part -> expression(scope.dialect() == Dialect.KSQL ? DialectCalls.subscriptIn(part) : part));
+        return Expr.joining(Form.CLOSED, "[", ", ", "]", parts, position(tree));
     }
 
     private Expr array(BracketsContext tree) {

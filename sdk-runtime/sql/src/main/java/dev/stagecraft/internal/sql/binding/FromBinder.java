@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.binding;
+import dev.stagecraft.internal.sql.algebra.Equality;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
@@ -46,7 +47,7 @@ final class FromBinder {
         if (scope.items.size() == 1) {
             scope.metadata.addAll(scope.items.get(0).metadata());
         } else {
-            scope.setRows(Scope.withMetadata(scope.rows(), "", scope.metadata, position(tree)));
+            scope.setRows(scope.withMetadata(scope.rows(), "", scope.metadata, position(tree)));
         }
     }
 
@@ -78,10 +79,15 @@ final class FromBinder {
                     "UNNEST follows the rows that hold the array, as in FROM t, UNNEST(t.items) AS item");
         }
         scope.setRows(factor(tree.factor(), scope.visible));
+ scope.firstKind = scope.rows().kind();
         boolean keepsLeftRows = tree.join().stream()
                 .map(FromBinder::typeOf)
                 .allMatch(type -> type == Join.Type.INNER || type == Join.Type.LEFT);
         for (JoinContext join : tree.join()) {
+            if (join.elements != null) {
+                lateral(join);
+                continue;
+            }
             if (join.JOIN() == null && !keepsLeftRows) {
                 throw new QueryException(
                         position(join), "beside a RIGHT or FULL join, write CROSS JOIN in place of the comma");
@@ -101,7 +107,10 @@ final class FromBinder {
     private void join(JoinContext tree, boolean mayTie) {
         int position = position(tree);
         boolean isCross = tree.JOIN() == null || tree.CROSS() != null;
-        if (isCross != (tree.expression() == null && tree.columnNames() == null)) {
+        if (tree.within().size() > 1) {
+ throw new QueryException(position(tree.within(1)), "the join already has a WITHIN");
+ }
+ if (isCross != (tree.expression() == null && tree.columnNames() == null)) {
             throw new QueryException(
                     position, isCross ? "a CROSS JOIN takes no condition" : "this join needs ON or USING");
         }
@@ -109,7 +118,7 @@ final class FromBinder {
         List<Field> added = new ArrayList<>();
         Rows right = factor(tree.factor(), added);
         Join.Type type = typeOf(tree);
-        Join.Way way = new Join.Way(type, null, WindowClause.rangeOf(tree.within()), aliasOf(tree.factor()), position);
+        Join.Way way = new Join.Way(type, null, WindowClause.rangeOf(tree.within(0)), aliasOf(tree.factor()), position);
         if (tree.columnNames() != null) {
             using(tree.columnNames(), left, right, way, added);
             return;
@@ -118,7 +127,7 @@ final class FromBinder {
         if (type == Join.Type.INNER) {
             scope.setRows(Join.of(left, right, way, List.of()));
             Conditions conditions = new Conditions(scope, tree.expression(), mayTie);
-            conditions.applyPlain();
+ noteKey(conditions.applyPlain(), left, type);
             conditions.applySubqueries();
             return;
         }
@@ -127,7 +136,31 @@ final class FromBinder {
             throw new QueryException(
                     position(subqueries.get(0)), "an outer join's ON takes no subquery; move it into a query in FROM");
         }
-        scope.setRows(Join.of(left, right, way, List.of(new ExprBinder(scope).read(tree.expression()))));
+        List<Expr> on = new ExprBinder(scope).read(tree.expression()).conjuncts();
+        scope.setRows(Join.of(left, right, way, on));
+        noteKey(on, left, type);
+    }
+
+    /** Where the left may be missing, its side of the equality takes in the right's. */
+    private void noteKey(List<Expr> on, Rows left, Join.Type type) {
+        scope.joinedOn = on.stream()
+                .flatMap(condition -> Stream.ofNullable(Equality.in(condition.bare(), left::has)))
+                .map(key -> type == Join.Type.INNER || type == Join.Type.LEFT
+                        ? key
+                        : new Equality(Expr.of(Form.CLOSED, "COALESCE(?, ?)", key.left(), key.right()), key.right(), false))
+                .findFirst()
+                .orElse(null);
+        scope.mayLackFirst |= type == Join.Type.RIGHT || type == Join.Type.FULL;
+    }
+
+    /** As Lenses spells {@code UNNEST}. */
+    private void lateral(JoinContext tree) {
+        String name = unquote(tree.word().getStart());
+        Field element = new Field(name, new Column(name, name), position(tree));
+        around.queries().countPart(position(tree));
+        Expr array = new ExprBinder(scope).read(tree.elements);
+        scope.setRows(new Unnesting(scope.rows(), new Unnesting.Elements(array, element.column(), null, new Column(name, "ordinality"), false)));
+        scope.visible.add(element);
     }
 
     /** Each pair becomes one column, which stands first. */
@@ -148,7 +181,8 @@ final class FromBinder {
             }
             merged.add(field);
         }
-        scope.visible.addAll(0, merged);
+        noteKey(on, left, way.type());
+ scope.visible.addAll(0, merged);
         scope.visible.addAll(added);
         scope.setRows(new Projection(Join.of(left, right, way, on), computed, way.position()));
     }
@@ -197,7 +231,7 @@ final class FromBinder {
         boolean isOnTrue =
                 tree.expression() == null || tree.expression().getText().equalsIgnoreCase("TRUE");
         if (tree.columnNames() != null
-                || tree.within() != null
+                || !tree.within().isEmpty()
                 || (type != Join.Type.INNER && !(type == Join.Type.LEFT && isOnTrue))) {
             throw new QueryException(
                     position(tree), "UNNEST is joined by a comma, by JOIN, or by LEFT JOIN ... ON TRUE");
@@ -217,7 +251,7 @@ final class FromBinder {
                         fields.get(values).column(),
                         type == Join.Type.LEFT)));
         List<Field> given = fields.subList(0, counts ? values + 1 : values);
-        scope.add(new Scope.Item(alias, given, List.of(), List.of()), position);
+        scope.add(new Scope.Item(alias, given, List.of(), List.of(), null), position);
         scope.visible.addAll(given);
         Conditions conditions = new Conditions(scope, tree.expression(), false);
         conditions.applyPlain();
@@ -253,10 +287,10 @@ final class FromBinder {
                         : Sources.read(stepName(tree.source()), alias, around, position);
         List<Field> fields = renamed(selection.fields(), tree.columnNames());
         List<Field> metadata = new ArrayList<>();
-        Rows rows = Scope.withMetadata(selection.rows(), alias, metadata, position);
+        Rows rows = scope.withMetadata(selection.rows(), alias, metadata, position);
         scope.add(
                 new Scope.Item(
-                        alias, fields, metadata, selection.rows() instanceof Scan scan ? scan.rowKey() : List.of()),
+                        alias, fields, metadata, selection.rows() instanceof Scan scan ? scan.rowKey() : List.of(), selection.rows() instanceof Scan scan ? scan.keyColumns() : null),
                 position);
         visible.addAll(fields);
         return rows;

@@ -46,7 +46,11 @@ final class Groups {
         return new Selection(scope.rows(), fields);
     }
 
-    Column addKey(Expr key, String name) {
+    List<Column> keys() {
+ return List.copyOf(keys.values());
+ }
+
+ Column addKey(Expr key, String name) {
         return keys.computeIfAbsent(key.bare(), unused -> new Column(scope.around.alias(), name));
     }
 

@@ -1,4 +1,15 @@
 package dev.stagecraft.internal.sql.binding;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.sql.steps.Relation;
+import java.util.Optional;
+import dev.stagecraft.internal.sql.algebra.Ranking;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.HashMap;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+import dev.stagecraft.internal.sql.steps.Lag;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SelectContext;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
@@ -34,19 +45,44 @@ public final class QueryBinder {
 
     final Catalog catalog;
     final Emitter steps;
-    private int parts;
+    final Dialect dialect;
+ private int parts;
+ private MessageLayout.@Nullable Key key;
 
-    public QueryBinder(Catalog catalog, Emitter steps) {
+    public QueryBinder(Catalog catalog, Emitter steps, Dialect dialect) {
+ this.dialect = dialect;
         this.catalog = catalog;
         this.steps = steps;
     }
 
-    /** The rows and columns of a query. */
-    public record Result(Rows rows, List<Field> fields) {}
+    /**
+     * What is known of a query's result.
+     *
+     * @param keyColumns as in {@link Relation#keyColumns}
+     */
+    public record Result(Map<String, Lag> times, @Nullable List<String> keyColumns) {}
 
-    public Result bind(QueryContext tree) {
+    /** Adds the query's steps. */
+    public Result emit(QueryContext tree) {
         Selection selection = table(tree, new Surroundings(this, "", Map.of(), null, null));
-        return new Result(selection.rows(), selection.fields());
+        Column keyValue = key == null ? null : key.value();
+        if (keyValue != null && !selection.rows().has(keyValue)) {
+            throw new QueryException(position(tree), "the parts of a union cannot choose their keys; do that in a query around it");
+        }
+        EventSpec result = steps.finish(selection.rows(), selection.fields(), keyValue).spec();
+        QuerySyntax.find(tree, SelectContext.class, false).stream()
+                .filter(select -> select.format != null)
+                .forEach(select -> MessageLayout.requireWritable(select.format, result));
+        Map<String, Lag> times = new HashMap<>();
+        for (Field field : selection.fields()) {
+            Optional.ofNullable(selection.rows().times().get(field.column())).ifPresent(lag -> times.put(field.name(), lag));
+        }
+        return new Result(times, dialect == Dialect.STAGECRAFT || key == null ? null : key.columns());
+    }
+
+    /** Of a union, the first part's counts, unless another sets one. */
+    void noteKey(MessageLayout.Key given) {
+        key = key == null || given.value() != null ? given : key;
     }
 
     /** Counts what makes the tree of operations deeper. A few lines of {@code WITH} can stand for millions. */
@@ -64,7 +100,11 @@ public final class QueryBinder {
         Selection selection = query(tree, around);
         if (selection.limit() > 0) {
             Selection first = selection.limited(List.of(), around.alias(), position(tree));
-            return new Selection(first.rows(), first.fields());
+            if (tree.ordinality != null && !upperCase(tree.ordinality).equals("ORDINALITY")) {
+                throw new QueryException(position(tree.ordinality), "expected ORDINALITY, found " + tree.ordinality.getText());
+            }
+            Stream<Field> place = Stream.ofNullable(tree.ordinality).map(word -> new Field("ordinality", ((Ranking) first.rows()).rank(), position(word)));
+            return new Selection(first.rows(), Stream.concat(first.fields().stream(), place).toList());
         }
         if (!selection.order().isEmpty()) {
             throw new QueryException(

@@ -1,4 +1,9 @@
 package dev.stagecraft.internal.sql.binding;
+import dev.stagecraft.internal.sql.steps.Relation;
+import dev.stagecraft.api.Input;
+import dev.stagecraft.internal.sql.algebra.Window;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import dev.stagecraft.internal.sql.algebra.Equality;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
@@ -30,8 +35,12 @@ final class Scope {
     private static final List<String> METADATA =
             List.of("_key", "_time", "_headers", "_topic", "_partition", "_offset", "_timestamp");
 
-    /** One entry of {@code FROM}. */
-    record Item(String alias, List<Field> fields, List<Field> metadata, List<Column> rowKey) {}
+    /**
+     * One entry of {@code FROM}.
+     *
+     * @param keyColumns as in {@link Relation#keyColumns}
+     */
+    record Item(String alias, List<Field> fields, List<Field> metadata, List<Column> rowKey, @Nullable List<Column> keyColumns) {}
 
     /** @param names how many names of a path it took */
     record Match(Expr value, String spelling, int names) {}
@@ -58,6 +67,20 @@ final class Scope {
     @Nullable
     Supplier<Expr> guard;
 
+    /** What the last join's sides agree on, if anything. */
+    @Nullable Equality joinedOn;
+
+/** Whether a row may have nothing of the first item. */
+ boolean mayLackFirst;
+
+/** The keys of {@code GROUP BY}; null unless the rows are groups. */
+ @Nullable List<Column> groupKeys;
+
+ @Nullable Window window;
+
+ /** That of the first item. */
+ Input.Kind firstKind = Input.Kind.STREAM;
+
     private @Nullable Rows rows;
 
     Scope(Surroundings around) {
@@ -68,17 +91,29 @@ final class Scope {
         return requireNonNull(rows);
     }
 
-    void setRows(Rows changed) {
+    Dialect dialect() {
+ return around.queries().dialect;
+ }
+
+ void setRows(Rows changed) {
         rows = changed;
     }
 
     /** Adds columns for {@code _time} and the like, as they are for these rows. */
-    static Rows withMetadata(Rows rows, String alias, List<Field> fields, int position) {
+    Rows withMetadata(Rows rows, String alias, List<Field> fields, int position) {
         Map<Column, Expr> computed = new LinkedHashMap<>();
         for (String name : METADATA) {
             Column column = new Column(alias, name);
             computed.put(column, Expr.word(name, position));
             fields.add(new Field(name, column, position));
+        }
+        if (dialect() == Dialect.KSQL) {
+            fields.add(new Field("ROWKEY", fields.get(METADATA.indexOf("_key")).column(), position));
+            DialectCalls.PSEUDOCOLUMNS.forEach((name, value) -> {
+                Column column = new Column(alias, name);
+                computed.put(column, Expr.word(value, position));
+                fields.add(new Field(name, column, position));
+            });
         }
         return new Projection(rows, computed, position);
     }

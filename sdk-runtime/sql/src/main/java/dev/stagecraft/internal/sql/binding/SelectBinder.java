@@ -40,8 +40,6 @@ import org.jspecify.annotations.Nullable;
 /** Binds one {@code SELECT}, clause by clause in the order in which they apply. */
 final class SelectBinder {
 
-    /** A column of the result, before it is computed. */
-    private record Item(Field field, Expr value) {}
 
     private final SelectContext tree;
     private final @Nullable OrderContext order;
@@ -67,7 +65,8 @@ final class SelectBinder {
     Selection bind() {
         new FromBinder(scope).bind(tree.relation());
         where();
-        Window window = WindowClause.of(clauses.get(QueryLexer.WINDOW), clauses.get(QueryLexer.EMIT), scope.rows());
+        Window window = WindowClause.of(clauses.get(QueryLexer.WINDOW), clauses.get(QueryLexer.EMIT), scope.rows(), scope.dialect());
+ scope.window = window;
         List<PrimaryContext> calls = aggregateCalls();
         boolean groups =
                 !calls.isEmpty() || clauses.containsKey(QueryLexer.GROUP) || clauses.containsKey(QueryLexer.HAVING);
@@ -77,8 +76,10 @@ final class SelectBinder {
             scope.bounds.addAll(WindowClause.fieldsOf(window));
         }
         expressions.calls().allowRanks(groups || isDistinctInWindows ? null : window);
-        List<Item> items = new ArrayList<>();
+        List<SelectItem> items = new ArrayList<>();
         tree.item().forEach(item -> addItems(item, items));
+        ClauseContext partitionBy = clauses.get(QueryLexer.PARTITION);
+        List<Expr> partitionKey = partitionBy == null ? List.of() : ExprBinder.each(partitionBy.expression(), expressions::read);
         List<Order> terms = expressions.order(order, term -> orderTerm(term, items));
         if (expressions.calls().hasUnusedWindow()) {
             throw new QueryException(
@@ -88,21 +89,22 @@ final class SelectBinder {
         if (tree.DISTINCT() != null && exists == null) {
             Groups distinct = new Groups(scope, "be selected, since the query has DISTINCT");
             items.stream()
-                    .filter(item -> !isDistinctInWindows || !readsOnlyBounds(item.value))
-                    .forEach(item -> distinct.addKey(item.value, item.field.name()));
+                    .filter(item -> !isDistinctInWindows || !readsOnlyBounds(item.value()))
+                    .forEach(item -> distinct.addKey(item.value(), item.field().name()));
             distinct.apply(isDistinctInWindows ? window : null, position(tree));
-            items.replaceAll(item -> new Item(item.field, distinct.read(item.value)));
+            items.replaceAll(item -> item.with(distinct.read(item.value())));
             terms = terms.stream()
                     .map(term -> term.with(distinct.read(term.term())))
                     .toList();
         }
         Map<Column, Expr> computed = new LinkedHashMap<>();
+ new MessageLayout(scope, tree, items).apply(partitionKey, computed);
         List<Field> fields = new ArrayList<>();
-        for (Item item : items) {
-            Column column = item.value.bare().column();
-            fields.add(column == null ? item.field : item.field.with(column));
+        for (SelectItem item : items) {
+            Column column = item.value().bare().column();
+            fields.add(column == null ? item.field() : item.field().with(column));
             if (column == null) {
-                computed.put(item.field.column(), item.value);
+                computed.put(item.field().column(), item.value());
             }
         }
         return new Selection(new Projection(scope.rows(), computed, position(tree)), fields, terms, 0, exists);
@@ -175,7 +177,8 @@ final class SelectBinder {
                 ? requireNonNull(correlation).outer.rows()
                 : needsSeed ? scope.rows().seed(position(tree)) : null;
         bound.forEach((call, value) -> scope.known.put(call, groups.addCall(value, host != null, position(call))));
-        groups.apply(window, position(groupBy == null ? tree : groupBy));
+        scope.groupKeys = groups.keys();
+ groups.apply(window, position(groupBy == null ? tree : groupBy));
         if (host != null) {
             // Totals of no rows are still a row.
             Join.Way way = new Join.Way(Join.Type.LEFT, isLifted ? around.alias() : "totals", position(tree));
@@ -219,18 +222,18 @@ final class SelectBinder {
                         .orElse(null);
     }
 
-    private Expr orderTerm(ExpressionContext term, List<Item> items) {
+    private Expr orderTerm(ExpressionContext term, List<SelectItem> items) {
         int number = numberIn(term, items.size());
         NameContext name = sole(term, NameContext.class);
         Field field = name == null
                 ? null
                 : Scope.pick(
-                        name.getStart(), List.of(items.stream().map(Item::field).toList()));
+                        name.getStart(), List.of(items.stream().map(SelectItem::field).toList()));
         return number >= 0
-                ? items.get(number).value
+                ? items.get(number).value()
                 : items.stream()
-                        .filter(item -> item.field.equals(field))
-                        .map(Item::value)
+                        .filter(item -> item.field().equals(field))
+                        .map(SelectItem::value)
                         .findFirst()
                         .orElseGet(() -> expressions.read(term));
     }
@@ -250,11 +253,11 @@ final class SelectBinder {
         return number - 1;
     }
 
-    private static boolean isStar(ItemContext item) {
+    static boolean isStar(ItemContext item) {
         return item.expression() == null || ExprBinder.starIn(item.expression()) != null;
     }
 
-    private void addItems(ItemContext item, List<Item> items) {
+    private void addItems(ItemContext item, List<SelectItem> items) {
         int position = position(item);
         if (isStar(item)) {
             if (item.alias() != null) {
@@ -263,9 +266,9 @@ final class SelectBinder {
             for (Field field : item.expression() == null
                     ? scope.visible
                     : scope.fieldsOf(requireNonNull(ExprBinder.starIn(item.expression())))) {
-                items.add(new Item(
+                items.add(new SelectItem(
                         new Field(field.name(), field.column(), field.isRest(), field.isNamed(), position),
-                        scope.lens.apply(Expr.of(field.column(), position))));
+                        scope.lens.apply(Expr.of(field.column(), position)), item));
             }
             return;
         }
@@ -276,7 +279,7 @@ final class SelectBinder {
             throw new QueryException(position, "a column's name cannot be empty");
         }
         Column column = new Column(around.alias(), name.orElse("value"));
-        items.add(new Item(new Field(column.name(), column, false, name.isPresent(), position), value));
+        items.add(new SelectItem(new Field(column.name(), column, false, name.isPresent(), position), value, item));
     }
 
     /** That of a column or a field, or of the function that is called. */

@@ -27,7 +27,7 @@ public final class StageOptions {
     private StageOptions() {}
 
     /** Null for an option. */
-    static @Nullable ParserRuleContext inputIn(ParameterContext tree) {
+    public static @Nullable ParserRuleContext inputIn(ParameterContext tree) {
         if (tree.TABLE() != null) {
             return tree.source() != null ? tree.source() : tree.subquery();
         }

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.sql.binding;
+import java.util.Iterator;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
@@ -30,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code WINDOW}, {@code EMIT} and {@code WITHIN}. */
 final class WindowClause {
     private static final long DAY = 86_400_000;
-    private static final String GRACE = "GRACE PERIOD";
+    private static final Map<String, String> SHORT_UNITS = Map.of("MS", "MILLISECOND", "S", "SECOND", "M", "MINUTE", "H", "HOUR", "D", "DAY");
+ private static final String GRACE = "GRACE PERIOD";
     private static final Map<String, String> FORMS = Map.of(
             "TUMBLING", "TUMBLING (SIZE 1 DAY[, ZONE 'Europe/London'][, GRACE PERIOD 1 MINUTE])",
             "HOPPING", "HOPPING (SIZE 1 HOUR, ADVANCE BY 15 MINUTES[, ZONE 'Europe/London'][, GRACE PERIOD 1 MINUTE])",
@@ -38,8 +41,8 @@ final class WindowClause {
 
     private WindowClause() {}
 
-    static @Nullable Window of(@Nullable ClauseContext window, @Nullable ClauseContext emit, Rows rows) {
-        String emits = emit == null ? "" : upperCase(emit.getStop());
+    static @Nullable Window of(@Nullable ClauseContext window, @Nullable ClauseContext emit, Rows rows, Dialect dialect) {
+        String emits = emit != null ? upperCase(emit.getStop()) : dialect == Dialect.STAGECRAFT ? "" : "CHANGES";
         if (emit != null && !emits.equals("CHANGES") && !(emits.equals("FINAL") && window != null)) {
             throw new QueryException(position(emit), "expected EMIT CHANGES, or with a window EMIT FINAL");
         }
@@ -51,7 +54,8 @@ final class WindowClause {
                     position(window),
                     "a table's rows can change at any time, so no window of them ever closes; group by DATE_TRUNC of a column, or read FROM changes(name)");
         }
-        String kind = upperCase(window.NAME().getSymbol());
+        String word = upperCase(window.NAME().getSymbol());
+        String kind = Map.of("TUMBLE", "TUMBLING", "HOP", "HOPPING").getOrDefault(word, word);
         if (!FORMS.containsKey(kind)) {
             throw new QueryException(
                     position(window.NAME().getSymbol()),
@@ -59,12 +63,16 @@ final class WindowClause {
                             + window.NAME().getText());
         }
         Map<String, SpanContext> spans = new HashMap<>();
-        window.span().forEach(span -> spans.put(labelOf(span), span));
+        // Lenses tells its spans apart by their order.
+        Iterator<String> inOrder = (kind.equals("SESSION") ? List.of("", GRACE) : List.of("SIZE", "ADVANCE BY")).iterator();
+        window.span().forEach(span -> spans.put(window.BY() != null && labelOf(span).isEmpty() && inOrder.hasNext() ? inOrder.next() : labelOf(span), span));
+        // It only says how long ksqlDB answers queries of old windows.
+        int ignored = dialect == Dialect.KSQL && spans.remove("RETENTION") != null ? 1 : 0;
         Set<String> required = Set.copyOf(
                 kind.equals("SESSION")
                         ? List.of("")
                         : kind.equals("HOPPING") ? List.of("SIZE", "ADVANCE BY") : List.of("SIZE"));
-        if (spans.size() < window.span().size()
+        if (spans.size() + ignored < window.span().size()
                 || !spans.keySet().containsAll(required)
                 || !spans.keySet().stream()
                         .allMatch(label -> required.contains(label) || label.equals(GRACE) || label.equals("ZONE"))) {
@@ -86,11 +94,14 @@ final class WindowClause {
         requireSound(spans);
         if (emits.equals("CHANGES")) {
             options.put("emit", "updates");
+            if (dialect != Dialect.STAGECRAFT) {
+                options.putIfAbsent("grace", "1d");
+            }
         }
         return new Window(
                 options,
                 emits.equals("CHANGES"),
-                sinceStart(spans.get("SIZE"), spans.containsKey("ZONE")),
+                sinceStart(spans.get("SIZE"), spans.containsKey("ZONE")), kind.equals("SESSION") ? millisIn(requireNonNull(spans.get(""))) : 0,
                 new Column("", Window.START),
                 new Column("", Window.END));
     }
@@ -148,11 +159,12 @@ final class WindowClause {
         return span.labels.stream()
                 .map(QuerySyntax::upperCase)
                 .filter(word -> !word.equals("INTERVAL") && !word.equals("TIME"))
-                .collect(joining(" "));
+                .collect(joining(" ")).replace("GRACE BY", GRACE);
     }
 
     private static String unitOf(SpanContext span) {
-        return span.unit == null ? "" : upperCase(span.unit).replaceFirst("S$", "");
+        String unit = span.unit == null ? "" : upperCase(span.unit);
+        return SHORT_UNITS.getOrDefault(unit, unit.replaceFirst("S$", ""));
     }
 
     /** 0 for another unit. */

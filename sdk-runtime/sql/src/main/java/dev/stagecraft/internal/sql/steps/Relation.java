@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.steps;
+import org.jspecify.annotations.Nullable;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
@@ -11,6 +12,7 @@ import java.util.Map;
  *
  * @param rowKey the attributes that tell a table's rows apart, where any do
  * @param times the attributes that are known to go with the events' time
+ * @param keyColumns for the result of a query in a dialect, the attributes that belong in a message's key; otherwise null
  */
 public record Relation(
-        String edge, Input.Kind kind, EventSpec spec, DataType keyType, List<String> rowKey, Map<String, Lag> times) {}
+        String edge, Input.Kind kind, EventSpec spec, DataType keyType, List<String> rowKey, Map<String, Lag> times, @Nullable List<String> keyColumns) {}

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.syntax;
+import dev.stagecraft.internal.sql.syntax.QueryLexer;
 
 import dev.stagecraft.internal.expressions.syntax.SyntaxErrorStrategy;
 import dev.stagecraft.internal.expressions.terms.Problems;
@@ -56,6 +57,9 @@ final class QueryErrorStrategy extends SyntaxErrorStrategy {
             }
         }
         boolean endsAList = parser.getCurrentToken().getType() == QueryLexer.FROM && previous.equals(",");
+        if (current.equalsIgnoreCase("EVENTTIME") || previous.equalsIgnoreCase("EVENTTIME")) {
+            return "an event gets its time at its source; declare that with CREATE STREAM ... WITH (TIMESTAMP = 'column')";
+        }
         return endsAList ? "remove the comma before it" : super.hintFor(parser, expected);
     }
 

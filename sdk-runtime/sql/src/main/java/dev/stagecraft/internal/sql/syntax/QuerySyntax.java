@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.syntax;
+import dev.stagecraft.internal.sql.syntax.QueryLexer;
 
 import static java.util.stream.Collectors.joining;
 
@@ -34,7 +35,7 @@ public final class QuerySyntax {
     private QuerySyntax() {}
 
     /** @throws QueryException if the text is malformed, or past a limit */
-    public static QueryContext parse(String text) {
+    public static QueryContext parse(String text, Dialect dialect) {
         if (text.length() > LONGEST) {
             throw new QueryException(
                     1, "expected a query of at most %s characters, found %s".formatted(LONGEST, text.length()));
@@ -42,6 +43,9 @@ public final class QuerySyntax {
         CommonTokenStream tokens = new CommonTokenStream(new QueryLexer(CharStreams.fromString(text)));
         tokens.fill();
         markSubqueries(tokens.getTokens());
+ if (dialect == Dialect.LENSES) {
+ markForLenses(tokens.getTokens());
+ }
         QueryParser parser = new DepthLimitedParser(tokens);
         parser.setErrorHandler(new QueryErrorStrategy());
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
@@ -49,6 +53,26 @@ public final class QuerySyntax {
             return parser.statement().query();
         } catch (ConfigurationException e) {
             throw QueryException.of(e, position -> position);
+        }
+    }
+
+    private static void markForLenses(List<Token> tokens) {
+        for (int i = 1; i + 1 < tokens.size(); i++) {
+            CommonToken token = (CommonToken) tokens.get(i);
+            if (token.getType() == QueryLexer.DOUBLE_QUOTED) {
+                throw new QueryException(
+                        position(token),
+                        "Lenses reads double quotes as text, and Stagecraft as a name; write '" + unquote(token).replace("'", "''")
+                                + "' for text, or put a name in backticks");
+            }
+            if (tokens.get(i - 1).getType() == QueryLexer.SELECT && upperCase(token).equals("STREAM")) {
+                token.setType(QueryParser.STREAM);
+            }
+            // The fields of the value are the columns.
+            if (upperCase(token).equals("_VALUE") && tokens.get(i + 1).getText().equals(".")) {
+                token.setChannel(Token.HIDDEN_CHANNEL);
+                ((CommonToken) tokens.get(i + 1)).setChannel(Token.HIDDEN_CHANNEL);
+            }
         }
     }
 

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.testkit.yaml;
+import dev.stagecraft.internal.sql.steps.Step;
+import java.nio.file.Files;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -71,6 +73,10 @@ final class TestFileReader {
         problems.throwIfAny();
         String namesake =
                 PipelineTests.SUFFIX.matcher(String.valueOf(file.getFileName())).replaceFirst("$1");
+        String script = PipelineTests.SUFFIX.matcher(String.valueOf(file.getFileName())).replaceFirst(".sql");
+        if (!Files.exists(file.resolveSibling(namesake)) && Files.exists(file.resolveSibling(script))) {
+            namesake = script;
+        }
         return new TestFile(file, file.resolveSibling(requireNonNullElse(document.pipeline(), namesake)), cases);
     }
 

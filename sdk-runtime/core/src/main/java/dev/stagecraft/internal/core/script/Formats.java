@@ -1,0 +1,70 @@
+package dev.stagecraft.internal.core.script;
+import java.util.Set;
+import dev.stagecraft.api.DataType;
+import java.util.Locale;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import java.util.Map;
+import dev.stagecraft.internal.core.yaml.Location;
+import dev.stagecraft.internal.core.yaml.Node;
+
+/**
+ * How a topic's messages are written, by the names of {@code write-kafka}'s formats.
+ *
+ * @param key empty for the format of its type
+ */
+record Formats(String key, String value) {
+    /** ksqlDB's word for a plain value. */
+    static final String PLAIN = "kafka";
+
+    static final Formats DEFAULT = new Formats("", "json");
+    private static final Map<String, String> KNOWN = Map.of(
+            "json", "json", "avro", "avro", "kafka", PLAIN, "none", PLAIN, "string", "text", "int", "int", "long", "long", "bytes", "bytes");
+    private static final Set<String> CHANGE_DATA = Set.of("debezium-json", "goldengate-json");
+
+    /** What is made of an input is written as that is, if that can be written. */
+    static Formats of(ScriptInput input) {
+        String key = input.option("keyFormat");
+        return new Formats(key.equals("json") || key.equals("avro") ? key : "", input.option("format").equals("avro") ? "avro" : "json");
+    }
+
+    /** Of a topic that is declared, and so has to get messages that it can read again. */
+    static Formats declaredBy(ScriptInput topic) {
+        String format = topic.option("format");
+        if (!topic.source().equals("kafka") || isChangeData(format)) {
+            throw ProblemsException.at(topic.location(), "nothing can be inserted into a file, or into change data");
+        }
+        return new Formats(topic.option("keyFormat"), format);
+    }
+
+    static boolean isChangeData(String format) {
+        return CHANGE_DATA.contains(format);
+    }
+
+    /** From ksqlDB's or Lenses' word for it. */
+    static String named(Node.Scalar word) {
+        String name = word.text().toLowerCase(Locale.ROOT);
+        if (!KNOWN.containsKey(name) && !isChangeData(name) && !name.contains("${")) {
+            throw ProblemsException.at(
+                    word.location(),
+                    "there is no format " + word.text() + " here; there are JSON, AVRO, KAFKA, STRING, INT, LONG and BYTES, and to read DEBEZIUM-JSON and GOLDENGATE-JSON");
+        }
+        return KNOWN.getOrDefault(name, name);
+    }
+
+    /** ksqlDB's plain format for a column's type. */
+    static String plainFor(DataType type, Location location) {
+        return switch (type.getKind()) {
+            case STRING -> "text";
+            case INT, LONG, BYTES -> type.getKind().name().toLowerCase(Locale.ROOT);
+            default -> throw ProblemsException.at(location, "the format KAFKA holds one STRING, INT, BIGINT or BYTES here, and this is " + type);
+        };
+    }
+
+    Formats withKey(String format) {
+        return new Formats(format.equals(PLAIN) ? "" : format, value);
+    }
+
+    Formats withValue(String format) {
+        return new Formats(key, format.equals(PLAIN) ? "text" : format);
+    }
+}

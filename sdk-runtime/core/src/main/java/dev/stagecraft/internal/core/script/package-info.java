@@ -1,0 +1,5 @@
+/** Reads a SQL script as the pipeline file that it stands for. */
+@NullMarked
+package dev.stagecraft.internal.core.script;
+
+import org.jspecify.annotations.NullMarked;
