@@ -39,6 +39,7 @@ class DocumentationIT {
                 "docs/monitoring.md",
                 "docs/pipelines.md",
                 "docs/writing-stages.md",
+                "docs/scripts.md",
                 "docs/sql.md",
                 "docs/state.md",
                 "docs/tables.md",

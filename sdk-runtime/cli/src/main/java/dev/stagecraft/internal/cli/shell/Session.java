@@ -168,6 +168,7 @@ public final class Session {
     private void describe(Statement.Name name, boolean isFile) {
         if (isFile || !(script.defines(name.text()) || isAStep(name.text()))) {
             ScriptInput draft = draft(name.text(), isFile, name.location());
+            draft.options().computeIfPresent("path", (option, absolute) -> name.text());
             System.out.print(YamlWriter.write(Node.of(List.of(draft.step(Step.idFor(name.text()))), name.location())));
             return;
         }

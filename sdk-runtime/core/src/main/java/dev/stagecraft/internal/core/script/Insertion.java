@@ -51,7 +51,8 @@ final class Insertion {
         if (declared == null && script.dialect() == Dialect.KSQL) {
             throw ProblemsException.at(target.location(), Names.unknown("stream", target.text(), script.names()) + "\ndeclare it before, or write CREATE STREAM ... AS SELECT");
         }
-        Formats formats = stored.apply(declared == null ? script.steps.formatsOf(query) : Formats.declaredBy(declared));
+        // As in Lenses, a new key takes the format of its type.
+        Formats formats = stored.apply(declared == null ? script.steps.formatsOf(query).withKey(Formats.PLAIN) : Formats.declaredBy(declared));
         String topic = declared == null ? target.text() : declared.option("topic");
         String own = Stream.iterate(1, n -> n + 1).map(n -> "to-" + id + (n == 1 ? "" : "-" + n)).filter(free -> !script.steps.has(free)).findFirst().orElseThrow();
         script.steps.derived.put(own, new ScriptSteps.Derived(own, List.of(query), formats));
