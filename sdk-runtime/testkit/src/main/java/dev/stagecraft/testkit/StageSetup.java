@@ -9,7 +9,6 @@ import dev.stagecraft.api.Stage;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
-import dev.stagecraft.internal.testkit.Nodes;
 import dev.stagecraft.internal.testkit.data.Literals;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -68,9 +68,12 @@ class ScriptsTest {
             SELECT STREAM COUNT(*) AS n FROM parcel-scans WHERE depot = 'LS' WINDOW BY TUMBLE 1m GROUP BY depot | {"depot":"LS","WINDOWSTART":0}={"n":1}; {"depot":"LS","WINDOWSTART":60000}={"n":1}
             """)
     void lensesQueriesGiveItsKeysAndNames(String query, String expected, TestKit kit) throws IOException {
-        Harness run = script(kit, LENSES + "WITH towns AS (SELECT TABLE * FROM depots);\nINSERT INTO the-result " + query);
+        Harness run =
+                script(kit, LENSES + "WITH towns AS (SELECT TABLE * FROM depots);\nINSERT INTO the-result " + query);
         if (query.contains("towns")) {
-            run.sendTo("depots", TestMessage.of("{\"address\":{\"town\":\"Leeds\"}}").key("LS"));
+            run.sendTo(
+                    "depots",
+                    TestMessage.of("{\"address\":{\"town\":\"Leeds\"}}").key("LS"));
         }
         sendScans(run, "parcel-scans");
 

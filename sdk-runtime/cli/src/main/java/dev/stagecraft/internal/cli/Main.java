@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.cli;
-import dev.stagecraft.internal.cli.commands.SqlCommand;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.checks.Limit;
@@ -14,6 +13,7 @@ import dev.stagecraft.internal.cli.commands.ReplayCommand;
 import dev.stagecraft.internal.cli.commands.ResetCommand;
 import dev.stagecraft.internal.cli.commands.RunCommand;
 import dev.stagecraft.internal.cli.commands.SandboxCommand;
+import dev.stagecraft.internal.cli.commands.SqlCommand;
 import dev.stagecraft.internal.cli.commands.StagesCommand;
 import dev.stagecraft.internal.cli.commands.TailCommand;
 import dev.stagecraft.internal.cli.commands.TestCommand;
@@ -56,7 +56,7 @@ import picocli.CommandLine.ScopeType;
             InferSchemaCommand.class,
             ConvertCommand.class,
             TailCommand.class,
- SqlCommand.class,
+            SqlCommand.class,
             ReplayCommand.class,
             ResetCommand.class,
             AutoComplete.GenerateCompletion.class

@@ -28,7 +28,9 @@ class SqlShellIT {
         stagecraft.write(
                 "kafka.properties",
                 "bootstrap.servers=%s\nschema.registry.url=%s\n"
-                        .formatted(stagecraft.sandbox().kafka().bootstrapServers(), stagecraft.sandbox().registry().url()));
+                        .formatted(
+                                stagecraft.sandbox().kafka().bootstrapServers(),
+                                stagecraft.sandbox().registry().url()));
         stagecraft.env("CONFIG_URI", stagecraft.folder()).env("P", name);
     }
 
@@ -48,9 +50,12 @@ class SqlShellIT {
         String totals = "SELECT _key AS meter, total FROM `${P}.totals`";
 
         stagecraft.run("run", script, "--drain").expectSuccess();
-        assertThat(sql(totals)).containsExactlyInAnyOrder("{\"meter\":\"m1\",\"TOTAL\":11}", "{\"meter\":\"m2\",\"TOTAL\":4}");
+        assertThat(sql(totals))
+                .containsExactlyInAnyOrder("{\"meter\":\"m1\",\"TOTAL\":11}", "{\"meter\":\"m2\",\"TOTAL\":4}");
 
-        stagecraft.write("same.yaml", stagecraft.run("validate", "--yaml", script).expectSuccess().out());
+        stagecraft.write(
+                "same.yaml",
+                stagecraft.run("validate", "--yaml", script).expectSuccess().out());
         sql(readings + "INSERT INTO readings (watts, meter) VALUES ('16', 'm2')");
         stagecraft.run("run", "same.yaml", "--drain").expectSuccess();
         assertThat(sql(totals)).contains("{\"meter\":\"m2\",\"TOTAL\":20}");
@@ -60,14 +65,20 @@ class SqlShellIT {
         stagecraft.run("run", "bundle.zip", "--drain").expectSuccess();
         assertThat(sql(totals)).hasSize(3).contains("{\"meter\":\"m3\",\"TOTAL\":32}");
 
-        assertThat(sql("SELECT COUNT(*) AS n FROM each_one", "--pipeline", script)).containsExactly("{\"N\":6}");
+        assertThat(sql("SELECT COUNT(*) AS n FROM each_one", "--pipeline", script))
+                .containsExactly("{\"N\":6}");
         assertThat(stagecraft.run("graph", script).expectSuccess().out()).contains("TOTALS");
-        assertThat(stagecraft.run("reset", script, "--to", "earliest", "--yes").expectSuccess().out()).contains(name + ".text");
+        assertThat(stagecraft
+                        .run("reset", script, "--to", "earliest", "--yes")
+                        .expectSuccess()
+                        .out())
+                .contains(name + ".text");
     }
 
     @Test
     void insertWritesKeysTimesAndTombstonesOrNothing() {
-        String rooms = "CREATE TABLE ${P} (_key int, floor int, use.kind string) FORMAT (int, avro) PROPERTIES (compacted = true);";
+        String rooms =
+                "CREATE TABLE ${P} (_key int, floor int, use.kind string) FORMAT (int, avro) PROPERTIES (compacted = true);";
         sql(rooms + """
                 INSERT INTO ${P} (_key, _time, floor, use.kind) VALUES (1, 5000, 0, 'hall'), (2, 6000, 3, 'lab');
                 INSERT INTO ${P} (_key, _value) VALUES (1, NULL)""");
@@ -84,16 +95,20 @@ class SqlShellIT {
         Topics topics = stagecraft.topics();
         String topic = topics.create("changes");
         topics.send(List.of(
-                Topics.message(topic, "{\"id\":1}", "{\"op\":\"c\",\"before\":null,\"after\":{\"id\":1,\"town\":\"Hull\"}}"),
-                Topics.message(topic, "{\"id\":1}", "{\"op\":\"u\",\"before\":null,\"after\":{\"id\":1,\"town\":\"York\"}}")));
+                Topics.message(
+                        topic, "{\"id\":1}", "{\"op\":\"c\",\"before\":null,\"after\":{\"id\":1,\"town\":\"Hull\"}}"),
+                Topics.message(
+                        topic, "{\"id\":1}", "{\"op\":\"u\",\"before\":null,\"after\":{\"id\":1,\"town\":\"York\"}}")));
 
         List<String> draft = sql("DESCRIBE " + topic);
         stagecraft.write(
                 "pasted.yaml",
-                "version: 2\nname: pasted\nconnections: {kafka: {properties: kafka.properties}}\nsteps:\n" + String.join("\n", draft) + "\n  - stage: print\n");
+                "version: 2\nname: pasted\nconnections: {kafka: {properties: kafka.properties}}\nsteps:\n"
+                        + String.join("\n", draft) + "\n  - stage: print\n");
 
         assertThat(String.join("\n", draft)).contains("format: debezium-json", "primaryKey");
-        assertThat(sql("SELECT * FROM " + topic, "--pipeline", "pasted.yaml")).containsExactly("{\"id\":1,\"town\":\"York\"}");
+        assertThat(sql("SELECT * FROM " + topic, "--pipeline", "pasted.yaml"))
+                .containsExactly("{\"id\":1,\"town\":\"York\"}");
         assertThat(sql("SHOW TOPICS")).contains("{\"topic\":\"" + topic + "\"}");
     }
 
@@ -108,14 +123,21 @@ class SqlShellIT {
         topics.send(topic, "{\"n\":2}");
 
         assertThat(query.awaitExit().expectSuccess().outLines()).containsExactly("{\"n\":10}", "{\"n\":20}");
-        assertThat(stagecraft.run("sql", "-e", "SELECT * FROM " + name).expectStatus(2).err()).contains(name);
+        assertThat(stagecraft
+                        .run("sql", "-e", "SELECT * FROM " + name)
+                        .expectStatus(2)
+                        .err())
+                .contains(name);
         assertThat(topics.names()).noneMatch(other -> other.equals(name) || other.startsWith("shell-"));
-        assertThat(answer(topics.admin().listGroups().all())).extracting(GroupListing::groupId).doesNotContain("shell");
+        assertThat(answer(topics.admin().listGroups().all()))
+                .extracting(GroupListing::groupId)
+                .doesNotContain("shell");
         assertThat(topics.committedOffsets("shell", topic)).isEqualTo(Map.of());
     }
 
     private List<String> sql(String statements, String... more) {
-        Object[] arguments = Stream.concat(Stream.of("sql", "--drain", "-e", statements), Stream.of(more)).toArray();
+        Object[] arguments = Stream.concat(Stream.of("sql", "--drain", "-e", statements), Stream.of(more))
+                .toArray();
         return stagecraft.run(arguments).expectSuccess().outLines();
     }
 }

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.connections;
-import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -129,7 +129,11 @@ public final class TopicReader implements AutoCloseable {
         for (ConsumerRecord<byte[], byte[]> record : records) {
             if (going.getAsBoolean()) {
                 Message message = new Message(
-                        record.topic(), record.key(), record.value(), KafkaMessages.fromKafka(record.headers()), record.timestamp());
+                        record.topic(),
+                        record.key(),
+                        record.value(),
+                        KafkaMessages.fromKafka(record.headers()),
+                        record.timestamp());
                 receiver.accept(new Received(record.partition(), record.offset(), message));
             }
         }

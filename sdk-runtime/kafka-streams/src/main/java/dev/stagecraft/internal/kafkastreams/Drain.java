@@ -31,14 +31,14 @@ final class Drain {
     private CatchUp pass;
     private long idleAt = Long.MIN_VALUE;
 
-/** What the pipeline writes to a topic that it reads takes one more round. */
- private int roundsLeft;
+    /** What the pipeline writes to a topic that it reads takes one more round. */
+    private int roundsLeft;
 
     Drain(Deployment deployment, TopicReader reader, ProgressWatch watch) {
         this.deployment = deployment;
         this.reader = reader;
         this.watch = watch;
- this.roundsLeft = deployment.plan().fedTopics().size();
+        this.roundsLeft = deployment.plan().fedTopics().size();
         this.pass = CatchUp.of(deployment, reader);
     }
 
@@ -53,8 +53,11 @@ final class Drain {
             return false;
         }
         if (deployment.plan().time().isUsed()) {
-            watch.nextTimers(watch.survey()).forEach((step, next) -> LOG.info(
-                    "Step \"{}\" keeps windows or timers in state; the next is due once every partition has reached {}", step, next));
+            watch.nextTimers(watch.survey())
+                    .forEach((step, next) -> LOG.info(
+                            "Step \"{}\" keeps windows or timers in state; the next is due once every partition has reached {}",
+                            step,
+                            next));
         }
         return true;
     }
@@ -93,7 +96,7 @@ final class Drain {
                 return false;
             }
         }
-        
+
         return true;
     }
 }

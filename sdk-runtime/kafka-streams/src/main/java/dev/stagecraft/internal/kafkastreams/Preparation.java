@@ -23,7 +23,9 @@ record Preparation(Deployment deployment, String fingerprint, Duration localFile
     /** Finds what would keep a plan from starting, and writes nothing. */
     static void check(PipelineGroup group) {
         // Without such a topic it has never run.
-        if (group.plan().fedTopics().stream().anyMatch(topic -> group.cluster().describe(topic.request().topic()).isEmpty())) {
+        if (group.plan().fedTopics().stream()
+                .anyMatch(topic ->
+                        group.cluster().describe(topic.request().topic()).isEmpty())) {
             return;
         }
         positionsOf(group, new Takeover(group, Set.of(), Set.of()), Optional.empty())
@@ -31,7 +33,11 @@ record Preparation(Deployment deployment, String fingerprint, Duration localFile
     }
 
     static Preparation complete(PipelineRuntime runtime, PipelineGroup group, CommitGate gate, RunOptions options) {
-        group.plan().fedTopics().forEach(topic -> group.plan().services().openTopic(group.cluster().connection(), topic.request(), topic.isCreated()));
+        group.plan()
+                .fedTopics()
+                .forEach(topic -> group.plan()
+                        .services()
+                        .openTopic(group.cluster().connection(), topic.request(), topic.isCreated()));
         // Before the offsets are read, since a copy that starts beside this one commits them first.
         Optional<Path> usedStateFolder = StateFolder.usedWithoutKeptOffsets(options.stateDir(), group.name());
         Takeover takeover = new Takeover(group, options.discardable(), options.keepingRows());

@@ -1,26 +1,27 @@
 package dev.stagecraft.internal.sql;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.Set;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import dev.stagecraft.internal.sql.algebra.Emitter;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.syntax.Dialect;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import dev.stagecraft.internal.sql.steps.Step;
-import dev.stagecraft.internal.sql.steps.Catalog;
-import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
 
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
+
+import dev.stagecraft.internal.sql.algebra.Emitter;
 import dev.stagecraft.internal.sql.binding.QueryBinder;
 import dev.stagecraft.internal.sql.binding.StageOptions;
+import dev.stagecraft.internal.sql.steps.Catalog;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Step;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import dev.stagecraft.internal.sql.syntax.QueryLexer;
+import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.FactorContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Turns queries into steps, and tells what their text alone shows. Each method throws {@link QueryException} for a wrong query. */
 public final class Queries {
@@ -53,7 +54,8 @@ public final class Queries {
     public static List<StageUse> stagesIn(String text, Dialect dialect) {
         return QuerySyntax.find(QuerySyntax.parse(text, dialect), FactorContext.class, true).stream()
                 .filter(Queries::callsAStage)
-                .map(factor -> new StageUse(stepName(factor.source()), StageOptions.of(factor.call()), position(factor)))
+                .map(factor ->
+                        new StageUse(stepName(factor.source()), StageOptions.of(factor.call()), position(factor)))
                 .toList();
     }
 
@@ -65,27 +67,37 @@ public final class Queries {
     public static List<Read> readsOf(String text, Dialect dialect) {
         QueryContext query = QuerySyntax.parse(text, dialect);
         Set<String> defined = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        QuerySyntax.find(query, DefinitionContext.class, true).forEach(definition -> defined.add(stepName(definition.name())));
+        QuerySyntax.find(query, DefinitionContext.class, true)
+                .forEach(definition -> defined.add(stepName(definition.name())));
         return Stream.of(false, true)
                 .flatMap(inSubqueries -> QuerySyntax.find(query, FactorContext.class, inSubqueries).stream())
                 .distinct()
                 .flatMap(factor -> callsAStage(factor)
-                        ? factor.call().parameter().stream().flatMap(parameter -> Stream.ofNullable(StageOptions.inputIn(parameter)))
+                        ? factor.call().parameter().stream()
+                                .flatMap(parameter -> Stream.ofNullable(StageOptions.inputIn(parameter)))
                         : Stream.<ParserRuleContext>ofNullable(factor.call() == null ? factor.source() : null))
                 .filter(input -> !(input instanceof SubqueryContext) && !defined.contains(stepName(input)))
-                .map(input -> new Read(stepName(input), input.getStart().getType() == QueryLexer.STRING, position(input)))
+                .map(input ->
+                        new Read(stepName(input), input.getStart().getType() == QueryLexer.STRING, position(input)))
                 .toList();
     }
 
     /** There a {@code LIMIT} without an order only says when to stop. */
     public static Printable printable(String text, Dialect dialect) {
         QueryContext query = QuerySyntax.parse(text, dialect);
-        if (query.limit == null || query.ordinality != null || !query.limit.getText().matches("\\d{1,18}")) {
+        if (query.limit == null
+                || query.ordinality != null
+                || !query.limit.getText().matches("\\d{1,18}")) {
             return new Printable(text, Long.MAX_VALUE, false);
         }
         return query.order() != null
                 ? new Printable(text + " WITH ORDINALITY", Long.MAX_VALUE, true)
                 : new Printable(
-                        text.substring(0, text.offsetByCodePoints(0, query.LIMIT().getSymbol().getStartIndex())), Long.parseLong(query.limit.getText()), false);
+                        text.substring(
+                                0,
+                                text.offsetByCodePoints(
+                                        0, query.LIMIT().getSymbol().getStartIndex())),
+                        Long.parseLong(query.limit.getText()),
+                        false);
     }
 }

@@ -1,17 +1,13 @@
 package dev.stagecraft.internal.testkit;
 
-import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes pipeline files apart. */
 public final class Nodes {
     private Nodes() {}
-
-    
 
     /** A node's keys and values; none unless it is a mapping. */
     public static Map<String, Node> childrenOf(@Nullable Node node) {

@@ -1,15 +1,14 @@
 package dev.stagecraft.internal.testkit;
-import dev.stagecraft.internal.core.surroundings.KafkaConnection;
-import dev.stagecraft.internal.core.script.ScriptSettings;
-import dev.stagecraft.internal.core.script.Script;
 
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
+import dev.stagecraft.internal.core.script.Script;
+import dev.stagecraft.internal.core.script.ScriptSettings;
 import dev.stagecraft.internal.core.storage.LocalStorage;
 import dev.stagecraft.internal.core.storage.TextFiles;
+import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Variables;
-import dev.stagecraft.internal.core.yaml.YamlReader;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +23,9 @@ public final class PipelineUnderTest {
     /** The environment is left out, so that a test gives the same result on every machine. */
     public static Node parse(String name, String text, Map<String, String> variables) {
         // A script names no connection, and every address leads to the stand-ins.
-        Map<String, String> anyKafka = Script.isNamed(name) ? Map.of(ScriptSettings.KAFKA + KafkaConnection.BOOTSTRAP_SERVERS, "in-memory") : Map.of();
+        Map<String, String> anyKafka = Script.isNamed(name)
+                ? Map.of(ScriptSettings.KAFKA + KafkaConnection.BOOTSTRAP_SERVERS, "in-memory")
+                : Map.of();
         return Script.readAnyPipeline(name, text, new Variables(variables, anyKafka));
     }
 

@@ -1,9 +1,8 @@
 package dev.stagecraft.internal.cli.bundle;
-import dev.stagecraft.internal.core.script.Script;
 
+import dev.stagecraft.internal.core.script.Script;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Variables;
-import dev.stagecraft.internal.core.yaml.YamlReader;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.cli.bundle;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +13,7 @@ import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.sql.Queries;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

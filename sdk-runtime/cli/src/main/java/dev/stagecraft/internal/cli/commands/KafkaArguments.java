@@ -1,17 +1,18 @@
 package dev.stagecraft.internal.cli.commands;
-import java.net.URI;
-import dev.stagecraft.internal.cli.process.Workspace;
+
 import dev.stagecraft.api.ConfigurationException;
-import org.jspecify.annotations.Nullable;
+import dev.stagecraft.internal.cli.bundle.Bundle;
+import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.core.script.Script;
 import dev.stagecraft.internal.core.script.ScriptSettings;
-import java.util.HashMap;
-import dev.stagecraft.internal.core.surroundings.KafkaConnection;
-import java.util.Optional;
-import dev.stagecraft.internal.cli.bundle.Bundle;
-import java.util.Map;
 import dev.stagecraft.internal.core.storage.TextFiles;
+import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Surroundings;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say where Kafka is, where no pipeline file does. */
@@ -22,7 +23,10 @@ final class KafkaArguments {
             description = "Kafka's and the registry's properties; by default $$CONFIG_URI/kafka.properties.")
     private @Nullable String propertiesFile;
 
-    @Option(names = "--bootstrap-server", paramLabel = "HOST:PORT", description = "The brokers, in place of the properties' own.")
+    @Option(
+            names = "--bootstrap-server",
+            paramLabel = "HOST:PORT",
+            description = "The brokers, in place of the properties' own.")
     private @Nullable String brokers;
 
     @Option(names = "--registry", paramLabel = "URL", description = "The registry, in place of the properties' own.")
@@ -33,7 +37,9 @@ final class KafkaArguments {
         Map<String, String> all = new HashMap<>(variables);
         given().forEach((key, value) -> all.put(ScriptSettings.KAFKA + key, value));
         if (propertiesFile != null) {
-            all.put(ScriptSettings.KAFKA + "properties", Workspace.locate(propertiesFile).toString());
+            all.put(
+                    ScriptSettings.KAFKA + "properties",
+                    Workspace.locate(propertiesFile).toString());
         }
         return all;
     }
@@ -48,11 +54,14 @@ final class KafkaArguments {
 
     KafkaConnection connection(Surroundings surroundings) {
         String configUri = System.getenv("CONFIG_URI");
-        String file = propertiesFile == null && brokers == null && configUri != null ? configUri + "/kafka.properties" : propertiesFile;
+        String file = propertiesFile == null && brokers == null && configUri != null
+                ? configUri + "/kafka.properties"
+                : propertiesFile;
         Map<String, String> properties = new HashMap<>();
         if (file != null) {
             URI uri = Workspace.locate(file);
-            properties.putAll(TextFiles.properties(uri, TextFiles.decode(uri, surroundings.storage().read(uri))));
+            properties.putAll(TextFiles.properties(
+                    uri, TextFiles.decode(uri, surroundings.storage().read(uri))));
         }
         properties.putAll(given());
         if (!properties.containsKey(KafkaConnection.BOOTSTRAP_SERVERS)) {

@@ -7,7 +7,10 @@ import picocli.CommandLine.Parameters;
 
 /** How a command is told which pipeline to plan. */
 final class PipelineArguments {
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file, script or bundle, local or on HDFS.")
+    @Parameters(
+            index = "0",
+            paramLabel = "PIPELINE",
+            description = "The pipeline file, script or bundle, local or on HDFS.")
     private String pipeline = "";
 
     @Mixin
@@ -17,9 +20,10 @@ final class PipelineArguments {
     private PluginArguments plugins = new PluginArguments();
 
     @Mixin
- private KafkaArguments kafka = new KafkaArguments();
+    private KafkaArguments kafka = new KafkaArguments();
 
- Plan plan(Workspace workspace) { kafka.requireUseFor(pipeline);
+    Plan plan(Workspace workspace) {
+        kafka.requireUseFor(pipeline);
         return workspace.plan(pipeline, kafka.addTo(variables.values()), plugins.locations());
     }
 }

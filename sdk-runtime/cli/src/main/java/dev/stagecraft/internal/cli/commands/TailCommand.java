@@ -1,22 +1,15 @@
 package dev.stagecraft.internal.cli.commands;
-import picocli.CommandLine.Mixin;
 
-import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Format;
 import dev.stagecraft.internal.cli.display.MessageText;
 import dev.stagecraft.internal.cli.process.Termination;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.TopicReader;
-import dev.stagecraft.internal.core.storage.TextFiles;
-import dev.stagecraft.internal.core.surroundings.KafkaConnection;
-import dev.stagecraft.internal.core.surroundings.Surroundings;
-import java.net.URI;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,7 +19,7 @@ public final class TailCommand implements Runnable {
     private String topic = "";
 
     @Mixin
- private KafkaArguments kafka = new KafkaArguments();
+    private KafkaArguments kafka = new KafkaArguments();
 
     @Option(
             names = "--format",
@@ -64,6 +57,4 @@ public final class TailCommand implements Runnable {
             }
         }
     }
-
-    
 }

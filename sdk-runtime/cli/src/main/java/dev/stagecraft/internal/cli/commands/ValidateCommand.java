@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.cli.commands;
-import dev.stagecraft.internal.core.yaml.YamlWriter;
-import picocli.CommandLine.Option;
 
 import static java.util.stream.Collectors.joining;
 
@@ -17,9 +15,11 @@ import dev.stagecraft.internal.core.planning.TableRole;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.YamlWriter;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "validate",
@@ -29,9 +29,9 @@ public final class ValidateCommand implements Runnable {
     private PipelineArguments pipeline = new PipelineArguments();
 
     @Option(names = "--yaml", description = "Print the pipeline as YAML instead, as a script becomes.")
- private boolean yaml;
+    private boolean yaml;
 
- @Override
+    @Override
     public void run() {
         try (Workspace workspace = new Workspace()) {
             Plan plan = pipeline.plan(workspace);

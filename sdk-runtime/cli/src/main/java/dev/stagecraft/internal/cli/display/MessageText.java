@@ -113,7 +113,9 @@ public final class MessageText {
     }
 
     public static boolean isText(byte[] bytes) {
-        return new String(bytes, UTF_8).chars().noneMatch(c -> c == '\uFFFD' || (Character.isISOControl(c) && !Character.isWhitespace(c)));
+        return new String(bytes, UTF_8)
+                .chars()
+                .noneMatch(c -> c == '\uFFFD' || (Character.isISOControl(c) && !Character.isWhitespace(c)));
     }
 
     private static Map<String, String> hex(byte[] bytes) {

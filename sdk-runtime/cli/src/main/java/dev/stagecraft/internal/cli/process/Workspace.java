@@ -1,15 +1,15 @@
 package dev.stagecraft.internal.cli.process;
-import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
-import dev.stagecraft.internal.core.storage.TextFiles;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.cli.bundle.Bundle;
 import dev.stagecraft.internal.connections.LiveSurroundings;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
+import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.yaml.Variables;
 import java.io.IOException;

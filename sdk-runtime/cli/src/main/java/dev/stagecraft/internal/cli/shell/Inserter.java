@@ -1,51 +1,53 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import dev.stagecraft.internal.core.events.Envelope;
-import java.time.Instant;
-import dev.stagecraft.internal.formats.avro.AvroSchemas;
-import java.util.Optional;
-import dev.stagecraft.internal.core.events.RecordPosition;
-import java.util.Map;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
-import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.internal.core.events.RuntimeEvent;
+
 import dev.stagecraft.api.BadValueException;
-import java.util.stream.IntStream;
-import dev.stagecraft.internal.core.surroundings.TopicLimits;
-import java.util.ArrayList;
-import dev.stagecraft.api.internal.names.Attributes;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Set;
-import dev.stagecraft.internal.core.sources.TopicSource;
-import dev.stagecraft.internal.core.events.MessageKey;
-import dev.stagecraft.internal.formats.avro.RegisteredSchema;
-import java.util.TreeMap;
-import dev.stagecraft.internal.formats.ValueEncoder;
-import dev.stagecraft.internal.formats.values.Converters;
-import dev.stagecraft.internal.core.surroundings.Sender;
-import dev.stagecraft.internal.formats.codecs.ValueEncoders;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import dev.stagecraft.api.ConfigurationException;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.DataType;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.stream.Stream;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.values.Numbers;
-import dev.stagecraft.internal.core.surroundings.Cluster;
-import dev.stagecraft.internal.core.script.ScriptInput;
-import dev.stagecraft.internal.core.script.Command;
-import dev.stagecraft.internal.core.script.Statement;
-import org.apache.avro.Schema;
+import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.WhenAbsent;
+import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.internal.core.events.Envelope;
+import dev.stagecraft.internal.core.events.MessageKey;
+import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.script.Command;
+import dev.stagecraft.internal.core.script.ScriptInput;
+import dev.stagecraft.internal.core.script.Statement;
+import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.core.surroundings.Sender;
+import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.formats.ValueEncoder;
+import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.RegisteredSchema;
+import dev.stagecraft.internal.formats.codecs.ValueEncoders;
+import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.internal.formats.values.Numbers;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of an {@code INSERT ... VALUES}, as the topic's source would read them. It sends none unless all are right. */
 final class Inserter {
@@ -92,17 +94,27 @@ final class Inserter {
     private List<List<String>> paths() {
         ScriptInput topic = insert.topic();
         List<String> all = topic.columns().isEmpty()
-                ? Stream.concat(topic.keyColumns().stream(), Attributes.names(source.shape().spec()).stream()).toList()
+                ? Stream.concat(
+                                topic.keyColumns().stream(),
+                                Attributes.names(source.shape().spec()).stream())
+                        .toList()
                 : topic.columns();
         Stream<List<String>> named = insert.columns().isEmpty()
-                ? all.stream().map(name -> source.shape().spec().indexOf(name) >= 0 ? List.of(name) : List.of(name.split("\\.", -1)))
+                ? all.stream()
+                        .map(name -> source.shape().spec().indexOf(name) >= 0
+                                ? List.of(name)
+                                : List.of(name.split("\\.", -1)))
                 : insert.columns().stream().map(Statement.Name::parts);
         return named.map(path -> {
                     String first = path.get(0).toLowerCase(Locale.ROOT);
                     boolean isKeyColumn = topic.keyColumns().stream().anyMatch(first::equalsIgnoreCase);
-                    boolean namesItsPart = KEY.contains(first) || TIME.contains(first) || first.equals(VALUE) || (isKeyColumn && topic.keyColumns().size() == 1);
+                    boolean namesItsPart = KEY.contains(first)
+                            || TIME.contains(first)
+                            || first.equals(VALUE)
+                            || (isKeyColumn && topic.keyColumns().size() == 1);
                     String part = isKeyColumn || KEY.contains(first) ? "_key" : TIME.contains(first) ? "_time" : VALUE;
-                    return Stream.concat(Stream.of(part), path.stream().skip(namesItsPart ? 1 : 0)).toList();
+                    return Stream.concat(Stream.of(part), path.stream().skip(namesItsPart ? 1 : 0))
+                            .toList();
                 })
                 .toList();
     }
@@ -121,14 +133,22 @@ final class Inserter {
         Object time = parts.get("_time");
         return new Message(
                 source.topic(),
-                key == null ? null : encode("key", requireNonNullElse(source.keyFormat(), Format.TEXT), source.shape().keyType(), key),
+                key == null
+                        ? null
+                        : encode(
+                                "key",
+                                requireNonNullElse(source.keyFormat(), Format.TEXT),
+                                source.shape().keyType(),
+                                key),
                 value == null ? null : encodeValue(value),
                 List.of(),
                 time == null
                         ? System.currentTimeMillis()
                         : time instanceof Number millis
                                 ? Numbers.toLong(millis)
-                                : ((Instant) requireNonNull(Converters.to(DataType.TIMESTAMP).convert(time))).toEpochMilli());
+                                : ((Instant) requireNonNull(Converters.to(DataType.TIMESTAMP)
+                                                .convert(time)))
+                                        .toEpochMilli());
     }
 
     @SuppressWarnings("unchecked") // Only the maps that it has made itself are of this class.
@@ -140,7 +160,8 @@ final class Inserter {
         if (path.size() == 1) {
             fields.put(name, value);
         } else {
-            Object inner = fields.computeIfAbsent(name, unused -> new TreeMap<String, @Nullable Object>(String.CASE_INSENSITIVE_ORDER));
+            Object inner = fields.computeIfAbsent(
+                    name, unused -> new TreeMap<String, @Nullable Object>(String.CASE_INSENSITIVE_ORDER));
             put((Map<String, @Nullable Object>) requireNonNull(inner), path.subList(1, path.size()), value);
         }
     }
@@ -148,9 +169,14 @@ final class Inserter {
     private @Nullable Object valueOf(Node.Scalar constant) {
         try {
             Envelope none = new Envelope(MessageKey.NONE, 0, List.of(), new RecordPosition("", 0, 0, 0, false), false);
-            return plan.services().compiler().compile(constant.text(), NOTHING, DataType.STRING).evaluate(new RuntimeEvent(NOTHING, new Object[0], none));
+            return plan.services()
+                    .compiler()
+                    .compile(constant.text(), NOTHING, DataType.STRING)
+                    .evaluate(new RuntimeEvent(NOTHING, new Object[0], none));
         } catch (ConfigurationException e) {
-            throw ProblemsException.at(constant.location(), String.valueOf(QueryException.of(e, position -> position).getMessage()));
+            throw ProblemsException.at(
+                    constant.location(),
+                    String.valueOf(QueryException.of(e, position -> position).getMessage()));
         }
     }
 
@@ -158,11 +184,18 @@ final class Inserter {
         Format format = Format.valueOf(source.format().name().replace("_LINES", ""));
         EventSpec spec = source.shape().spec();
         boolean isRecord = format == Format.JSON
-                || (format == Format.AVRO && latest("value").map(found -> found.schema().getType() == Schema.Type.RECORD).orElse(true));
+                || (format == Format.AVRO
+                        && latest("value")
+                                .map(found -> found.schema().getType() == Schema.Type.RECORD)
+                                .orElse(true));
         if (isRecord) {
             return encode("value", format, DataType.struct(spec), value);
         }
-        Object only = value instanceof Map<?, ?> ? ((Struct) requireNonNull(Converters.to(DataType.struct(spec), noOthers).convert(value))).get(0) : value;
+        Object only = value instanceof Map<?, ?>
+                ? ((Struct) requireNonNull(
+                                Converters.to(DataType.struct(spec), noOthers).convert(value)))
+                        .get(0)
+                : value;
         if (only == null) {
             throw new BadValueException("the value is null; for a tombstone, give _value as NULL");
         }
@@ -170,7 +203,8 @@ final class Inserter {
     }
 
     private byte[] encode(String role, Format format, DataType type, Object value) {
-        Object converted = requireNonNull(Converters.to(type.withNullable(false), noOthers).convert(value));
+        Object converted =
+                requireNonNull(Converters.to(type.withNullable(false), noOthers).convert(value));
         return encoders.computeIfAbsent(role, unused -> switch (format) {
                     case JSON -> ValueEncoders.json(WhenAbsent.FAIL);
                     case TEXT -> ValueEncoders.text();

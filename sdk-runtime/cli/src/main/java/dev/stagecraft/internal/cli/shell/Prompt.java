@@ -1,19 +1,20 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import java.util.List;
+
+import dev.stagecraft.internal.cli.process.ExitStatus;
+import dev.stagecraft.internal.core.script.Statement;
+import dev.stagecraft.internal.expressions.FunctionCatalog;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
-import dev.stagecraft.internal.expressions.FunctionCatalog;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
-import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.stagecraft.internal.cli.process.ExitStatus;
-import dev.stagecraft.internal.core.script.Statement;
-
 import org.jline.reader.Candidate;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
@@ -39,8 +40,10 @@ public final class Prompt {
     private Prompt() {}
 
     public static void run(Session session) throws IOException {
-        Path history = Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".stagecraft_history");
-        try (Terminal terminal = TerminalBuilder.builder().system(true).dumb(true).build()) {
+        Path history = Path.of(
+                requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".stagecraft_history");
+        try (Terminal terminal =
+                TerminalBuilder.builder().system(true).dumb(true).build()) {
             terminal.handle(Terminal.Signal.INT, signal -> session.stop());
             AtomicBoolean hasAskedKafka = new AtomicBoolean();
             LineReader reader = LineReaderBuilder.builder()
@@ -96,7 +99,9 @@ public final class Prompt {
 
         @Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
-            if (context == ParseContext.ACCEPT_LINE && !Statement.isComplete(line) && !LEAVING.matcher(line).matches()) {
+            if (context == ParseContext.ACCEPT_LINE
+                    && !Statement.isComplete(line)
+                    && !LEAVING.matcher(line).matches()) {
                 throw new EOFError(-1, -1, "no semicolon yet");
             }
             return super.parse(line, cursor, context);

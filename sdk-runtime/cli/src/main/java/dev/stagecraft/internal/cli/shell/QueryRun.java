@@ -1,26 +1,34 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.util.Objects.requireNonNull;
-import java.time.Clock;
-import dev.stagecraft.internal.cli.run.PipelineRun;
+
 import dev.stagecraft.internal.cli.process.TemporaryFolder;
-import dev.stagecraft.internal.kafkastreams.SpillingStores;
-import dev.stagecraft.internal.core.local.LocalState;
-import dev.stagecraft.internal.core.runtime.PipelineRuntime;
-import dev.stagecraft.internal.core.sources.FileSource;
-import java.util.function.BooleanSupplier;
-import dev.stagecraft.internal.core.failures.HostError;
-import java.io.IOException;
-import dev.stagecraft.internal.core.local.LocalChains;
-import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.cli.run.PipelineRun;
 import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.failures.HostError;
+import dev.stagecraft.internal.core.local.LocalChains;
+import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.sources.FileSource;
+import dev.stagecraft.internal.kafkastreams.SpillingStores;
+import dev.stagecraft.internal.sql.Queries;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.function.BooleanSupplier;
 
 /** Runs a plan in this process, and prints what its last step gives. State that outgrows the heap goes to a temporary folder. */
 final class QueryRun {
     private QueryRun() {}
 
-    static void run(Plan plan, String id, Queries.Printable query, boolean drains, RowPrinter.Form form, BooleanSupplier isStopped)
+    static void run(
+            Plan plan,
+            String id,
+            Queries.Printable query,
+            boolean drains,
+            RowPrinter.Form form,
+            BooleanSupplier isStopped)
             throws IOException, InterruptedException {
         Edge edge = new Edge(id, Edge.MAIN);
         Shape shape = plan.steps().stream()
@@ -34,16 +42,19 @@ final class QueryRun {
         BooleanSupplier going = () -> result.wantsMore() && !isStopped.getAsBoolean();
         boolean isWhole = false;
         try (TemporaryFolder folder = TemporaryFolder.create("stagecraft-sql");
-                SpillingStores stores = new SpillingStores(folder.path(), Runtime.getRuntime().maxMemory() / 4)) {
+                SpillingStores stores =
+                        new SpillingStores(folder.path(), Runtime.getRuntime().maxMemory() / 4)) {
             LocalState state = new LocalState(stores::open);
             PipelineRun.loadTables(runtime, state);
             try (LocalChains chains = new LocalChains(runtime, state);
                     TopicFeed feed = new TopicFeed(plan, chains)) {
                 if (readsFiles) {
-                    plan.readOrder().sorted(plan.sources()).forEach(source -> chains.read((FileSource) source, record -> {
-                        record.run();
-                        return going.getAsBoolean();
-                    }));
+                    plan.readOrder()
+                            .sorted(plan.sources())
+                            .forEach(source -> chains.read((FileSource) source, record -> {
+                                record.run();
+                                return going.getAsBoolean();
+                            }));
                 } else {
                     feed.run(!drains, going, result::flush);
                 }

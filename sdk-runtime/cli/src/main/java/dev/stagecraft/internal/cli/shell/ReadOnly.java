@@ -1,18 +1,19 @@
 package dev.stagecraft.internal.cli.shell;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import java.util.List;
-import java.util.Set;
+
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.ArrayDeque;
-import dev.stagecraft.internal.core.planning.PlannedStep;
-import java.util.Optional;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.yaml.Node;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Cuts a pipeline down to what one of its steps reads, and keeps that from writing. */
 final class ReadOnly {
@@ -31,16 +32,28 @@ final class ReadOnly {
             }
         }
         return new PipelineDefinition(
-                whole.name(), whole.base(), whole.plugins(), whole.connections(), whole.settings(), List.copyOf(steps), whole.node());
+                whole.name(),
+                whole.base(),
+                whole.plugins(),
+                whole.connections(),
+                whole.settings(),
+                List.copyOf(steps),
+                whole.node());
     }
 
     private static StepDefinition withoutWrites(StepDefinition step, Plan plan) {
         Optional<PlannedStep> writer = plan.steps().stream()
-                .filter(part -> Edge.parse(part.id()).step().equals(step.id()) && !part.role().keepsRows())
-                .filter(part -> !part.writtenTopics().isEmpty() || !part.destinations().isEmpty() || step.type().equals("print"))
+                .filter(part -> Edge.parse(part.id()).step().equals(step.id())
+                        && !part.role().keepsRows())
+                .filter(part -> !part.writtenTopics().isEmpty()
+                        || !part.destinations().isEmpty()
+                        || step.type().equals("print"))
                 .findFirst();
-        if (writer.filter(part -> !part.input().stage().declaration().outputSpec().strip().equals("*")).isPresent()) {
-            throw new ConfigurationException("the query would run the step \"" + step.id() + "\", which writes; read an earlier step");
+        if (writer.filter(part ->
+                        !part.input().stage().declaration().outputSpec().strip().equals("*"))
+                .isPresent()) {
+            throw new ConfigurationException(
+                    "the query would run the step \"" + step.id() + "\", which writes; read an earlier step");
         }
         return new StepDefinition(
                 step.id(),

@@ -1,21 +1,23 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.core.runtime.RunObserver;
-import org.jspecify.annotations.Nullable;
+
 import dev.stagecraft.api.AttrSpec;
-import java.util.TreeMap;
+import dev.stagecraft.api.Event;
+import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.planning.Edge;
+import dev.stagecraft.internal.core.runtime.RunObserver;
+import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.sql.Queries;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import dev.stagecraft.internal.core.sources.SourceRecord;
-import java.util.Arrays;
-import dev.stagecraft.internal.core.failures.Failure;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.Queries;
-import dev.stagecraft.internal.core.events.Shape;
-import dev.stagecraft.internal.core.planning.Edge;
-import dev.stagecraft.internal.formats.values.Json;
-import dev.stagecraft.api.Event;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the events of a query, and prints them as they come. Where the input ends and they are changes, it prints the rows
@@ -38,7 +40,12 @@ final class Result implements RunObserver {
         // While places can still change, each row has to say which it has.
         this.columns = shape.spec().getNoAttrs() - (query.isNumbered() && waitsForTheEnd ? 1 : 0);
         this.printer = new RowPrinter(
-                form, shape.spec().getAttrs().stream().limit(columns).filter(attr -> !attr.isRest()).map(AttrSpec::getName).toList());
+                form,
+                shape.spec().getAttrs().stream()
+                        .limit(columns)
+                        .filter(attr -> !attr.isRest())
+                        .map(AttrSpec::getName)
+                        .toList());
     }
 
     @Override
@@ -72,7 +79,8 @@ final class Result implements RunObserver {
     /** @param isWhole false after a stop or a failure, when the rows so far would pass for the answer */
     void end(boolean isWhole) {
         Stream<Event> rows = isWhole ? Stream.concat(byRow.values().stream(), byKey.values().stream()) : Stream.empty();
-        (query.isNumbered() ? rows.sorted(Comparator.comparing(row -> (Long) requireNonNull(row.get(columns)))) : rows).forEachOrdered(this::print);
+        (query.isNumbered() ? rows.sorted(Comparator.comparing(row -> (Long) requireNonNull(row.get(columns)))) : rows)
+                .forEachOrdered(this::print);
         printer.end();
     }
 

@@ -1,14 +1,16 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.util.stream.Collectors.joining;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
+
+import dev.stagecraft.internal.formats.values.Json;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.stagecraft.internal.formats.values.Json;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the rows of one result to standard output. */
 public final class RowPrinter {
@@ -43,7 +45,8 @@ public final class RowPrinter {
             System.out.println(Json.write(row));
             return;
         }
-        List<String> cells = new ArrayList<>(columns.stream().map(column -> textOf(row.get(column))).toList());
+        List<String> cells = new ArrayList<>(
+                columns.stream().map(column -> textOf(row.get(column))).toList());
         Map<String, @Nullable Object> others = new LinkedHashMap<>(row);
         others.keySet().removeAll(columns);
         if (others.remove(DELETE) != null) {
@@ -69,13 +72,30 @@ public final class RowPrinter {
         if (form == Form.TABLE) {
             List<String> header = columns.stream().map(RowPrinter::textOf).toList();
             Stream.concat(Stream.of(header), held.stream())
-                    .forEach(cells -> Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(WIDEST_PADDED, cells.get(i).length()))));
+                    .forEach(cells -> Arrays.setAll(
+                            widths,
+                            i -> Math.max(
+                                    widths[i],
+                                    Math.min(WIDEST_PADDED, cells.get(i).length()))));
             if (!hasHeader) {
-                held.addAll(0, List.of(header, Arrays.stream(widths).mapToObj("-"::repeat).toList()));
+                held.addAll(
+                        0,
+                        List.of(
+                                header,
+                                Arrays.stream(widths).mapToObj("-"::repeat).toList()));
                 hasHeader = true;
             }
             held.forEach(cells -> System.out.println(IntStream.range(0, cells.size())
-                    .mapToObj(i -> cells.get(i) + " ".repeat(i < widths.length ? Math.max(0, widths[i] - cells.get(i).length()) : 0))
+                    .mapToObj(i -> cells.get(i)
+                            + " "
+                                    .repeat(
+                                            i < widths.length
+                                                    ? Math.max(
+                                                            0,
+                                                            widths[i]
+                                                                    - cells.get(i)
+                                                                            .length())
+                                                    : 0))
                     .collect(joining("  "))
                     .stripTrailing()));
             held.clear();
@@ -85,9 +105,13 @@ public final class RowPrinter {
 
     /** A message's control characters must not reach the terminal. */
     private static String textOf(@Nullable Object value) {
-        String text = value == null ? "NULL" : value instanceof String plain ? plain : Json.write(value).replaceFirst("(?s)^\"(.*)\"$", "$1");
+        String text = value == null
+                ? "NULL"
+                : value instanceof String plain ? plain : Json.write(value).replaceFirst("(?s)^\"(.*)\"$", "$1");
         return text.codePoints()
-                .mapToObj(character -> Character.isISOControl(character) ? "\\u%04x".formatted(character) : Character.toString(character))
+                .mapToObj(character -> Character.isISOControl(character)
+                        ? "\\u%04x".formatted(character)
+                        : Character.toString(character))
                 .collect(joining());
     }
 }

@@ -1,55 +1,57 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import java.io.IOException;
-import java.util.concurrent.ConcurrentSkipListSet;
-import dev.stagecraft.api.internal.names.Names;
-import dev.stagecraft.internal.core.yaml.YamlWriter;
-import org.slf4j.LoggerFactory;
-import dev.stagecraft.internal.connections.KafkaCluster;
-import dev.stagecraft.internal.core.storage.ResourceCache;
-import java.util.Optional;
-import java.util.Map;
-import dev.stagecraft.internal.sql.Queries;
-import dev.stagecraft.internal.cli.process.Workspace;
-import java.util.List;
-import dev.stagecraft.internal.core.yaml.Variables;
-import org.slf4j.Logger;
-import dev.stagecraft.internal.core.yaml.YamlReader;
-import dev.stagecraft.api.internal.names.Attributes;
-import dev.stagecraft.internal.core.yaml.ScalarTypes;
-import dev.stagecraft.internal.core.pipeline.PipelineReader;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import dev.stagecraft.internal.core.surroundings.TopicRequest;
-import java.util.Set;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import dev.stagecraft.internal.formats.files.EmptyCells;
-import java.net.URI;
-import java.util.TreeMap;
-import dev.stagecraft.api.TransientException;
-import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
-import dev.stagecraft.internal.core.pipeline.ConnectionReader;
-import dev.stagecraft.api.Resources;
+
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.Resources;
+import dev.stagecraft.api.TransientException;
+import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.internal.cli.process.Workspace;
+import dev.stagecraft.internal.connections.KafkaCluster;
+import dev.stagecraft.internal.core.pipeline.ConnectionReader;
 import dev.stagecraft.internal.core.pipeline.Connections;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.core.yaml.RecordBinder;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
+import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.pipeline.Settings;
-import dev.stagecraft.internal.core.script.ScriptInput;
-import dev.stagecraft.internal.core.script.Script;
-import dev.stagecraft.internal.core.script.Query;
-import dev.stagecraft.internal.core.script.Command;
-import dev.stagecraft.internal.core.script.Statement;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.sql.steps.Step;
-import dev.stagecraft.internal.sql.syntax.Dialect;
-import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.core.script.Command;
+import dev.stagecraft.internal.core.script.Query;
+import dev.stagecraft.internal.core.script.Script;
+import dev.stagecraft.internal.core.script.ScriptInput;
+import dev.stagecraft.internal.core.script.Statement;
+import dev.stagecraft.internal.core.storage.ResourceCache;
+import dev.stagecraft.internal.core.surroundings.TopicRequest;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.core.yaml.RecordBinder;
+import dev.stagecraft.internal.core.yaml.ScalarTypes;
+import dev.stagecraft.internal.core.yaml.Variables;
+import dev.stagecraft.internal.core.yaml.YamlReader;
+import dev.stagecraft.internal.core.yaml.YamlWriter;
+import dev.stagecraft.internal.formats.files.EmptyCells;
+import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.sql.steps.Step;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs statements, each of which knows what the earlier ones have declared. */
 public final class Session {
@@ -71,7 +73,13 @@ public final class Session {
     private volatile boolean isStopped;
 
     /** @param pipelineFile null for none */
-    public Session(Workspace workspace, Variables variables, @Nullable String pipelineFile, List<String> plugins, boolean drains, RowPrinter.Form form) {
+    public Session(
+            Workspace workspace,
+            Variables variables,
+            @Nullable String pipelineFile,
+            List<String> plugins,
+            boolean drains,
+            RowPrinter.Form form) {
         this.workspace = workspace;
         this.variables = variables;
         this.plugins = plugins;
@@ -83,7 +91,8 @@ public final class Session {
                 ? null
                 : PipelineReader.read(YamlReader.read(pipelineFile, workspace.textOf(pipelineFile), variables), base);
         if (pipelineFile != null && pipeline == null) {
-            Statement.allIn(pipelineFile, workspace.textOf(pipelineFile), variables).forEach(script::add);
+            Statement.allIn(pipelineFile, workspace.textOf(pipelineFile), variables)
+                    .forEach(script::add);
         }
     }
 
@@ -118,16 +127,24 @@ public final class Session {
         } else if (command instanceof Command.Create create) {
             Node wanted = Node.of(requireNonNull(create.topic().newTopic()), location);
             Problems problems = new Problems();
-            Settings.NewTopics given = new RecordBinder(new ScalarTypes(base), problems, "option").bind(wanted, Settings.NewTopics.class);
+            Settings.NewTopics given =
+                    new RecordBinder(new ScalarTypes(base), problems, "option").bind(wanted, Settings.NewTopics.class);
             problems.throwIfAny();
             String topic = TopicRequest.checkName(create.topic().option("topic"));
-            cluster(location).create(new TopicRequest(topic, requireNonNull(given).partitions(), given.replicationFactor(), given.config()));
+            cluster(location)
+                    .create(new TopicRequest(
+                            topic, requireNonNull(given).partitions(), given.replicationFactor(), given.config()));
         } else if (command instanceof Command.Insert insert) {
             Node source = Node.of(insert.topic().step(QUERY), insert.topic().location());
             new Inserter(insert, workspace.plan(definitionOf(List.of(source), false, location), plugins)).run();
-            LOG.info("Wrote {} to {}", insert.rows().size() == 1 ? "1 message" : insert.rows().size() + " messages", insert.topic().option("topic"));
+            LOG.info(
+                    "Wrote {} to {}",
+                    insert.rows().size() == 1 ? "1 message" : insert.rows().size() + " messages",
+                    insert.topic().option("topic"));
         } else if (command instanceof Command.Writes writes) {
-            LOG.info("Nothing is written to {} here; stagecraft run does that, with these statements in a script", writes.topic());
+            LOG.info(
+                    "Nothing is written to {} here; stagecraft run does that, with these statements in a script",
+                    writes.topic());
         }
     }
 
@@ -137,7 +154,13 @@ public final class Session {
         Node.Scalar run = new Node.Scalar(printable.text(), false, text.location(), text.source());
         Plan plan = plan(new Query(run, query.dialect(), query.reads(), query.readsATable()));
         try {
-            QueryRun.run(workspace.plan(ReadOnly.leadingTo(QUERY, plan), plugins), QUERY, printable, drains, form, () -> isStopped);
+            QueryRun.run(
+                    workspace.plan(ReadOnly.leadingTo(QUERY, plan), plugins),
+                    QUERY,
+                    printable,
+                    drains,
+                    form,
+                    () -> isStopped);
         } catch (IOException e) {
             throw new ConfigurationException("cannot make a temporary folder: " + e, e);
         } catch (InterruptedException e) {
@@ -147,8 +170,10 @@ public final class Session {
     }
 
     private Plan plan(Query query) {
-        Plan plan = workspace.plan(definitionOf(script.stepsFor(QUERY, query), true, query.text().location()), plugins);
-        plan.sources().forEach(source -> words.addAll(Attributes.names(source.shape().spec())));
+        Plan plan = workspace.plan(
+                definitionOf(script.stepsFor(QUERY, query), true, query.text().location()), plugins);
+        plan.sources()
+                .forEach(source -> words.addAll(Attributes.names(source.shape().spec())));
         return plan;
     }
 
@@ -172,12 +197,17 @@ public final class Session {
             System.out.print(YamlWriter.write(Node.of(List.of(draft.step(Step.idFor(name.text()))), name.location())));
             return;
         }
-        Query all = Query.of("SELECT * FROM " + Names.backticked(name.text()), Dialect.STAGECRAFT, List.of(Step.idFor(name.text())), name.location());
+        Query all = Query.of(
+                "SELECT * FROM " + Names.backticked(name.text()),
+                Dialect.STAGECRAFT,
+                List.of(Step.idFor(name.text())),
+                name.location());
         RowPrinter printer = new RowPrinter(form, List.of("column", "type"));
         plan(all).steps().stream()
                 .filter(step -> step.id().equals(QUERY))
                 .flatMap(step -> requireNonNull(step.shapes().get(Edge.MAIN)).spec().getAttrs().stream())
-                .forEachOrdered(attr -> printer.print(new TreeMap<>(Map.of("column", attr.getName(), "type", attr.getType().toString()))));
+                .forEachOrdered(attr -> printer.print(new TreeMap<>(
+                        Map.of("column", attr.getName(), "type", attr.getType().toString()))));
         printer.end();
     }
 
@@ -191,7 +221,10 @@ public final class Session {
         Problems problems = new Problems();
         Map<String, Object> options = problems.attempt(
                 location,
-                () -> isFile ? SourceDraft.ofFile(Workspace.locate(name), workspace.surroundings().storage()) : SourceDraft.ofTopic(cluster(location), name));
+                () -> isFile
+                        ? SourceDraft.ofFile(
+                                Workspace.locate(name), workspace.surroundings().storage())
+                        : SourceDraft.ofTopic(cluster(location), name));
         problems.throwIfAny();
         return ScriptInput.of(isFile ? "file" : "kafka", requireNonNull(options), location);
     }
@@ -201,11 +234,19 @@ public final class Session {
         if (pipeline != null) {
             connections.putAll(pipeline.connections());
         } else {
-            Node.Entry all = ((Node.Mapping) script.document(List.of(), true, location)).entries().get("connections");
-            connections.put("kafka", requireNonNull(((Node.Mapping) requireNonNull(all).value()).entries().get("kafka")).value());
+            Node.Entry all = ((Node.Mapping) script.document(List.of(), true, location))
+                    .entries()
+                    .get("connections");
+            connections.put(
+                    "kafka",
+                    requireNonNull(((Node.Mapping) requireNonNull(all).value())
+                                    .entries()
+                                    .get("kafka"))
+                            .value());
         }
         Problems problems = new Problems();
-        Resources resources = new ResourceCache(workspace.surroundings().storage(), base, EmptyCells.NULL).seenBy(Session.class.getClassLoader());
+        Resources resources = new ResourceCache(workspace.surroundings().storage(), base, EmptyCells.NULL)
+                .seenBy(Session.class.getClassLoader());
         Connections read = new ConnectionReader(base, resources, workspace.surroundings()).read(connections, problems);
         problems.throwIfAny();
         return workspace.surroundings().cluster(read.kafka(null));
@@ -218,12 +259,16 @@ public final class Session {
     }
 
     private List<String> names() {
-        Stream<String> steps = pipeline == null ? Stream.empty() : pipeline.steps().stream().map(StepDefinition::id);
+        Stream<String> steps =
+                pipeline == null ? Stream.empty() : pipeline.steps().stream().map(StepDefinition::id);
         return Stream.concat(steps, script.names().stream()).toList();
     }
 
     private boolean isAStep(String name) {
-        return pipeline != null && pipeline.steps().stream().map(StepDefinition::id).anyMatch(Edge.parse(name).step()::equalsIgnoreCase);
+        return pipeline != null
+                && pipeline.steps().stream()
+                        .map(StepDefinition::id)
+                        .anyMatch(Edge.parse(name).step()::equalsIgnoreCase);
     }
 
     /** The names, topics and columns that a prompt can offer. */

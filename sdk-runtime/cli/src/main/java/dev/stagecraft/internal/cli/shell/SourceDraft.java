@@ -1,41 +1,43 @@
 package dev.stagecraft.internal.cli.shell;
-import static java.util.stream.Collectors.toSet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.net.URI;
-import dev.stagecraft.internal.cli.convert.InputArguments;
-import dev.stagecraft.internal.core.storage.FileFinder;
-import dev.stagecraft.internal.connections.KafkaCluster;
-import dev.stagecraft.internal.formats.avro.AvroSchemas;
-import dev.stagecraft.internal.formats.inference.Inference;
-import java.util.Optional;
-import java.util.Map;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import java.util.List;
-import dev.stagecraft.internal.connections.TopicReader;
+import static java.util.stream.Collectors.toSet;
+
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.internal.cli.display.MessageText;
-import java.util.ArrayList;
-import dev.stagecraft.internal.formats.codecs.ValueDecoders;
-import dev.stagecraft.internal.core.storage.Storage;
-import java.util.Objects;
-import java.util.Set;
-import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.api.ConfigurationException;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.WhenAbsent;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.internal.formats.RowDecoder;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.core.surroundings.KafkaConnection;
-import java.util.stream.Stream;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.cli.convert.Samples;
+import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.internal.cli.convert.Input;
-import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.cli.convert.InputArguments;
+import dev.stagecraft.internal.cli.convert.Samples;
+import dev.stagecraft.internal.cli.display.MessageText;
+import dev.stagecraft.internal.connections.KafkaCluster;
+import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.storage.FileFinder;
+import dev.stagecraft.internal.core.storage.Storage;
+import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.formats.RowDecoder;
+import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import dev.stagecraft.internal.formats.codecs.ValueDecoders;
+import dev.stagecraft.internal.formats.inference.Inference;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Json;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Drafts the options of a source from what a topic or a file holds. */
 final class SourceDraft {
@@ -54,7 +56,9 @@ final class SourceDraft {
 
     static Map<String, Object> ofFile(URI location, Storage storage) {
         Samples samples = new Samples(new Inference());
-        new FileFinder(storage).find(location).forEach(file -> samples.add(Input.of(file, storage, new InputArguments())));
+        new FileFinder(storage)
+                .find(location)
+                .forEach(file -> samples.add(Input.of(file, storage, new InputArguments())));
         Map<String, Object> options = new LinkedHashMap<>(Map.of("path", location.toString()));
         options.put("spec", samples.spec().toString());
         return options;
@@ -81,23 +85,46 @@ final class SourceDraft {
         if (registered.isPresent()) {
             DataType type = registered.get();
             options.put("format", "avro");
-            options.put("spec", type.getKind() == DataType.Kind.STRUCT ? type.getFields().toString() : "value:" + type);
+            options.put(
+                    "spec",
+                    type.getKind() == DataType.Kind.STRUCT ? type.getFields().toString() : "value:" + type);
         } else if (values.isEmpty()) {
-            throw new ConfigurationException("the topic " + topic + " has no messages and no schema to tell its format; declare it with CREATE STREAM");
+            throw new ConfigurationException("the topic " + topic
+                    + " has no messages and no schema to tell its format; declare it with CREATE STREAM");
         } else if (objects.isEmpty()) {
             options.put("format", plainFormatOf(values));
         } else if (objects.stream().anyMatch(object -> object.containsKey("op_type") && object.containsKey("table"))) {
-            Object key = objects.stream().map(object -> object.get("primary_keys")).filter(Objects::nonNull).findFirst().orElse(null);
-            return changes("goldengate-json", RowDecoders.goldenGate(ANY_FIELDS, ConversionRules.DEFAULT, noOptions()), values, key instanceof List<?> names ? names : List.of());
-        } else if (objects.stream().map(SourceDraft::payloadOf).anyMatch(object -> object.containsKey("op") && (object.containsKey("after") || object.containsKey("before")))) {
-            List<?> key = objectsIn(keys).stream().findFirst().map(object -> List.copyOf(payloadOf(object).keySet())).orElse(List.of());
-            return changes("debezium-json", RowDecoders.debezium(ANY_FIELDS, ConversionRules.DEFAULT, noOptions()), values, key);
+            Object key = objects.stream()
+                    .map(object -> object.get("primary_keys"))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            return changes(
+                    "goldengate-json",
+                    RowDecoders.goldenGate(ANY_FIELDS, ConversionRules.DEFAULT, noOptions()),
+                    values,
+                    key instanceof List<?> names ? names : List.of());
+        } else if (objects.stream()
+                .map(SourceDraft::payloadOf)
+                .anyMatch(object ->
+                        object.containsKey("op") && (object.containsKey("after") || object.containsKey("before")))) {
+            List<?> key = objectsIn(keys).stream()
+                    .findFirst()
+                    .map(object -> List.copyOf(payloadOf(object).keySet()))
+                    .orElse(List.of());
+            return changes(
+                    "debezium-json",
+                    RowDecoders.debezium(ANY_FIELDS, ConversionRules.DEFAULT, noOptions()),
+                    values,
+                    key);
         } else {
             options.put("format", "json");
             options.put("spec", specOf(objects));
         }
         addKey(keys);
-        if (cluster.setting(topic, "cleanup.policy").filter(policy -> policy.contains("compact")).isPresent()) {
+        if (cluster.setting(topic, "cleanup.policy")
+                .filter(policy -> policy.contains("compact"))
+                .isPresent()) {
             options.put("as", "table");
         } else {
             options.put("tombstones", "drop");
@@ -115,7 +142,8 @@ final class SourceDraft {
             try {
                 decoder.decode(value).stream()
                         .filter(row -> row.values()[0] instanceof Map<?, ?>)
-                        .forEach(row -> rows.add((Map<?, ?>) requireNonNull(Json.parse(new String(Json.writeBytes(row.values()[0], WhenAbsent.OMIT), UTF_8)))));
+                        .forEach(row -> rows.add((Map<?, ?>) requireNonNull(
+                                Json.parse(new String(Json.writeBytes(row.values()[0], WhenAbsent.OMIT), UTF_8)))));
             } catch (BadValueException e) {
                 // A query reports it, with its place.
             }
@@ -142,9 +170,12 @@ final class SourceDraft {
 
     private Optional<DataType> registered(String role, List<byte[]> samples) {
         boolean mayBeAvro = cluster.connection().properties().containsKey(KafkaConnection.REGISTRY_URL)
-                && (samples.isEmpty() || samples.stream().anyMatch(bytes -> bytes.length >= AVRO_PREFIX && bytes[0] == 0));
+                && (samples.isEmpty()
+                        || samples.stream().anyMatch(bytes -> bytes.length >= AVRO_PREFIX && bytes[0] == 0));
         return mayBeAvro
-                ? cluster.registry().latest(cluster.registry().subjectOf(topic, role, null)).map(found -> AvroSchemas.typeOf(found.schema()))
+                ? cluster.registry()
+                        .latest(cluster.registry().subjectOf(topic, role, null))
+                        .map(found -> AvroSchemas.typeOf(found.schema()))
                 : Optional.empty();
     }
 

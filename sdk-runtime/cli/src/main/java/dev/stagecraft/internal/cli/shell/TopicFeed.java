@@ -1,18 +1,20 @@
 package dev.stagecraft.internal.cli.shell;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.core.local.LocalChains;
+
 import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.local.LocalChains;
+import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.function.BooleanSupplier;
 import java.util.LinkedHashMap;
-import org.apache.kafka.common.TopicPartition;
 import java.util.List;
-import dev.stagecraft.internal.core.sources.PlannedSource;
 import java.util.Map;
-import dev.stagecraft.internal.core.planning.Plan;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Feeds a plan's topics to chains in this process, outside any consumer group. It reads in rounds, each to the ends that the
@@ -54,7 +56,9 @@ final class TopicFeed implements AutoCloseable {
         Map<String, Map<TopicPartition, Long>> ends = new HashMap<>();
         // A table's end is taken last, so that it has every row from before its stream's events.
         for (int i = unread.size() - 1; i >= 0; i--) {
-            ends.put(unread.get(i).id(), requireNonNull(readers.get(unread.get(i))).ends());
+            ends.put(
+                    unread.get(i).id(),
+                    requireNonNull(readers.get(unread.get(i))).ends());
         }
         while (!unread.isEmpty() && going.getAsBoolean()) {
             for (TopicSource source : List.copyOf(unread)) {

@@ -72,7 +72,11 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
         PlannedStep last = parts.get(parts.size() - 1);
         if (last.role().kind() == TableRole.Kind.PASSES_TABLE) {
             return List.of(
-                    Stream.concat(last.writtenTopics().stream().map(WrittenTopic::name).distinct(), last.destinations().stream())
+                    Stream.concat(
+                                    last.writtenTopics().stream()
+                                            .map(WrittenTopic::name)
+                                            .distinct(),
+                                    last.destinations().stream())
                             .sorted()
                             .toList(),
                     last.role().sinkKey());

@@ -102,7 +102,7 @@ public final class LocalChains implements AutoCloseable {
      * @param runner is given the processing of each record, to run it, and answers whether to go on
      */
     public void read(FileSource source, Predicate<Runnable> runner) {
- prepareFor(source);
+        prepareFor(source);
         Chain chain = chainOf(source.id());
         Storage storage = runtime.plan().services().surroundings().storage();
         Set<URI> files = source.files().keySet();

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.pipeline;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,7 +39,8 @@ public final class PipelineReader {
             @Nullable String id,
             @Nullable String source,
             @Nullable String stage,
-            @Nullable String sql, @Nullable Dialect dialect,
+            @Nullable String sql,
+            @Nullable Dialect dialect,
             @Nullable Node from,
             @Nullable Node with,
             @Nullable Node map,
@@ -169,9 +170,9 @@ public final class PipelineReader {
             return StepDefinition.SQL;
         }
         if (entry.dialect() != null) {
- problems.add(node.locate("dialect"), "dialect: only a query has one");
- }
- return entry.source() != null ? entry.source() : entry.stage();
+            problems.add(node.locate("dialect"), "dialect: only a query has one");
+        }
+        return entry.source() != null ? entry.source() : entry.stage();
     }
 
     private List<String> inputOf(StepEntry entry, @Nullable String above, Node node) {

@@ -1,13 +1,13 @@
 package dev.stagecraft.internal.core.pipeline;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.sql.steps.Step;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Makes the steps of a query look as if the file spelt them out, each at its place in the query. */
 public final class QuerySteps {
@@ -51,6 +51,9 @@ public final class QuerySteps {
     /** Of a step that is a query. The outline has refused any other word. */
     public static Dialect dialectOf(Node step) {
         String given = step.flatten().getOrDefault("dialect", "");
-        return Stream.of(Dialect.values()).filter(dialect -> dialect.name().equalsIgnoreCase(given)).findFirst().orElse(Dialect.STAGECRAFT);
+        return Stream.of(Dialect.values())
+                .filter(dialect -> dialect.name().equalsIgnoreCase(given))
+                .findFirst()
+                .orElse(Dialect.STAGECRAFT);
     }
 }

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.planning;
-import dev.stagecraft.internal.core.script.Script;
 
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
@@ -7,13 +6,13 @@ import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
+import dev.stagecraft.internal.core.script.Script;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.surroundings.Surroundings;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.core.yaml.Variables;
-import dev.stagecraft.internal.core.yaml.YamlReader;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;

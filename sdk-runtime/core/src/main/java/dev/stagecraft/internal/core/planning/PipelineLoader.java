@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.planning;
-import dev.stagecraft.internal.core.script.Script;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import dev.stagecraft.internal.core.pipeline.PipelineReader;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginFiles;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
+import dev.stagecraft.internal.core.script.Script;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.storage.TextFiles;
@@ -17,7 +17,6 @@ import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.core.yaml.Variables;
-import dev.stagecraft.internal.core.yaml.YamlReader;
 import java.net.URI;
 import java.util.List;
 

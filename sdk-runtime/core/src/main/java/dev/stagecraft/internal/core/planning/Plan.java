@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.planning;
-import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +11,7 @@ import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -142,14 +142,16 @@ public record Plan(
                 deadLetters().stream()
                         .map(policy -> new WrittenTopic(
                                 policy.topic(),
-                                services.outputConnection(policy.connection()).equals(services.inputConnection()), null)));
+                                services.outputConnection(policy.connection()).equals(services.inputConnection()),
+                                null)));
     }
 
     /** Those that its steps write, and its sources read again. */
     public List<PlannedTopic> fedTopics() {
         return steps.stream()
                 .flatMap(step -> step.writtenTopics().stream())
-                .filter(topic -> topic.isOnInputConnection() && sourceOf(topic.name()).isPresent())
+                .filter(topic ->
+                        topic.isOnInputConnection() && sourceOf(topic.name()).isPresent())
                 .flatMap(topic -> Stream.ofNullable(topic.planned()))
                 .toList();
     }

@@ -1,19 +1,20 @@
 package dev.stagecraft.internal.core.planning;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.core.pipeline.PipelineServices;
-import dev.stagecraft.internal.core.yaml.Problems;
-import dev.stagecraft.internal.core.surroundings.PlannedTopic;
-import dev.stagecraft.internal.core.sources.PlannedSource;
+
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
-import java.util.HashSet;
-import java.util.Set;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
-import java.util.Map;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.ShuffleChoice;
-import java.util.Optional;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
+import dev.stagecraft.internal.core.yaml.Problems;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sources of a pipeline. They are planned first, but for one whose topic or schema an earlier step has yet to make: that
@@ -45,13 +46,17 @@ final class PlannedSources {
         String topic = source.with().flatten().get("topic");
         return steps.stream()
                 .takeWhile(step -> !step.id().equals(source.id()))
-                .filter(step -> topic != null && !step.isSource() && topic.equals(step.with().flatten().get("topic")))
+                .filter(step -> topic != null
+                        && !step.isSource()
+                        && topic.equals(step.with().flatten().get("topic")))
                 .toList();
     }
 
     private boolean standsAlone(StepDefinition source) {
         Problems found = new Problems();
-        return StagePlanner.attempt(source, found, own -> planner.plan(source, null, own)).isPresent() && found.count() == 0;
+        return StagePlanner.attempt(source, found, own -> planner.plan(source, null, own))
+                        .isPresent()
+                && found.count() == 0;
     }
 
     boolean waits(StepDefinition step) {
@@ -61,14 +66,19 @@ final class PlannedSources {
     Optional<PlannedSource> plan(StepDefinition step, @Nullable PlannedTopic fed) {
         Optional<PlannedSource> source = StagePlanner.attempt(step, problems, own -> planner.plan(step, fed, own));
         source.ifPresentOrElse(found -> planned.put(step.id(), found), () -> broken.add(step.id()));
-        if (source.isPresent() && step.shuffle() != ShuffleChoice.AUTO && !planner.tables().containsKey(step.id())) {
-            problems.about("step", step.id()).add(step.node().locate("shuffle"), "shuffle: only a source that is a table has one");
+        if (source.isPresent()
+                && step.shuffle() != ShuffleChoice.AUTO
+                && !planner.tables().containsKey(step.id())) {
+            problems.about("step", step.id())
+                    .add(step.node().locate("shuffle"), "shuffle: only a source that is a table has one");
         }
         return source;
     }
 
     /** Those so far, in the file's order. */
     List<PlannedSource> all() {
-        return steps.stream().flatMap(step -> Stream.ofNullable(planned.get(step.id()))).toList();
+        return steps.stream()
+                .flatMap(step -> Stream.ofNullable(planned.get(step.id())))
+                .toList();
     }
 }

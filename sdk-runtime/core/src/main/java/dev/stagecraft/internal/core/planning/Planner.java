@@ -7,7 +7,6 @@ import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
-import dev.stagecraft.internal.core.pipeline.ShuffleChoice;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.sources.PlannedSource;
@@ -19,12 +18,9 @@ import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.expressions.ExpressionCompiler;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Checks a whole pipeline against its stages and its surroundings. It writes nothing. */
 public final class Planner {

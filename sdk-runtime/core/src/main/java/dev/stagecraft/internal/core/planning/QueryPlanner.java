@@ -1,10 +1,6 @@
 package dev.stagecraft.internal.core.planning;
-import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.core.sources.PlannedSource;
-import dev.stagecraft.internal.core.plugins.PluginCatalog;
-import dev.stagecraft.internal.core.sources.SourceTime;
-import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.api.ConfigurationException;
@@ -20,6 +16,10 @@ import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.QuerySteps;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.sources.SourceTime;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.expressions.FunctionCatalog;
@@ -46,16 +46,16 @@ import java.util.stream.Stream;
 final class QueryPlanner {
     private final PipelineDefinition pipeline;
     private final PlannedSources sources;
- private final Set<String> broken;
- private final StagePlanner drafts;
+    private final Set<String> broken;
+    private final StagePlanner drafts;
     private final PipelineServices services;
     private final FunctionCatalog functions;
     private final Set<String> functionNames;
     private final Problems problems;
     private final Map<String, StepDefinition> steps = new LinkedHashMap<>();
     private final Set<String> drafted = new HashSet<>();
- private final Map<String, List<String>> keyColumns = new HashMap<>();
- private final Map<String, PlannedTopic> written = new HashMap<>();
+    private final Map<String, List<String>> keyColumns = new HashMap<>();
+    private final Map<String, PlannedTopic> written = new HashMap<>();
 
     /** By edge, the attributes that go with its events' time. */
     private final Map<String, Map<String, Lag>> times = new HashMap<>();
@@ -98,9 +98,9 @@ final class QueryPlanner {
         for (StepDefinition step : pipeline.steps()) {
             Node.Scalar text = step.query();
             if (sources.waits(step)) {
- planFedSource(step);
- }
- if (text == null) {
+                planFedSource(step);
+            }
+            if (text == null) {
                 steps.put(step.id(), step);
             } else if (!translate(step, text)) {
                 broken.add(step.id());
@@ -116,12 +116,14 @@ final class QueryPlanner {
                 pipeline.node());
     }
 
-    private boolean translate(StepDefinition query, Node.Scalar text) { try {
-            Queries.Translation translation =
-                    Queries.translate(query.id(), text.text(), QuerySteps.dialectOf(query.node()), new EarlierSteps(query, text));
+    private boolean translate(StepDefinition query, Node.Scalar text) {
+        try {
+            Queries.Translation translation = Queries.translate(
+                    query.id(), text.text(), QuerySteps.dialectOf(query.node()), new EarlierSteps(query, text));
             translation.steps().forEach(step -> steps.put(step.id(), QuerySteps.definitionOf(step, query, text)));
             times.put(query.id(), translation.result().times());
- Optional.ofNullable(translation.result().keyColumns()).ifPresent(names -> keyColumns.put(query.id(), names));
+            Optional.ofNullable(translation.result().keyColumns())
+                    .ifPresent(names -> keyColumns.put(query.id(), names));
             return true;
         } catch (QueryException e) {
             problems.about("step", query.id()).add(text.locateCharacter(e.position()), String.valueOf(e.getMessage()));
@@ -178,11 +180,10 @@ final class QueryPlanner {
     private final class EarlierSteps implements Catalog {
         private final StepDefinition query;
         private final Node.Scalar text;
-        
- EarlierSteps(StepDefinition query, Node.Scalar text) {
+
+        EarlierSteps(StepDefinition query, Node.Scalar text) {
             this.query = query;
             this.text = text;
-            
         }
 
         @Override
@@ -220,7 +221,8 @@ final class QueryPlanner {
                     shape.spec(),
                     shape.keyType(),
                     hasKey ? input.rowKey() : List.of(),
-                    times.getOrDefault(name, Map.of()), keyColumns.get(name));
+                    times.getOrDefault(name, Map.of()),
+                    keyColumns.get(name));
         }
 
         @Override

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.planning;
-import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -22,6 +21,7 @@ import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicSourcePlanner;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
@@ -76,7 +76,8 @@ final class SourcePlanner {
      *
      * @param fed its topic, if an earlier step writes that
      */
-    @Nullable PlannedSource plan(StepDefinition step, @Nullable PlannedTopic fed, Problems problems) {
+    @Nullable
+    PlannedSource plan(StepDefinition step, @Nullable PlannedTopic fed, Problems problems) {
         if (services.host().feedsRecords()) {
             return hosted(step, problems);
         }
@@ -212,7 +213,8 @@ final class SourcePlanner {
         return source;
     }
 
-    private @Nullable TopicSource topic(StepDefinition step, KafkaSourceOptions options, @Nullable PlannedTopic fed, Problems problems) {
+    private @Nullable TopicSource topic(
+            StepDefinition step, KafkaSourceOptions options, @Nullable PlannedTopic fed, Problems problems) {
         KafkaConnection own = problems.attempt(
                 step.locate("connection"), () -> services.connections().kafka(options.connection()));
         if (own == null) {
@@ -226,7 +228,8 @@ final class SourcePlanner {
         connection = own;
 
         return new TopicSourcePlanner(
-                        step, options, own, services.surroundings().cluster(own)).fedBy(fed)
+                        step, options, own, services.surroundings().cluster(own))
+                .fedBy(fed)
                 .plan(problems);
     }
 }

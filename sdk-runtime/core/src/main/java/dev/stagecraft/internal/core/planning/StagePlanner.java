@@ -24,7 +24,7 @@ final class StagePlanner {
     private final PipelineDefinition pipeline;
     private final PluginCatalog catalog;
     private final SourcePlanner sourcePlanner;
- private final PipelineServices services;
+    private final PipelineServices services;
     private final Map<Edge, Flow> flows = new LinkedHashMap<>();
     private final TablePlanner tables;
     private final DeletePlanner deletes;
@@ -32,14 +32,11 @@ final class StagePlanner {
     /** Steps whose outputs are unknown; their readers are spared the problems that would follow from that. */
     private final Set<String> broken;
 
-    StagePlanner(
-            PipelineDefinition pipeline,
-            PluginCatalog catalog,
-            PlannedSources sources, Problems problems) {
+    StagePlanner(PipelineDefinition pipeline, PluginCatalog catalog, PlannedSources sources, Problems problems) {
         this.pipeline = pipeline;
         this.catalog = catalog;
         this.sourcePlanner = sources.planner;
- this.services = sourcePlanner.services();
+        this.services = sourcePlanner.services();
         this.broken = new HashSet<>(sources.broken);
         this.deletes = new DeletePlanner(pipeline.steps(), problems);
         this.tables = new TablePlanner(pipeline, services, flows);

@@ -288,7 +288,9 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                     publishes = true;
                     KafkaConnection read = services.inputConnection();
                     writtenTopics.add(new WrittenTopic(
-                            sentTo.request().topic(), read != null && (connection == null || connection.equals(read.name())), sentTo));
+                            sentTo.request().topic(),
+                            read != null && (connection == null || connection.equals(read.name())),
+                            sentTo));
                     if (key != null) {
                         keysNeeded.add(key);
                         tableUse.sinkKey = List.of(key);

@@ -1,13 +1,11 @@
 package dev.stagecraft.internal.core.publishing;
-import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.core.surroundings.TopicRequest;
-import dev.stagecraft.internal.core.surroundings.PlannedTopic;
-import dev.stagecraft.api.Format;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.Format;
 import dev.stagecraft.api.Publisher;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.ValuePublisher;
@@ -16,6 +14,8 @@ import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
+import dev.stagecraft.internal.core.surroundings.TopicRequest;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class PublisherCheck extends PublisherSettings {
     private final PipelineServices services;
     private final Problems problems;
     private final Listener listener;
- private @Nullable PlannedTopic planned;
+    private @Nullable PlannedTopic planned;
 
     public PublisherCheck(
             String topic,
@@ -83,7 +83,9 @@ public final class PublisherCheck extends PublisherSettings {
     }
 
     private void announce(@Nullable Expression sentKey) {
-        planned = new PlannedTopic(new TopicRequest(topic, partitions, replicationFactor, topicConfig), createTopic && services.settings().createTopics());
+        planned = new PlannedTopic(
+                new TopicRequest(topic, partitions, replicationFactor, topicConfig),
+                createTopic && services.settings().createTopics());
         listener.publishes(planned, connection, sentKey);
     }
 

@@ -1,22 +1,24 @@
 package dev.stagecraft.internal.core.script;
+
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.List;
+
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.AttrSpec;
-import java.util.ArrayList;
-import dev.stagecraft.internal.expressions.FunctionCatalog;
-import java.util.LinkedHashMap;
-import java.util.function.Supplier;
-import dev.stagecraft.internal.expressions.ExpressionCompiler;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Map;
 import dev.stagecraft.api.EventSpec;
-import static java.util.stream.Collectors.groupingBy;
-import dev.stagecraft.internal.expressions.terms.Limits;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.core.yaml.Location;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.expressions.ExpressionCompiler;
+import dev.stagecraft.internal.expressions.FunctionCatalog;
+import dev.stagecraft.internal.expressions.terms.Limits;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** The columns that a {@code CREATE} declares. */
 final class Columns {
@@ -53,7 +55,9 @@ final class Columns {
             throw statement.problem("headers are no columns here; a query reads one as _headers['name']");
         }
         boolean isKey = statement.take("KEY") || statement.take("PRIMARY", "KEY");
-        List<String> path = dialect == Dialect.LENSES ? name.parts() : List.of(dialect == Dialect.KSQL ? name.upperCase() : name.text());
+        List<String> path = dialect == Dialect.LENSES
+                ? name.parts()
+                : List.of(dialect == Dialect.KSQL ? name.upperCase() : name.text());
         if (path.contains("")) {
             throw ProblemsException.at(name.location(), "a part of this name is empty");
         }
@@ -82,8 +86,13 @@ final class Columns {
                 return closed(DataType.struct(specOf(fields)));
             }
             String name = statement.name().text();
-            String size = statement.isAt("(") ? "(" + String.join(", ", statement.list(() -> statement.value().text())) + ")" : "";
-            return TYPES.compile("CAST(NULL AS " + name + size + ")", EventSpec.of(List.of()), DataType.STRING).getType();
+            String size = statement.isAt("(")
+                    ? "("
+                            + String.join(
+                                    ", ", statement.list(() -> statement.value().text())) + ")"
+                    : "";
+            return TYPES.compile("CAST(NULL AS " + name + size + ")", EventSpec.of(List.of()), DataType.STRING)
+                    .getType();
         });
         return statement.take("[", "]") ? DataType.array(type) : type;
     }
@@ -95,7 +104,8 @@ final class Columns {
 
     /** Columns whose paths start alike become one struct. */
     static EventSpec specOf(List<Column> columns) {
-        Map<String, List<Column>> byName = columns.stream().collect(groupingBy(Column::name, LinkedHashMap::new, toList()));
+        Map<String, List<Column>> byName =
+                columns.stream().collect(groupingBy(Column::name, LinkedHashMap::new, toList()));
         List<AttrSpec> attrs = new ArrayList<>();
         byName.forEach((name, namesakes) -> attrs.add(AttrSpec.of(name, typeOf(namesakes))));
         return EventSpec.of(attrs);
@@ -107,7 +117,9 @@ final class Columns {
             return DataType.struct(specOf(namesakes.stream().map(Columns::inner).toList()));
         }
         if (namesakes.size() > 1) {
-            throw ProblemsException.at(namesakes.get(1).location, "the column \"" + namesakes.get(1).name() + "\" is declared twice");
+            throw ProblemsException.at(
+                    namesakes.get(1).location,
+                    "the column \"" + namesakes.get(1).name() + "\" is declared twice");
         }
         return namesakes.get(0).type;
     }
@@ -121,7 +133,9 @@ final class Columns {
         try {
             return reading.get();
         } catch (ConfigurationException e) {
-            throw ProblemsException.at(location, String.valueOf(QueryException.of(e, position -> position).getMessage()));
+            throw ProblemsException.at(
+                    location,
+                    String.valueOf(QueryException.of(e, position -> position).getMessage()));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.script;
-import java.util.List;
+
 import dev.stagecraft.internal.core.yaml.Node;
+import java.util.List;
 
 /** What a statement asks for beyond adding to a pipeline. Only the shell does these. */
 public sealed interface Command {

@@ -1,11 +1,12 @@
 package dev.stagecraft.internal.core.script;
-import java.util.Set;
+
 import dev.stagecraft.api.DataType;
-import java.util.Locale;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Map;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * How a topic's messages are written, by the names of {@code write-kafka}'s formats.
@@ -18,13 +19,16 @@ record Formats(String key, String value) {
 
     static final Formats DEFAULT = new Formats("", "json");
     private static final Map<String, String> KNOWN = Map.of(
-            "json", "json", "avro", "avro", "kafka", PLAIN, "none", PLAIN, "string", "text", "int", "int", "long", "long", "bytes", "bytes");
+            "json", "json", "avro", "avro", "kafka", PLAIN, "none", PLAIN, "string", "text", "int", "int", "long",
+            "long", "bytes", "bytes");
     private static final Set<String> CHANGE_DATA = Set.of("debezium-json", "goldengate-json");
 
     /** What is made of an input is written as that is, if that can be written. */
     static Formats of(ScriptInput input) {
         String key = input.option("keyFormat");
-        return new Formats(key.equals("json") || key.equals("avro") ? key : "", input.option("format").equals("avro") ? "avro" : "json");
+        return new Formats(
+                key.equals("json") || key.equals("avro") ? key : "",
+                input.option("format").equals("avro") ? "avro" : "json");
     }
 
     /** Of a topic that is declared, and so has to get messages that it can read again. */
@@ -46,7 +50,8 @@ record Formats(String key, String value) {
         if (!KNOWN.containsKey(name) && !isChangeData(name) && !name.contains("${")) {
             throw ProblemsException.at(
                     word.location(),
-                    "there is no format " + word.text() + " here; there are JSON, AVRO, KAFKA, STRING, INT, LONG and BYTES, and to read DEBEZIUM-JSON and GOLDENGATE-JSON");
+                    "there is no format " + word.text()
+                            + " here; there are JSON, AVRO, KAFKA, STRING, INT, LONG and BYTES, and to read DEBEZIUM-JSON and GOLDENGATE-JSON");
         }
         return KNOWN.getOrDefault(name, name);
     }
@@ -56,7 +61,9 @@ record Formats(String key, String value) {
         return switch (type.getKind()) {
             case STRING -> "text";
             case INT, LONG, BYTES -> type.getKind().name().toLowerCase(Locale.ROOT);
-            default -> throw ProblemsException.at(location, "the format KAFKA holds one STRING, INT, BIGINT or BYTES here, and this is " + type);
+            default ->
+                throw ProblemsException.at(
+                        location, "the format KAFKA holds one STRING, INT, BIGINT or BYTES here, and this is " + type);
         };
     }
 

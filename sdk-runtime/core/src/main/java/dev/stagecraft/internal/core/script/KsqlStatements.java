@@ -1,21 +1,23 @@
 package dev.stagecraft.internal.core.script;
-import static java.util.stream.Collectors.joining;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.List;
-import dev.stagecraft.api.internal.names.Names;
+import static java.util.stream.Collectors.joining;
+
 import dev.stagecraft.api.DataType;
-import java.util.ArrayList;
-import java.util.TreeMap;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Map;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import java.util.function.Function;
-import dev.stagecraft.internal.sql.syntax.Dialect;
+import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads {@code CREATE STREAM} and {@code CREATE TABLE} as ksqlDB spells them. */
 final class KsqlStatements {
@@ -52,7 +54,8 @@ final class KsqlStatements {
         if (!statement.isAt("AS")) {
             ScriptInput input = input(columns, name.location());
             String id = script.claim(spelt, replaces, name.location());
-            script.steps.declared.put(id, new ScriptSteps.Declared(id, input, dialect == Dialect.KSQL ? dialect : Dialect.STAGECRAFT));
+            script.steps.declared.put(
+                    id, new ScriptSteps.Declared(id, input, dialect == Dialect.KSQL ? dialect : Dialect.STAGECRAFT));
             return input.newTopic() == null ? new Command.None() : new Command.Create(input);
         }
         if (!columns.isEmpty()) {
@@ -74,7 +77,9 @@ final class KsqlStatements {
 
     /** @param role KEY or VALUE */
     private Optional<String> format(String role) {
-        return Optional.ofNullable(properties.remove(role + "_FORMAT")).or(() -> Optional.ofNullable(properties.get("FORMAT"))).map(Formats::named);
+        return Optional.ofNullable(properties.remove(role + "_FORMAT"))
+                .or(() -> Optional.ofNullable(properties.get("FORMAT")))
+                .map(Formats::named);
     }
 
     private Map<String, Object> newTopic(boolean isCompacted) {
@@ -108,14 +113,18 @@ final class KsqlStatements {
         boolean isFile = properties.containsKey("PATH");
         Node.Scalar place = properties.remove(isFile ? "PATH" : "KAFKA_TOPIC");
         if (place == null) {
-            throw ProblemsException.at(location, "say what it reads: WITH (KAFKA_TOPIC = '...'), or WITH (PATH = '...') for a file");
+            throw ProblemsException.at(
+                    location, "say what it reads: WITH (KAFKA_TOPIC = '...'), or WITH (PATH = '...') for a file");
         }
         options.put(isFile ? "path" : "topic", place);
         String valueFormat = isFile ? "" : format("VALUE").orElse("json");
         // A file has no keys, and a change holds its own.
         boolean holdsItsKey = isFile || Formats.isChangeData(valueFormat);
-        List<Columns.Column> keys = columns.stream().filter(Columns.Column::isKey).toList();
-        List<Columns.Column> values = columns.stream().filter(column -> holdsItsKey || !column.isKey()).toList();
+        List<Columns.Column> keys =
+                columns.stream().filter(Columns.Column::isKey).toList();
+        List<Columns.Column> values = columns.stream()
+                .filter(column -> holdsItsKey || !column.isKey())
+                .toList();
         if (!isFile) {
             options.put("format", valueFormat.equals(Formats.PLAIN) ? plainFor(values, location) : valueFormat);
             options.put("extraFields", "ignore");
@@ -142,12 +151,21 @@ final class KsqlStatements {
         if (!isFile) {
             properties.remove("FORMAT");
         }
-        properties.forEach((name, value) -> options.put(isFile && name.matches("(?i)(VALUE_)?FORMAT") ? "format" : name, value));
+        properties.forEach(
+                (name, value) -> options.put(isFile && name.matches("(?i)(VALUE_)?FORMAT") ? "format" : name, value));
         List<String> keyColumns = holdsItsKey
                 ? List.of()
-                : keys.isEmpty() && keyFormat.equals("avro") ? List.of("ROWKEY") : keys.stream().map(Columns.Column::name).toList();
+                : keys.isEmpty() && keyFormat.equals("avro")
+                        ? List.of("ROWKEY")
+                        : keys.stream().map(Columns.Column::name).toList();
         return new ScriptInput(
-                isFile ? "file" : "kafka", options, columns.stream().map(Columns.Column::name).toList(), keyColumns, viewOf(keyColumns, values), newTopic, location);
+                isFile ? "file" : "kafka",
+                options,
+                columns.stream().map(Columns.Column::name).toList(),
+                keyColumns,
+                viewOf(keyColumns, values),
+                newTopic,
+                location);
     }
 
     private static String plainFor(List<Columns.Column> columns, Location location) {
@@ -164,9 +182,14 @@ final class KsqlStatements {
             return Optional.empty();
         }
         String name = given.text().replace("`", "");
-        Optional<Columns.Column> column = columns.stream().filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
+        Optional<Columns.Column> column = columns.stream()
+                .filter(each -> each.name().equalsIgnoreCase(name))
+                .findFirst();
         DataType.Kind kind = column.map(each -> each.type().getKind()).orElse(DataType.Kind.JSON);
-        String value = column.filter(each -> each.isKey() && !properties.containsKey("PATH")).isPresent() ? "_key" : Expr.quote(name);
+        String value = column.filter(each -> each.isKey() && !properties.containsKey("PATH"))
+                        .isPresent()
+                ? "_key"
+                : Expr.quote(name);
         return Optional.of(
                 pattern != null
                         ? "PARSE_TIMESTAMP(" + value + ", '" + pattern.text().replace("'", "''") + "')"
@@ -177,9 +200,10 @@ final class KsqlStatements {
 
     private static String viewOf(List<String> keys, List<Columns.Column> values) {
         Function<String, String> ofKey = name -> keys.size() == 1 ? "_key" : "_key." + Names.backticked(name);
-        Stream<String> rest = values.isEmpty() ? Stream.of("*") : values.stream().map(column -> Names.backticked(column.name()));
+        Stream<String> rest =
+                values.isEmpty() ? Stream.of("*") : values.stream().map(column -> Names.backticked(column.name()));
         return Stream.concat(keys.stream().map(name -> ofKey.apply(name) + " AS " + Names.backticked(name)), rest)
-                .collect(joining(", ", "SELECT ", " FROM %s"))
+                        .collect(joining(", ", "SELECT ", " FROM %s"))
                 + (keys.size() > 1 ? keys.stream().map(ofKey).collect(joining(", ", " PARTITION BY ", "")) : "");
     }
 }

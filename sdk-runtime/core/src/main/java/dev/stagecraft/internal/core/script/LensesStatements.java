@@ -1,11 +1,12 @@
 package dev.stagecraft.internal.core.script;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Map;
-import dev.stagecraft.internal.sql.syntax.Dialect;
+
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Reads {@code CREATE TABLE ... FORMAT (...)} and {@code WITH name AS (...)}, as Lenses spells them. */
 final class LensesStatements {
@@ -27,10 +28,12 @@ final class LensesStatements {
         if (formats.size() != 2) {
             throw statement.problem("expected FORMAT (key format, value format)");
         }
-        List<Columns.Column> keys = columns.stream().filter(column -> column.name().equals("_key")).toList();
+        List<Columns.Column> keys =
+                columns.stream().filter(column -> column.name().equals("_key")).toList();
         List<Columns.Column> values = columns.stream()
                 .filter(column -> !keys.contains(column))
-                .map(column -> column.name().equals("_value") && column.path().size() > 1 ? Columns.inner(column) : column)
+                .map(column ->
+                        column.name().equals("_value") && column.path().size() > 1 ? Columns.inner(column) : column)
                 .toList();
         Map<String, Object> options = new LinkedHashMap<>(Map.of("topic", name.text()));
         options.put("format", formats.get(1));
@@ -46,7 +49,8 @@ final class LensesStatements {
         if (statement.take("PROPERTIES")) {
             statement.list(() -> property(newTopic));
         }
-        List<String> names = columns.stream().map(column -> String.join(".", column.path())).toList();
+        List<String> names =
+                columns.stream().map(column -> String.join(".", column.path())).toList();
         ScriptInput input = new ScriptInput("kafka", options, names, List.of(), null, newTopic, name.location());
         String id = script.claim(name.text(), false, name.location());
         script.steps.declared.put(id, new ScriptSteps.Declared(id, input, Dialect.LENSES));
@@ -60,8 +64,13 @@ final class LensesStatements {
         switch (name.text().toLowerCase(Locale.ROOT)) {
             case "partitions" -> newTopic.put("partitions", value);
             case "replication" -> newTopic.put("replicationFactor", value);
-            case "compacted" -> newTopic.put("config", Map.of("cleanup.policy", value.text().equalsIgnoreCase("true") ? "compact" : "delete"));
-            default -> throw ProblemsException.at(name.location(), "expected partitions, replication or compacted, found " + name.text());
+            case "compacted" ->
+                newTopic.put(
+                        "config",
+                        Map.of("cleanup.policy", value.text().equalsIgnoreCase("true") ? "compact" : "delete"));
+            default ->
+                throw ProblemsException.at(
+                        name.location(), "expected partitions, replication or compacted, found " + name.text());
         }
         return value;
     }

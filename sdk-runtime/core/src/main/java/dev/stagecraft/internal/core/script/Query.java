@@ -1,11 +1,12 @@
 package dev.stagecraft.internal.core.script;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Map;
+
 import dev.stagecraft.api.internal.syntax.OptionScalars;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A query of a script.

@@ -1,27 +1,29 @@
 package dev.stagecraft.internal.core.script;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.net.URI;
-import java.util.List;
-import java.util.Set;
+
 import dev.stagecraft.api.internal.names.Names;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.core.yaml.YamlReader;
-import java.util.ArrayList;
-import dev.stagecraft.internal.core.yaml.ScalarTypes;
 import dev.stagecraft.internal.core.secrets.Redaction;
-import java.util.TreeMap;
-import java.util.Locale;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import dev.stagecraft.internal.core.yaml.Variables;
-import java.util.Map;
-import java.util.TreeSet;
-import dev.stagecraft.internal.sql.Queries;
-import dev.stagecraft.internal.sql.steps.Step;
-import dev.stagecraft.internal.sql.syntax.Dialect;
-import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.core.yaml.ScalarTypes;
+import dev.stagecraft.internal.core.yaml.Variables;
+import dev.stagecraft.internal.core.yaml.YamlReader;
+import dev.stagecraft.internal.sql.Queries;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Step;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The statements of a script or a shell so far. They mean a pipeline file of version 2. */
 public final class Script {
@@ -33,7 +35,8 @@ public final class Script {
         Outside NOTHING = (name, isFile, location) -> null;
 
         /** Null if it is nothing known. */
-        @Nullable ScriptInput find(String name, boolean isFile, Location location);
+        @Nullable
+        ScriptInput find(String name, boolean isFile, Location location);
 
         /** Whether it is a step of a pipeline that the queries are added to. */
         default boolean hasStep(String name) {
@@ -71,25 +74,34 @@ public final class Script {
         if (!isNamed(file)) {
             return YamlReader.read(file, text, variables);
         }
-        String name = file.replaceFirst("(?s).*[/\\\\!]", "").replaceFirst("(?i)\\.sql$", "").replaceAll("[^A-Za-z0-9._-]", "-");
+        String name = file.replaceFirst("(?s).*[/\\\\!]", "")
+                .replaceFirst("(?i)\\.sql$", "")
+                .replaceAll("[^A-Za-z0-9._-]", "-");
         Script script = new Script(name, variables, Outside.NOTHING);
         for (Statement statement : Statement.allIn(file, text, variables)) {
             Location location = statement.location();
             Command command = script.add(statement);
-            if (!(command instanceof Command.None || command instanceof Command.Writes || command instanceof Command.Create)) {
-                throw ProblemsException.at(location, "a pipeline would do this at each start, or for nobody; run the statement with stagecraft sql");
+            if (!(command instanceof Command.None
+                    || command instanceof Command.Writes
+                    || command instanceof Command.Create)) {
+                throw ProblemsException.at(
+                        location,
+                        "a pipeline would do this at each start, or for nobody; run the statement with stagecraft sql");
             }
         }
         Location start = new Location(file, 1, 1);
         if (script.steps.sinks.isEmpty()) {
-            throw ProblemsException.at(start, "the script writes nothing; add CREATE STREAM ... AS SELECT, or INSERT INTO ... SELECT");
+            throw ProblemsException.at(
+                    start, "the script writes nothing; add CREATE STREAM ... AS SELECT, or INSERT INTO ... SELECT");
         }
         return script.document(script.steps.ofPipeline(), true, start);
     }
 
     /** @throws ProblemsException if the statement is wrong */
     public Command add(Statement statement) {
-        if (statement.has("SELECT", "STREAM") || statement.has("SELECT", "TABLE") || (statement.isAt("CREATE") && statement.has("FORMAT", "("))) {
+        if (statement.has("SELECT", "STREAM")
+                || statement.has("SELECT", "TABLE")
+                || (statement.isAt("CREATE") && statement.has("FORMAT", "("))) {
             assume(Dialect.LENSES);
         } else if (statement.isAt("CREATE")) {
             assume(Dialect.KSQL);
@@ -111,7 +123,9 @@ public final class Script {
             return set(statement);
         }
         if (statement.take("CREATE")) {
-            return statement.has("FORMAT", "(") && !statement.has("SELECT") ? new LensesStatements(this, statement).create() : new KsqlStatements(this, statement).create();
+            return statement.has("FORMAT", "(") && !statement.has("SELECT")
+                    ? new LensesStatements(this, statement).create()
+                    : new KsqlStatements(this, statement).create();
         }
         if (statement.take("INSERT", "INTO")) {
             return new Insertion(this, statement).read();
@@ -125,7 +139,8 @@ public final class Script {
         if (statement.take("DESCRIBE")) {
             boolean isFile = statement.isAtText();
             Node.Scalar file = isFile ? statement.value() : null;
-            Statement.Name name = file == null ? statement.name() : new Statement.Name(file.text(), List.of(), true, file.location());
+            Statement.Name name =
+                    file == null ? statement.name() : new Statement.Name(file.text(), List.of(), true, file.location());
             statement.take("EXTENDED");
             return new Command.Describe(name, isFile);
         }
@@ -140,17 +155,22 @@ public final class Script {
         }
         String hint = statement.isAt("DROP") || statement.isAt("TERMINATE")
                 ? "; a pipeline is its script, so take the statement out of that"
-                : statement.isAt("DEFINE") ? "; give a variable with --set NAME=VALUE" : statement.isAt("PRINT") ? "; write SELECT * FROM topic" : "";
+                : statement.isAt("DEFINE")
+                        ? "; give a variable with --set NAME=VALUE"
+                        : statement.isAt("PRINT") ? "; write SELECT * FROM topic" : "";
         throw statement.problem("expected CREATE, INSERT INTO, WITH, SET, SELECT, DESCRIBE or SHOW" + hint);
     }
 
     private Command set(Statement statement) {
-        String key = statement.isAtText() ? statement.value().text() : statement.name().text();
+        String key = statement.isAtText()
+                ? statement.value().text()
+                : statement.name().text();
         statement.expect("=");
         Node.Scalar value = statement.value();
         if (key.equals("dialect")) {
             Problems problems = new Problems();
-            Object chosen = problems.attempt(value.location(), () -> new ScalarTypes(URI.create("")).read(Dialect.class, value.text()));
+            Object chosen = problems.attempt(
+                    value.location(), () -> new ScalarTypes(URI.create("")).read(Dialect.class, value.text()));
             problems.throwIfAny();
             dialect = (Dialect) requireNonNull(chosen);
             isDialectSet = true;
@@ -174,7 +194,8 @@ public final class Script {
             List<String> reads = new ArrayList<>();
             for (Queries.Read read : Queries.readsOf(text.text(), dialect)) {
                 if (!outside.hasStep(read.name())) {
-                    reads.add(resolve(read.name(), read.isFile(), readsKeyFields, text.locateCharacter(read.position())));
+                    reads.add(
+                            resolve(read.name(), read.isFile(), readsKeyFields, text.locateCharacter(read.position())));
                 }
             }
             return new Query(text, dialect, reads, readsATable);
@@ -203,7 +224,9 @@ public final class Script {
         }
         if (found == null) {
             throw ProblemsException.at(
-                    location, Names.unknown("stream or table", name, steps.ids()) + "\ndeclare it before, with CREATE STREAM name (columns) WITH (KAFKA_TOPIC = '...', ...)");
+                    location,
+                    Names.unknown("stream or table", name, steps.ids())
+                            + "\ndeclare it before, with CREATE STREAM name (columns) WITH (KAFKA_TOPIC = '...', ...)");
         }
         steps.declared.put(id, new ScriptSteps.Declared(id, found, dialect));
         undeclared.add(id);

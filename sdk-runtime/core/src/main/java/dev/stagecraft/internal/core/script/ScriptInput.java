@@ -1,10 +1,11 @@
 package dev.stagecraft.internal.core.script;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Map;
+
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic or a file that a script can read.

@@ -1,19 +1,20 @@
 package dev.stagecraft.internal.core.script;
-import dev.stagecraft.internal.core.yaml.ScalarSource;
-import java.util.List;
-import dev.stagecraft.internal.core.yaml.Variables;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.regex.Pattern;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.regex.Matcher;
+
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Map;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.core.yaml.ScalarSource;
+import dev.stagecraft.internal.core.yaml.Variables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code SET} gives: all of a pipeline file but its steps. */
 public final class ScriptSettings {
@@ -24,9 +25,11 @@ public final class ScriptSettings {
     private static final String PROPERTIES = "properties";
 
     /** Each with the dots that part keys in the file. What follows it is one key. */
-    private static final Pattern OWN = Pattern.compile("(connections\\.[^.]+|settings\\.streams|settings\\.newTopics\\.config|settings\\.newTopics|settings|onError)\\.(.+)");
+    private static final Pattern OWN = Pattern.compile(
+            "(connections\\.[^.]+|settings\\.streams|settings\\.newTopics\\.config|settings\\.newTopics|settings|onError)\\.(.+)");
 
-    private static final Pattern OF_A_TOPIC = Pattern.compile("topic\\.(.+?)\\.(partitions|replication|cleanup\\.policy|retention\\.ms|retention\\.bytes)");
+    private static final Pattern OF_A_TOPIC = Pattern.compile(
+            "topic\\.(.+?)\\.(partitions|replication|cleanup\\.policy|retention\\.ms|retention\\.bytes)");
     private static final Map<String, String> THEIRS = Map.of(
             "auto.offset.reset", "settings.start",
             "num.stream.threads", "settings.threads",
@@ -48,7 +51,8 @@ public final class ScriptSettings {
     }
 
     void set(String given, Node.Scalar value) {
-        String key = THEIRS.getOrDefault(given.replaceFirst("^ksql\\.streams\\.", ""), given.replaceFirst("^ksql\\.streams\\.", ""));
+        String key = THEIRS.getOrDefault(
+                given.replaceFirst("^ksql\\.streams\\.", ""), given.replaceFirst("^ksql\\.streams\\.", ""));
         String word = value.text().toLowerCase(Locale.ROOT);
         Matcher own = OWN.matcher(key);
         Matcher ofATopic = OF_A_TOPIC.matcher(key);
@@ -62,23 +66,31 @@ public final class ScriptSettings {
         } else if (ofATopic.matches()) {
             Map<String, Object> topic = newTopics.computeIfAbsent(ofATopic.group(1), unused -> new LinkedHashMap<>());
             String option = ofATopic.group(2);
-            (option.contains(".") ? at(topic, "config") : topic).put(option.equals("replication") ? "replicationFactor" : option, value);
+            (option.contains(".") ? at(topic, "config") : topic)
+                    .put(option.equals("replication") ? "replicationFactor" : option, value);
         } else if (key.startsWith("defaults.topic.")) {
             set("settings.newTopics.config." + key.substring("defaults.topic.".length()), value);
         } else if (key.equals("commit.interval.ms")) {
             set("settings.commitInterval", changed(value, value.text() + "ms"));
         } else if (key.equals("processing.guarantee")) {
-            set("settings.guarantee", changed(value, word.replaceFirst("_v2$", "").replace('_', '-')));
+            set(
+                    "settings.guarantee",
+                    changed(value, word.replaceFirst("_v2$", "").replace('_', '-')));
         } else if (key.equals("error.policy") && word.equals("dlq")) {
             needsDeadLetters = value.location();
         } else if (key.equals("error.policy")) {
-            set("onError", changed(value, Map.of("continue", "skip", "terminate", "fail").getOrDefault(word, word)));
+            set(
+                    "onError",
+                    changed(
+                            value,
+                            Map.of("continue", "skip", "terminate", "fail").getOrDefault(word, word)));
         } else if (key.contains(".") && !key.matches("(ksql|rocksdb|topic)\\..*")) {
             set("settings.streams." + key, value);
         } else {
             throw ProblemsException.at(
                     value.location(),
-                    "there is no setting \"" + given + "\" here; there are name, plugins, dialect, onError, connections.NAME.KEY, settings.NAME, and the properties of Kafka Streams");
+                    "there is no setting \"" + given
+                            + "\" here; there are name, plugins, dialect, onError, connections.NAME.KEY, settings.NAME, and the properties of Kafka Streams");
         }
     }
 
@@ -90,7 +102,8 @@ public final class ScriptSettings {
     private static Map<String, Object> at(Map<String, Object> root, String... path) {
         Map<String, Object> inner = root;
         for (String key : path) {
-            inner = (Map<String, Object>) inner.compute(key, (unused, value) -> value instanceof Map<?, ?> ? value : new LinkedHashMap<String, Object>());
+            inner = (Map<String, Object>) inner.compute(
+                    key, (unused, value) -> value instanceof Map<?, ?> ? value : new LinkedHashMap<String, Object>());
         }
         return inner;
     }
@@ -103,7 +116,8 @@ public final class ScriptSettings {
     /** @param needsKafka whether to find a connection to it, should {@code SET} have given none */
     Map<String, Object> document(boolean needsKafka, Location location) {
         if (needsDeadLetters != null && !(document.get("onError") instanceof Map<?, ?>)) {
-            throw ProblemsException.at(needsDeadLetters, "the policy dlq needs a topic; add SET dead.letter.queue = 'topic';");
+            throw ProblemsException.at(
+                    needsDeadLetters, "the policy dlq needs a topic; add SET dead.letter.queue = 'topic';");
         }
         Map<String, Object> all = new LinkedHashMap<>(document);
         if (needsKafka || document.get("onError") instanceof Map<?, ?>) {

@@ -1,21 +1,23 @@
 package dev.stagecraft.internal.core.script;
+
 import static java.util.stream.Collectors.joining;
-import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.TreeMap;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.stream.Stream;
-import dev.stagecraft.internal.sql.algebra.Expr;
-import dev.stagecraft.internal.sql.syntax.Dialect;
+
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The names that a script has defined and the topics that it writes, which it puts in order as steps. */
 final class ScriptSteps {
@@ -37,7 +39,8 @@ final class ScriptSteps {
     }
 
     List<String> ids() {
-        return Stream.concat(declared.keySet().stream(), derived.keySet().stream()).toList();
+        return Stream.concat(declared.keySet().stream(), derived.keySet().stream())
+                .toList();
     }
 
     Formats formatsOf(Query query) {
@@ -96,7 +99,11 @@ final class ScriptSteps {
 
         void add(String id, Query query) {
             Location location = query.text().location();
-            query.reads().forEach(name -> read(name, query.readsATable() && name.equals(query.reads().get(0)), location));
+            query.reads()
+                    .forEach(name -> read(
+                            name,
+                            query.readsATable() && name.equals(query.reads().get(0)),
+                            location));
             steps.add(Node.of(query.step(id), location));
         }
 
@@ -107,7 +114,9 @@ final class ScriptSteps {
                 add(input, asTable, location);
             } else if (result != null && !done.contains(name)) {
                 if (!begun.add(name)) {
-                    throw ProblemsException.at(location, name + " would be made from itself; declare a stream on its topic, and insert into that");
+                    throw ProblemsException.at(
+                            location,
+                            name + " would be made from itself; declare a stream on its topic, and insert into that");
                 }
                 add(result);
                 done.add(name);
@@ -125,8 +134,12 @@ final class ScriptSteps {
                 parts.add(result.id + "-" + (parts.size() + 1));
                 add(parts.get(parts.size() - 1), query);
             }
-            String union = parts.stream().map(part -> "SELECT * FROM " + Expr.quote(part)).collect(joining(" UNION ALL "));
-            add(result.id, Query.of(union, first.dialect(), List.of(), first.text().location()));
+            String union = parts.stream()
+                    .map(part -> "SELECT * FROM " + Expr.quote(part))
+                    .collect(joining(" UNION ALL "));
+            add(
+                    result.id,
+                    Query.of(union, first.dialect(), List.of(), first.text().location()));
         }
 
         private void add(Declared given, boolean asTable, Location location) {
@@ -134,17 +147,25 @@ final class ScriptSteps {
             String topic = input.option("topic");
             if (given.dialect == Dialect.LENSES && areTables.computeIfAbsent(given.id, unused -> asTable) != asTable) {
                 throw ProblemsException.at(
-                        location, "the topic " + topic + " is read as a stream and as a table, and a pipeline reads it once; read FROM changes(name) of the table");
+                        location,
+                        "the topic " + topic
+                                + " is read as a stream and as a table, and a pipeline reads it once; read FROM changes(name) of the table");
             }
             // Its writers come first, so that its schema is known. One that reads it cannot.
-            sinks.stream().filter(sink -> writes && sink.topic.equals(topic) && !isMadeFrom(sink.from, given.id, new HashSet<>())).toList().forEach(this::add);
+            sinks.stream()
+                    .filter(sink ->
+                            writes && sink.topic.equals(topic) && !isMadeFrom(sink.from, given.id, new HashSet<>()))
+                    .toList()
+                    .forEach(this::add);
             if (!done.add(given.id)) {
                 return;
             }
             String other = topic.isEmpty() ? null : readers.put(topic, given.id);
             if (other != null) {
                 throw ProblemsException.at(
-                        input.location(), other + " reads the topic " + topic + " too, and a pipeline reads it once; make one from the other with AS SELECT");
+                        input.location(),
+                        other + " reads the topic " + topic
+                                + " too, and a pipeline reads it once; make one from the other with AS SELECT");
             }
             String source = input.view() == null ? given.id : given.id + "-source";
             Map<String, Object> step = input.step(source);
@@ -156,7 +177,13 @@ final class ScriptSteps {
             }
             steps.add(Node.of(step, input.location()));
             if (input.view() != null) {
-                add(given.id, Query.of(input.view().replace("%s", Expr.quote(source)), given.dialect, List.of(), input.location()));
+                add(
+                        given.id,
+                        Query.of(
+                                input.view().replace("%s", Expr.quote(source)),
+                                given.dialect,
+                                List.of(),
+                                input.location()));
             }
         }
 
@@ -165,8 +192,11 @@ final class ScriptSteps {
             Declared topic = declared.get(name);
             Stream<String> earlier = result != null
                     ? result.queries.stream().flatMap(query -> query.reads().stream())
-                    : sinks.stream().filter(sink -> topic != null && sink.topic.equals(topic.input.option("topic"))).map(Sink::from);
-            return name.equalsIgnoreCase(input) || (seen.add(name) && earlier.toList().stream().anyMatch(read -> isMadeFrom(read, input, seen)));
+                    : sinks.stream()
+                            .filter(sink -> topic != null && sink.topic.equals(topic.input.option("topic")))
+                            .map(Sink::from);
+            return name.equalsIgnoreCase(input)
+                    || (seen.add(name) && earlier.toList().stream().anyMatch(read -> isMadeFrom(read, input, seen)));
         }
     }
 }

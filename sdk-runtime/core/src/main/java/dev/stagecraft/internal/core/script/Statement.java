@@ -1,23 +1,24 @@
 package dev.stagecraft.internal.core.script;
-import dev.stagecraft.internal.core.yaml.ScalarSource;
-import dev.stagecraft.internal.sql.syntax.QuerySyntax;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.function.Supplier;
-import java.util.Locale;
-import dev.stagecraft.internal.core.yaml.ProblemsException;
-import dev.stagecraft.internal.core.yaml.Variables;
+
 import dev.stagecraft.api.internal.values.Values;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.misc.Interval;
-import org.antlr.v4.runtime.Token;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
+import dev.stagecraft.internal.core.yaml.ScalarSource;
+import dev.stagecraft.internal.core.yaml.Variables;
+import dev.stagecraft.internal.sql.syntax.QueryLexer;
+import dev.stagecraft.internal.sql.syntax.QuerySyntax;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 
 /** The tokens of one statement, read from the left. Variables are replaced within a name, a value or a query, as in YAML. */
 public final class Statement {
@@ -70,7 +71,9 @@ public final class Statement {
     /** Whether a prompt has all of its last statement. */
     public static boolean isComplete(String text) {
         List<? extends Token> tokens = tokensOf(text);
-        return tokens.isEmpty() || (tokens.get(tokens.size() - 1).getText().equals(";") && tokens.stream().noneMatch(Statement::isLeftOpen));
+        return tokens.isEmpty()
+                || (tokens.get(tokens.size() - 1).getText().equals(";")
+                        && tokens.stream().noneMatch(Statement::isLeftOpen));
     }
 
     private static List<? extends Token> tokensOf(String text) {
@@ -83,7 +86,8 @@ public final class Statement {
 
     boolean isAt(String... words) {
         return next + words.length <= tokens.size()
-                && IntStream.range(0, words.length).allMatch(i -> tokens.get(next + i).getText().equalsIgnoreCase(words[i]));
+                && IntStream.range(0, words.length)
+                        .allMatch(i -> tokens.get(next + i).getText().equalsIgnoreCase(words[i]));
     }
 
     boolean isAtEnd() {
@@ -110,7 +114,9 @@ public final class Statement {
 
     /** Whether these words follow each other anywhere. */
     boolean has(String... words) {
-        return Collections.indexOfSubList(tokens.stream().map(QuerySyntax::upperCase).toList(), List.of(words)) >= 0;
+        return Collections.indexOfSubList(
+                        tokens.stream().map(QuerySyntax::upperCase).toList(), List.of(words))
+                >= 0;
     }
 
     /** Whether it is {@code WITH name AS (...)} and no more. */
@@ -146,7 +152,9 @@ public final class Statement {
         StringBuilder text = new StringBuilder();
         List<String> parts = new ArrayList<>(List.of(""));
         boolean isQuoted = false;
-        while (!isAtEnd() && PART_OF_A_NAME.matcher(tokens.get(next).getText()).matches() && (next == first || touchesTheLast())) {
+        while (!isAtEnd()
+                && PART_OF_A_NAME.matcher(tokens.get(next).getText()).matches()
+                && (next == first || touchesTheLast())) {
             Token token = tokens.get(next++);
             String part = QuerySyntax.unquote(token);
             isQuoted |= !part.equals(token.getText());
@@ -179,7 +187,9 @@ public final class Statement {
         if (isAtText()) {
             return scalar(tokens.get(next).getText(), QuerySyntax.unquote(tokens.get(next++)), location);
         }
-        if (isAtEnd() || !PART_OF_A_NAME.matcher(tokens.get(next).getText()).matches() || tokens.get(next).getType() == QueryLexer.DOUBLE_QUOTED) {
+        if (isAtEnd()
+                || !PART_OF_A_NAME.matcher(tokens.get(next).getText()).matches()
+                || tokens.get(next).getType() == QueryLexer.DOUBLE_QUOTED) {
             throw unexpected("a value, such as text in single quotes");
         }
         name();
@@ -207,11 +217,10 @@ public final class Statement {
             throw unexpected("a value or a query");
         }
         Token start = tokens.get(first);
-        String text = start.getInputStream().getText(Interval.of(start.getStartIndex(), tokens.get(next - 1).getStopIndex()));
+        String text = start.getInputStream()
+                .getText(Interval.of(start.getStartIndex(), tokens.get(next - 1).getStopIndex()));
         return scalar(text, text, locationOf(start));
     }
-
-    
 
     private Node.Scalar scalar(String raw, String written, Location location) {
         return new Node.Scalar(replaced(written, location), false, location, new ScalarSource(raw, written, variables));
@@ -238,7 +247,9 @@ public final class Statement {
 
     ProblemsException unexpected(String expected) {
         // Text may be a secret.
-        String found = isAtEnd() ? "the end" : isAtText() ? "text" : Values.describe(tokens.get(next).getText());
+        String found = isAtEnd()
+                ? "the end"
+                : isAtText() ? "text" : Values.describe(tokens.get(next).getText());
         return problem("expected " + expected + ", found " + found);
     }
 

@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.core.sources;
-import java.util.List;
-import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +11,7 @@ import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.KafkaSourceOptions.MessageFormat;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
+import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.ValueDecoder;
@@ -27,6 +26,7 @@ import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.Notation;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -51,7 +51,7 @@ public final class TopicSourcePlanner {
     private final KafkaConnection connection;
     private final Cluster cluster;
     private final TopicNames topics;
- private @Nullable PlannedTopic fed;
+    private @Nullable PlannedTopic fed;
 
     public TopicSourcePlanner(
             StepDefinition step, KafkaSourceOptions options, KafkaConnection connection, Cluster cluster) {
@@ -191,7 +191,8 @@ public final class TopicSourcePlanner {
             case AVRO -> {
                 SchemaRegistry registry = cluster.registry();
                 String subject = subjectOfTheTopic("key");
-                Schema reader = options.keyType() == null ? latest(subject, "key").orElse(null) : null;
+                Schema reader =
+                        options.keyType() == null ? latest(subject, "key").orElse(null) : null;
                 DataType type = Optional.ofNullable(reader)
                         .map(AvroSchemas::typeOf)
                         .or(() -> Optional.ofNullable(options.keyType()))
@@ -221,7 +222,10 @@ public final class TopicSourcePlanner {
     }
 
     private Optional<Schema> latest(@Nullable String subject, String role) {
-        return Optional.ofNullable(subject).flatMap(cluster.registry()::latest).map(RegisteredSchema::schema).or(() -> fed == null ? Optional.empty() : fed.schemaOf(role));
+        return Optional.ofNullable(subject)
+                .flatMap(cluster.registry()::latest)
+                .map(RegisteredSchema::schema)
+                .or(() -> fed == null ? Optional.empty() : fed.schemaOf(role));
     }
 
     private static ConfigurationException unregistered(@Nullable String subject, String option) {

@@ -1,7 +1,8 @@
 package dev.stagecraft.internal.core.surroundings;
-import java.util.Optional;
-import java.util.Map;
+
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 
 /** A topic as a step is going to write it, for a source of the same pipeline that is planned before it exists. */

@@ -22,10 +22,10 @@ public final class ScalarSource {
     }
 
     String written() {
- return written;
- }
+        return written;
+    }
 
- Location locate(int position, Location start) {
+    Location locate(int position, Location start) {
         long before = written.codePoints()
                 .limit(beforeVariables(position - 1))
                 .filter(ScalarSource::counts)

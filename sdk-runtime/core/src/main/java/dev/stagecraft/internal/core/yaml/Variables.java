@@ -1,10 +1,10 @@
 package dev.stagecraft.internal.core.yaml;
-import java.util.Optional;
 
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.secrets.Redaction;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,9 +41,9 @@ public final class Variables {
 
     /** The text with its variables replaced; each that has no value goes to {@code missing} as a message. */
     public String replace(String text, Consumer<String> missing) {
- if (equals(KEPT)) {
- return text;
- }
+        if (equals(KEPT)) {
+            return text;
+        }
         return REFERENCE.matcher(text).replaceAll(reference -> {
             String name = reference.group(1);
             return Matcher.quoteReplacement(name == null ? "${" : valueOf(name, reference.group(2), missing));

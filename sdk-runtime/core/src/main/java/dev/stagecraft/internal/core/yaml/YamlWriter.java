@@ -1,8 +1,8 @@
 package dev.stagecraft.internal.core.yaml;
-import org.jspecify.annotations.Nullable;
+
 import java.util.LinkedHashMap;
 import java.util.Map;
-
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
@@ -28,13 +28,17 @@ public final class YamlWriter {
             return values;
         }
         if (node instanceof Node.Sequence sequence) {
-            return sequence.items().stream().<@Nullable Object>map(YamlWriter::plain).toList();
+            return sequence.items().stream()
+                    .<@Nullable Object>map(YamlWriter::plain)
+                    .toList();
         }
         Node.Scalar scalar = (Node.Scalar) node;
         if (scalar.isNull()) {
             return null;
         }
         // As text, a number would get quotes.
-        return scalar.written().matches("[1-9]\\d{0,8}") ? (Object) Integer.valueOf(scalar.written()) : scalar.written();
+        return scalar.written().matches("[1-9]\\d{0,8}")
+                ? (Object) Integer.valueOf(scalar.written())
+                : scalar.written();
     }
 }

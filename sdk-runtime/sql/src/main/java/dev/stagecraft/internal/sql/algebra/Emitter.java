@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -25,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the steps of one query. Two that would do the same work are one. */
 public final class Emitter {
@@ -33,7 +33,7 @@ public final class Emitter {
 
     final boolean addsText;
 
- private final String queryId;
+    private final String queryId;
     private final Catalog catalog;
     private final FreeNames ids;
     private final Map<String, Step> steps = new LinkedHashMap<>();
@@ -52,8 +52,8 @@ public final class Emitter {
     }
 
     /** @param addsText whether {@code +} also joins text */
- public Emitter(String queryId, Catalog catalog, boolean addsText) {
- this.addsText = addsText;
+    public Emitter(String queryId, Catalog catalog, boolean addsText) {
+        this.addsText = addsText;
         this.queryId = queryId;
         this.catalog = catalog;
         this.ids = new FreeNames(List.of());
@@ -62,7 +62,7 @@ public final class Emitter {
     /** Adds the steps that give some fields of rows, and nothing else, to a stage. */
     public Relation give(Rows rows, List<Field> fields, String name, int position) {
         Output output = emit(rows, fields, null);
- return add(name, "select", output.relation(), output.selecting(fields), position);
+        return add(name, "select", output.relation(), output.selecting(fields), position);
     }
 
     /**
@@ -111,7 +111,8 @@ public final class Emitter {
                     "a subquery cannot read the outer row's " + stray
                             + " here; move the condition to the subquery's WHERE");
         }
-        Set<Column> needed = Stream.concat(fields.stream().map(Field::column), Stream.ofNullable(key)).collect(toCollection(LinkedHashSet::new));
+        Set<Column> needed = Stream.concat(fields.stream().map(Field::column), Stream.ofNullable(key))
+                .collect(toCollection(LinkedHashSet::new));
         rows.announce(needed);
         return rows.emit(needed, this);
     }

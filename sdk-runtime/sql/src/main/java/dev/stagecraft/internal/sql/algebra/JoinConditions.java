@@ -74,7 +74,8 @@ final class JoinConditions {
                     .values()
                     .forEach((column, value) -> values.put(column, Expr.word(side.getKey() + "." + value, 0)));
         }
-        Relation pairs = new Relation("", Input.Kind.STREAM, EventSpec.of(sides), DataType.STRING, List.of(), Map.of(), null);
+        Relation pairs =
+                new Relation("", Input.Kind.STREAM, EventSpec.of(sides), DataType.STRING, List.of(), Map.of(), null);
         options.put("where", new Output(pairs, values, left.steps()).condition(Expr.and(rest)));
     }
 }

@@ -76,7 +76,8 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
     }
 
     private Expr withTextJoined(Expr expression) {
-        List<Expr> operands = expression.operands().stream().map(this::withTextJoined).toList();
+        List<Expr> operands =
+                expression.operands().stream().map(this::withTextJoined).toList();
         boolean joinsText = expression.form() == Expr.Form.SUM
                 && !expression.words().contains(" - ")
                 && operands.stream().allMatch(operand -> typeOfSpelt(operand).getKind() == DataType.Kind.STRING);
@@ -87,8 +88,8 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
 
     String text(Expr expression) {
         Expr spelt = spelt(expression);
- typeOfSpelt(spelt);
- return spelt.toString();
+        typeOfSpelt(spelt);
+        return spelt.toString();
     }
 
     String condition(Expr expression) {

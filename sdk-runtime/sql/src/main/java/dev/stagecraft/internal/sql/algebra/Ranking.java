@@ -45,10 +45,10 @@ public final class Ranking extends Rows {
     }
 
     public Column rank() {
- return race.rank;
- }
+        return race.rank;
+    }
 
- @Override
+    @Override
     Input.Kind findKind() {
         return race.window != null || input.isTimeFixedBy(race.by) ? Input.Kind.STREAM : Input.Kind.TABLE;
     }

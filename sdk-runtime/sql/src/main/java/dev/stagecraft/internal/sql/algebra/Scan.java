@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.sql.algebra;
-import org.jspecify.annotations.Nullable;
 
 import dev.stagecraft.api.Input;
 import dev.stagecraft.api.internal.names.Attributes;
@@ -13,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The events of a step. */
 public final class Scan extends Rows {
@@ -47,7 +47,11 @@ public final class Scan extends Rows {
     /** See {@link Relation#keyColumns}. */
     public @Nullable List<Column> keyColumns() {
         List<String> names = relation.keyColumns();
-        return names == null ? null : attributes.keySet().stream().filter(column -> names.contains(column.name())).toList();
+        return names == null
+                ? null
+                : attributes.keySet().stream()
+                        .filter(column -> names.contains(column.name()))
+                        .toList();
     }
 
     @Override

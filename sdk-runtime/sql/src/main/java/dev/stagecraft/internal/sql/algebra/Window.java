@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record Window(
         Map<String, Object> options,
         boolean givesUpdates,
-        @Nullable Lag sinceStart, long gap,
+        @Nullable Lag sinceStart,
+        long gap,
         Column start,
         Column end) {
     public static final String START = "window_start";

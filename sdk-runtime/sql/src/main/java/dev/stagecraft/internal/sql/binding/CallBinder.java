@@ -1,7 +1,4 @@
 package dev.stagecraft.internal.sql.binding;
-import dev.stagecraft.internal.sql.algebra.Unnesting;
-import javax.lang.model.util.Elements;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
@@ -15,9 +12,11 @@ import dev.stagecraft.internal.sql.algebra.Expr;
 import dev.stagecraft.internal.sql.algebra.Expr.Form;
 import dev.stagecraft.internal.sql.algebra.Order;
 import dev.stagecraft.internal.sql.algebra.Ranking;
+import dev.stagecraft.internal.sql.algebra.Unnesting;
 import dev.stagecraft.internal.sql.algebra.Window;
 import dev.stagecraft.internal.sql.steps.Catalog;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentsContext;
@@ -72,7 +71,7 @@ final class CallBinder {
     private @Nullable Window window;
 
     private boolean hasRanked;
- private Unnesting.@Nullable Elements exploded;
+    private Unnesting.@Nullable Elements exploded;
 
     CallBinder(Scope scope, ExprBinder expressions) {
         this.scope = scope;
@@ -94,7 +93,7 @@ final class CallBinder {
 
     boolean isAggregate(PrimaryContext tree) {
         String name = aggregateNameOf(tree).replace("*", "");
- return tree.arguments() != null
+        return tree.arguments() != null
                 && tree.over() == null
                 && (AGGREGATES.contains(name) || catalog().hasAggregate(name));
     }
@@ -113,7 +112,8 @@ final class CallBinder {
                 ? null
                 : expressions.read(arguments.argument(0).expression(0)).bare();
         return new Call(
-                aggregateNameOf(tree).replace("*", ""), arguments.DISTINCT() != null || aggregateNameOf(tree).endsWith("*"),
+                aggregateNameOf(tree).replace("*", ""),
+                arguments.DISTINCT() != null || aggregateNameOf(tree).endsWith("*"),
                 value,
                 expressions.order(arguments.order(), expressions::read),
                 tree.callFilter() == null
@@ -142,7 +142,9 @@ final class CallBinder {
                     "there is no " + (name.equals("ON") ? "DISTINCT ON" : name) + " here: "
                             + LACKING.getOrDefault(name, "write " + OTHER_AGGREGATES.get(name)));
         }
-        Expr translated = tree.arguments() == null ? null : DialectCalls.translate(tree, scope.dialect(), expressions::expression);
+        Expr translated = tree.arguments() == null
+                ? null
+                : DialectCalls.translate(tree, scope.dialect(), expressions::expression);
         if (translated != null) {
             return translated;
         }
@@ -181,22 +183,30 @@ final class CallBinder {
 
     private Expr explode(PrimaryContext tree) {
         int position = position(tree);
-        if (!allowsRanks || scope.groupKeys != null || tree.arguments().argument().size() != 1 || tree.arguments().argument(0).getChildCount() > 1) {
-            throw new QueryException(position, "EXPLODE takes one array, and stands in the SELECT of a query without groups");
+        if (!allowsRanks
+                || scope.groupKeys != null
+                || tree.arguments().argument().size() != 1
+                || tree.arguments().argument(0).getChildCount() > 1) {
+            throw new QueryException(
+                    position, "EXPLODE takes one array, and stands in the SELECT of a query without groups");
         }
         Expr array = expressions.read(tree.arguments().argument(0).expression(0));
         if (exploded == null) {
-            exploded = new Unnesting.Elements(array, new Column("", "element"), null, new Column("", "ordinality"), false);
+            exploded =
+                    new Unnesting.Elements(array, new Column("", "element"), null, new Column("", "ordinality"), false);
             scope.setRows(new Unnesting(scope.rows(), exploded));
         } else if (!exploded.of().equals(array)) {
             throw new QueryException(
-                    position, "ksqlDB pairs the elements of several EXPLODEs by position; write FROM t, UNNEST(a) WITH ORDINALITY AS u(x, n), and select b[OFFSET(n - 1)]");
+                    position,
+                    "ksqlDB pairs the elements of several EXPLODEs by position; write FROM t, UNNEST(a) WITH ORDINALITY AS u(x, n), and select b[OFFSET(n - 1)]");
         }
         return Expr.of(exploded.element(), position);
     }
 
     static Expr struct(Map<String, Expr> fields, int position) {
-        List<Expr> parts = fields.entrySet().stream().map(field -> named(field.getKey(), field.getValue())).toList();
+        List<Expr> parts = fields.entrySet().stream()
+                .map(field -> named(field.getKey(), field.getValue()))
+                .toList();
         return Expr.joining(Form.CLOSED, "STRUCT(", ", ", ")", parts, position);
     }
 

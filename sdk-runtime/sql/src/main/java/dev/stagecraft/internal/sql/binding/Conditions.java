@@ -59,9 +59,9 @@ final class Conditions {
     }
 
     /** Gives them, as they were bound. */
- List<Expr> applyPlain() {
- return ExprBinder.each(plain, this::apply);
- }
+    List<Expr> applyPlain() {
+        return ExprBinder.each(plain, this::apply);
+    }
 
     void applySubqueries() {
         for (ParserRuleContext part : withSubqueries) {
@@ -78,7 +78,7 @@ final class Conditions {
         } else {
             scope.setRows(scope.rows().where(condition));
         }
- return condition;
+        return condition;
     }
 
     /** Makes a semi or anti join of a test that needs no more, and says whether it was one. */

@@ -1,25 +1,27 @@
 package dev.stagecraft.internal.sql.binding;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.TreeMap;
-import dev.stagecraft.internal.sql.steps.QueryException;
-import java.util.Map;
-import org.antlr.v4.runtime.Token;
-import java.util.List;
-import dev.stagecraft.internal.expressions.syntax.Syntax;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import dev.stagecraft.internal.sql.algebra.Expr.Form;
-import dev.stagecraft.internal.sql.syntax.Dialect;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
+
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
-import dev.stagecraft.internal.sql.algebra.Window;
-import dev.stagecraft.internal.sql.algebra.Expr;
+
+import dev.stagecraft.internal.expressions.syntax.Syntax;
 import dev.stagecraft.internal.sql.algebra.Column;
-import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
-import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
+import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Expr.Form;
+import dev.stagecraft.internal.sql.algebra.Window;
+import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
+import dev.stagecraft.internal.sql.syntax.QueryLexer;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of ksqlDB and Lenses: those that are ours by another name, and those whose name means something else here. */
 final class DialectCalls {
@@ -49,8 +51,16 @@ final class DialectCalls {
                     Map.entry("URL_DECODE_PARAM", List.of("URL_DECODE(?)")),
                     Map.entry("FROM_UNIXTIME", List.of("FROM_EPOCH_MILLIS(?)")),
                     Map.entry("UNIX_TIMESTAMP", List.of("TO_EPOCH_MILLIS(?)")),
-                    Map.entry("TIMESTAMPTOSTRING", List.of("FORMAT_TIMESTAMP(FROM_EPOCH_MILLIS(?), ?)", "FORMAT_TIMESTAMP(FROM_EPOCH_MILLIS(?), ?, ?)")),
-                    Map.entry("STRINGTOTIMESTAMP", List.of("TO_EPOCH_MILLIS(PARSE_TIMESTAMP(?, ?))", "TO_EPOCH_MILLIS(PARSE_TIMESTAMP(?, ?, ?))"))),
+                    Map.entry(
+                            "TIMESTAMPTOSTRING",
+                            List.of(
+                                    "FORMAT_TIMESTAMP(FROM_EPOCH_MILLIS(?), ?)",
+                                    "FORMAT_TIMESTAMP(FROM_EPOCH_MILLIS(?), ?, ?)")),
+                    Map.entry(
+                            "STRINGTOTIMESTAMP",
+                            List.of(
+                                    "TO_EPOCH_MILLIS(PARSE_TIMESTAMP(?, ?))",
+                                    "TO_EPOCH_MILLIS(PARSE_TIMESTAMP(?, ?, ?))"))),
             Dialect.LENSES,
             Map.of(
                     "UPPERCASE", List.of("UPPER(?)"),
@@ -61,7 +71,8 @@ final class DialectCalls {
                     "ISNOTNULL", List.of("(? IS NOT NULL)"),
                     "AS_NULLABLE", List.of("COALESCE(?)")));
 
-    private static final String ROUNDS_UP = "rounds a negative half up, and Stagecraft away from zero; write FLOOR(x + 0.5), or for two places FLOOR(x + 0.005, 2)";
+    private static final String ROUNDS_UP =
+            "rounds a negative half up, and Stagecraft away from zero; write FLOOR(x + 0.5), or for two places FLOOR(x + 0.005, 2)";
     private static final String FROM_0 = "counts its position from 0, and Stagecraft from 1; add 1 to it";
     private static final Map<Dialect, Map<String, String>> DIFFERING = Map.of(
             Dialect.KSQL,
@@ -69,7 +80,8 @@ final class DialectCalls {
                     "ROUND", ROUNDS_UP,
                     "GREATEST", "skips nulls, and Stagecraft gives null; write ARRAY_MAX(ARRAY[a, b])",
                     "LEAST", "skips nulls, and Stagecraft gives null; write ARRAY_MIN(ARRAY[a, b])",
-                    "ARRAY_CONCAT", "takes a null array as empty, and Stagecraft gives null; put COALESCE around the arrays",
+                    "ARRAY_CONCAT",
+                            "takes a null array as empty, and Stagecraft gives null; put COALESCE around the arrays",
                     "ARRAY_JOIN", "writes a null element as the word null, and Stagecraft leaves it out"),
             Dialect.LENSES,
             Map.of("ROUND", ROUNDS_UP, "SUBSTR", FROM_0, "SUBSTRING", FROM_0));
@@ -86,25 +98,38 @@ final class DialectCalls {
         String name = upperCase(call.getStart());
         List<ArgumentContext> arguments = call.arguments().argument();
         String difference = DIFFERING.getOrDefault(dialect, Map.of()).get(name);
-        if (dialect == Dialect.KSQL && name.matches("REGEXP_EXTRACT(_ALL)?") && arguments.size() > 1 && (isText(arguments.get(0)) || !isText(arguments.get(1)))) {
+        if (dialect == Dialect.KSQL
+                && name.matches("REGEXP_EXTRACT(_ALL)?")
+                && arguments.size() > 1
+                && (isText(arguments.get(0)) || !isText(arguments.get(1)))) {
             difference = "takes its pattern first, and Stagecraft the text; write %s(%s, %s)"
                     .formatted(name, Syntax.source(arguments.get(1)), Syntax.source(arguments.get(0)));
         }
         if (difference != null) {
             throw new QueryException(
                     position(call),
-                    "in " + (dialect == Dialect.KSQL ? "ksqlDB " : "Lenses ") + name + " " + difference + "\nto have Stagecraft's function, write `" + name + "`(...)");
+                    "in " + (dialect == Dialect.KSQL ? "ksqlDB " : "Lenses ") + name + " " + difference
+                            + "\nto have Stagecraft's function, write `" + name + "`(...)");
         }
         List<String> templates = FUNCTIONS.getOrDefault(dialect, Map.of()).get(name);
         if (templates == null) {
             return null;
         }
-        boolean arePlain = arguments.stream().allMatch(argument -> argument.getChildCount() == 1) && call.arguments().DISTINCT() == null && call.arguments().order() == null && call.callFilter() == null;
+        boolean arePlain = arguments.stream().allMatch(argument -> argument.getChildCount() == 1)
+                && call.arguments().DISTINCT() == null
+                && call.arguments().order() == null
+                && call.callFilter() == null;
         String template = templates.stream()
-                .filter(form -> arePlain && form.chars().filter(letter -> letter == '?').count() == arguments.size())
+                .filter(form ->
+                        arePlain && form.chars().filter(letter -> letter == '?').count() == arguments.size())
                 .findFirst()
-                .orElseThrow(() -> new QueryException(position(call), name + " takes the arguments of " + String.join(" or ", templates)));
-        return Expr.of(Form.CLOSED, template, ExprBinder.each(arguments, argument -> binder.apply(argument.expression(0))).toArray(Expr[]::new));
+                .orElseThrow(() -> new QueryException(
+                        position(call), name + " takes the arguments of " + String.join(" or ", templates)));
+        return Expr.of(
+                Form.CLOSED,
+                template,
+                ExprBinder.each(arguments, argument -> binder.apply(argument.expression(0)))
+                        .toArray(Expr[]::new));
     }
 
     private static boolean isText(ParserRuleContext tree) {
@@ -114,7 +139,10 @@ final class DialectCalls {
     /** For ksqlDB: the position or key between brackets, once it cannot be taken for one that counts from 1. */
     static ExpressionContext subscriptIn(ExpressionContext tree) {
         PrimaryContext call = sole(tree, PrimaryContext.class);
-        if (call != null && call.arguments() != null && upperCase(call.getStart()).matches("OFFSET|KEY") && call.arguments().argument().size() == 1) {
+        if (call != null
+                && call.arguments() != null
+                && upperCase(call.getStart()).matches("OFFSET|KEY")
+                && call.arguments().argument().size() == 1) {
             return call.arguments().argument(0).expression(0);
         }
         if (isText(tree)) {
@@ -126,7 +154,9 @@ final class DialectCalls {
                 "ksqlDB counts an array's elements from 1, and Stagecraft from 0; "
                         + (text.startsWith("-")
                                 ? "for the last, write ARRAY_LAST(...)"
-                                : "write [OFFSET(" + (text.matches("\\d{1,9}") ? Integer.parseInt(text) - 1 : text + " - 1") + ")], or for a map [KEY(" + text + ")]"));
+                                : "write [OFFSET("
+                                        + (text.matches("\\d{1,9}") ? Integer.parseInt(text) - 1 : text + " - 1")
+                                        + ")], or for a map [KEY(" + text + ")]"));
     }
 
     /** For ksqlDB's {@code WINDOWSTART} and {@code WINDOWEND}; otherwise null. There a session ends with its last event. */
@@ -143,6 +173,9 @@ final class DialectCalls {
     }
 
     static Expr millisOf(Column time, long less, int position) {
-        return Expr.of(Form.CLOSED, less == 0 ? "TO_EPOCH_MILLIS(?)" : "(TO_EPOCH_MILLIS(?) - " + less + ")", Expr.of(time, position));
+        return Expr.of(
+                Form.CLOSED,
+                less == 0 ? "TO_EPOCH_MILLIS(?)" : "(TO_EPOCH_MILLIS(?) - " + less + ")",
+                Expr.of(time, position));
     }
 }

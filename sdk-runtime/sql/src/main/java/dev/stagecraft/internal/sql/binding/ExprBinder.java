@@ -1,18 +1,18 @@
 package dev.stagecraft.internal.sql.binding;
-import static java.util.stream.Collectors.joining;
-import dev.stagecraft.internal.expressions.syntax.Syntax;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.sole;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
+import static java.util.stream.Collectors.joining;
 
+import dev.stagecraft.internal.expressions.syntax.Syntax;
 import dev.stagecraft.internal.expressions.terms.Limits;
 import dev.stagecraft.internal.sql.algebra.Expr;
 import dev.stagecraft.internal.sql.algebra.Expr.Form;
 import dev.stagecraft.internal.sql.algebra.Order;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessorContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.BracketsContext;
@@ -283,7 +283,9 @@ final class ExprBinder {
     }
 
     private Expr subscript(BracketsContext tree) {
-        List<Expr> parts = each(tree.expression(), part -> expression(scope.dialect() == Dialect.KSQL ? DialectCalls.subscriptIn(part) : part));
+        List<Expr> parts = each(
+                tree.expression(),
+                part -> expression(scope.dialect() == Dialect.KSQL ? DialectCalls.subscriptIn(part) : part));
         return Expr.joining(Form.CLOSED, "[", ", ", "]", parts, position(tree));
     }
 

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.sql.binding;
-import dev.stagecraft.internal.sql.algebra.Equality;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
@@ -8,6 +7,7 @@ import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
 
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.sql.algebra.Column;
+import dev.stagecraft.internal.sql.algebra.Equality;
 import dev.stagecraft.internal.sql.algebra.Expr;
 import dev.stagecraft.internal.sql.algebra.Expr.Form;
 import dev.stagecraft.internal.sql.algebra.Field;
@@ -79,7 +79,7 @@ final class FromBinder {
                     "UNNEST follows the rows that hold the array, as in FROM t, UNNEST(t.items) AS item");
         }
         scope.setRows(factor(tree.factor(), scope.visible));
- scope.firstKind = scope.rows().kind();
+        scope.firstKind = scope.rows().kind();
         boolean keepsLeftRows = tree.join().stream()
                 .map(FromBinder::typeOf)
                 .allMatch(type -> type == Join.Type.INNER || type == Join.Type.LEFT);
@@ -108,9 +108,9 @@ final class FromBinder {
         int position = position(tree);
         boolean isCross = tree.JOIN() == null || tree.CROSS() != null;
         if (tree.within().size() > 1) {
- throw new QueryException(position(tree.within(1)), "the join already has a WITHIN");
- }
- if (isCross != (tree.expression() == null && tree.columnNames() == null)) {
+            throw new QueryException(position(tree.within(1)), "the join already has a WITHIN");
+        }
+        if (isCross != (tree.expression() == null && tree.columnNames() == null)) {
             throw new QueryException(
                     position, isCross ? "a CROSS JOIN takes no condition" : "this join needs ON or USING");
         }
@@ -127,7 +127,7 @@ final class FromBinder {
         if (type == Join.Type.INNER) {
             scope.setRows(Join.of(left, right, way, List.of()));
             Conditions conditions = new Conditions(scope, tree.expression(), mayTie);
- noteKey(conditions.applyPlain(), left, type);
+            noteKey(conditions.applyPlain(), left, type);
             conditions.applySubqueries();
             return;
         }
@@ -147,7 +147,8 @@ final class FromBinder {
                 .flatMap(condition -> Stream.ofNullable(Equality.in(condition.bare(), left::has)))
                 .map(key -> type == Join.Type.INNER || type == Join.Type.LEFT
                         ? key
-                        : new Equality(Expr.of(Form.CLOSED, "COALESCE(?, ?)", key.left(), key.right()), key.right(), false))
+                        : new Equality(
+                                Expr.of(Form.CLOSED, "COALESCE(?, ?)", key.left(), key.right()), key.right(), false))
                 .findFirst()
                 .orElse(null);
         scope.mayLackFirst |= type == Join.Type.RIGHT || type == Join.Type.FULL;
@@ -159,7 +160,9 @@ final class FromBinder {
         Field element = new Field(name, new Column(name, name), position(tree));
         around.queries().countPart(position(tree));
         Expr array = new ExprBinder(scope).read(tree.elements);
-        scope.setRows(new Unnesting(scope.rows(), new Unnesting.Elements(array, element.column(), null, new Column(name, "ordinality"), false)));
+        scope.setRows(new Unnesting(
+                scope.rows(),
+                new Unnesting.Elements(array, element.column(), null, new Column(name, "ordinality"), false)));
         scope.visible.add(element);
     }
 
@@ -182,7 +185,7 @@ final class FromBinder {
             merged.add(field);
         }
         noteKey(on, left, way.type());
- scope.visible.addAll(0, merged);
+        scope.visible.addAll(0, merged);
         scope.visible.addAll(added);
         scope.setRows(new Projection(Join.of(left, right, way, on), computed, way.position()));
     }
@@ -290,7 +293,11 @@ final class FromBinder {
         Rows rows = scope.withMetadata(selection.rows(), alias, metadata, position);
         scope.add(
                 new Scope.Item(
-                        alias, fields, metadata, selection.rows() instanceof Scan scan ? scan.rowKey() : List.of(), selection.rows() instanceof Scan scan ? scan.keyColumns() : null),
+                        alias,
+                        fields,
+                        metadata,
+                        selection.rows() instanceof Scan scan ? scan.rowKey() : List.of(),
+                        selection.rows() instanceof Scan scan ? scan.keyColumns() : null),
                 position);
         visible.addAll(fields);
         return rows;

@@ -47,10 +47,10 @@ final class Groups {
     }
 
     List<Column> keys() {
- return List.copyOf(keys.values());
- }
+        return List.copyOf(keys.values());
+    }
 
- Column addKey(Expr key, String name) {
+    Column addKey(Expr key, String name) {
         return keys.computeIfAbsent(key.bare(), unused -> new Column(scope.around.alias(), name));
     }
 

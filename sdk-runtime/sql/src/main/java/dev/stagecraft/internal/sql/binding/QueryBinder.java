@@ -1,43 +1,42 @@
 package dev.stagecraft.internal.sql.binding;
-import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.sql.steps.Relation;
-import java.util.Optional;
-import dev.stagecraft.internal.sql.algebra.Ranking;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import dev.stagecraft.internal.sql.syntax.Dialect;
-import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
-import dev.stagecraft.internal.sql.steps.Lag;
-import dev.stagecraft.internal.sql.syntax.QueryParser.SelectContext;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.stepName;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
+import static dev.stagecraft.internal.sql.syntax.QuerySyntax.upperCase;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Emitter;
 import dev.stagecraft.internal.sql.algebra.Field;
-import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.algebra.Ranking;
 import dev.stagecraft.internal.sql.algebra.Union;
 import dev.stagecraft.internal.sql.steps.Catalog;
+import dev.stagecraft.internal.sql.steps.Lag;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Relation;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArmContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.DefinitionContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SelectContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SourceContext;
 import dev.stagecraft.internal.sql.syntax.QuerySyntax;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Binds whole queries: their {@code WITH}, {@code UNION}, {@code ORDER BY} and {@code LIMIT}. */
 public final class QueryBinder {
@@ -46,11 +45,11 @@ public final class QueryBinder {
     final Catalog catalog;
     final Emitter steps;
     final Dialect dialect;
- private int parts;
- private MessageLayout.@Nullable Key key;
+    private int parts;
+    private MessageLayout.@Nullable Key key;
 
     public QueryBinder(Catalog catalog, Emitter steps, Dialect dialect) {
- this.dialect = dialect;
+        this.dialect = dialect;
         this.catalog = catalog;
         this.steps = steps;
     }
@@ -67,15 +66,18 @@ public final class QueryBinder {
         Selection selection = table(tree, new Surroundings(this, "", Map.of(), null, null));
         Column keyValue = key == null ? null : key.value();
         if (keyValue != null && !selection.rows().has(keyValue)) {
-            throw new QueryException(position(tree), "the parts of a union cannot choose their keys; do that in a query around it");
+            throw new QueryException(
+                    position(tree), "the parts of a union cannot choose their keys; do that in a query around it");
         }
-        EventSpec result = steps.finish(selection.rows(), selection.fields(), keyValue).spec();
+        EventSpec result =
+                steps.finish(selection.rows(), selection.fields(), keyValue).spec();
         QuerySyntax.find(tree, SelectContext.class, false).stream()
                 .filter(select -> select.format != null)
                 .forEach(select -> MessageLayout.requireWritable(select.format, result));
         Map<String, Lag> times = new HashMap<>();
         for (Field field : selection.fields()) {
-            Optional.ofNullable(selection.rows().times().get(field.column())).ifPresent(lag -> times.put(field.name(), lag));
+            Optional.ofNullable(selection.rows().times().get(field.column()))
+                    .ifPresent(lag -> times.put(field.name(), lag));
         }
         return new Result(times, dialect == Dialect.STAGECRAFT || key == null ? null : key.columns());
     }
@@ -101,10 +103,13 @@ public final class QueryBinder {
         if (selection.limit() > 0) {
             Selection first = selection.limited(List.of(), around.alias(), position(tree));
             if (tree.ordinality != null && !upperCase(tree.ordinality).equals("ORDINALITY")) {
-                throw new QueryException(position(tree.ordinality), "expected ORDINALITY, found " + tree.ordinality.getText());
+                throw new QueryException(
+                        position(tree.ordinality), "expected ORDINALITY, found " + tree.ordinality.getText());
             }
-            Stream<Field> place = Stream.ofNullable(tree.ordinality).map(word -> new Field("ordinality", ((Ranking) first.rows()).rank(), position(word)));
-            return new Selection(first.rows(), Stream.concat(first.fields().stream(), place).toList());
+            Stream<Field> place = Stream.ofNullable(tree.ordinality)
+                    .map(word -> new Field("ordinality", ((Ranking) first.rows()).rank(), position(word)));
+            return new Selection(
+                    first.rows(), Stream.concat(first.fields().stream(), place).toList());
         }
         if (!selection.order().isEmpty()) {
             throw new QueryException(

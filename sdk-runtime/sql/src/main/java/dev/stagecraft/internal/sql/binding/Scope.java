@@ -1,22 +1,22 @@
 package dev.stagecraft.internal.sql.binding;
-import dev.stagecraft.internal.sql.steps.Relation;
-import dev.stagecraft.api.Input;
-import dev.stagecraft.internal.sql.algebra.Window;
-import dev.stagecraft.internal.sql.syntax.Dialect;
-import dev.stagecraft.internal.sql.algebra.Equality;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.stagecraft.api.Input;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.sql.algebra.Column;
+import dev.stagecraft.internal.sql.algebra.Equality;
 import dev.stagecraft.internal.sql.algebra.Expr;
 import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Projection;
 import dev.stagecraft.internal.sql.algebra.Rows;
+import dev.stagecraft.internal.sql.algebra.Window;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.steps.Relation;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryLexer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,7 +40,12 @@ final class Scope {
      *
      * @param keyColumns as in {@link Relation#keyColumns}
      */
-    record Item(String alias, List<Field> fields, List<Field> metadata, List<Column> rowKey, @Nullable List<Column> keyColumns) {}
+    record Item(
+            String alias,
+            List<Field> fields,
+            List<Field> metadata,
+            List<Column> rowKey,
+            @Nullable List<Column> keyColumns) {}
 
     /** @param names how many names of a path it took */
     record Match(Expr value, String spelling, int names) {}
@@ -68,18 +73,21 @@ final class Scope {
     Supplier<Expr> guard;
 
     /** What the last join's sides agree on, if anything. */
-    @Nullable Equality joinedOn;
+    @Nullable
+    Equality joinedOn;
 
-/** Whether a row may have nothing of the first item. */
- boolean mayLackFirst;
+    /** Whether a row may have nothing of the first item. */
+    boolean mayLackFirst;
 
-/** The keys of {@code GROUP BY}; null unless the rows are groups. */
- @Nullable List<Column> groupKeys;
+    /** The keys of {@code GROUP BY}; null unless the rows are groups. */
+    @Nullable
+    List<Column> groupKeys;
 
- @Nullable Window window;
+    @Nullable
+    Window window;
 
- /** That of the first item. */
- Input.Kind firstKind = Input.Kind.STREAM;
+    /** That of the first item. */
+    Input.Kind firstKind = Input.Kind.STREAM;
 
     private @Nullable Rows rows;
 
@@ -92,10 +100,10 @@ final class Scope {
     }
 
     Dialect dialect() {
- return around.queries().dialect;
- }
+        return around.queries().dialect;
+    }
 
- void setRows(Rows changed) {
+    void setRows(Rows changed) {
         rows = changed;
     }
 

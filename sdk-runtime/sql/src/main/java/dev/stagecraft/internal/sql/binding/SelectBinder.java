@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 /** Binds one {@code SELECT}, clause by clause in the order in which they apply. */
 final class SelectBinder {
 
-
     private final SelectContext tree;
     private final @Nullable OrderContext order;
     private final Surroundings around;
@@ -65,8 +64,9 @@ final class SelectBinder {
     Selection bind() {
         new FromBinder(scope).bind(tree.relation());
         where();
-        Window window = WindowClause.of(clauses.get(QueryLexer.WINDOW), clauses.get(QueryLexer.EMIT), scope.rows(), scope.dialect());
- scope.window = window;
+        Window window = WindowClause.of(
+                clauses.get(QueryLexer.WINDOW), clauses.get(QueryLexer.EMIT), scope.rows(), scope.dialect());
+        scope.window = window;
         List<PrimaryContext> calls = aggregateCalls();
         boolean groups =
                 !calls.isEmpty() || clauses.containsKey(QueryLexer.GROUP) || clauses.containsKey(QueryLexer.HAVING);
@@ -79,7 +79,8 @@ final class SelectBinder {
         List<SelectItem> items = new ArrayList<>();
         tree.item().forEach(item -> addItems(item, items));
         ClauseContext partitionBy = clauses.get(QueryLexer.PARTITION);
-        List<Expr> partitionKey = partitionBy == null ? List.of() : ExprBinder.each(partitionBy.expression(), expressions::read);
+        List<Expr> partitionKey =
+                partitionBy == null ? List.of() : ExprBinder.each(partitionBy.expression(), expressions::read);
         List<Order> terms = expressions.order(order, term -> orderTerm(term, items));
         if (expressions.calls().hasUnusedWindow()) {
             throw new QueryException(
@@ -98,7 +99,7 @@ final class SelectBinder {
                     .toList();
         }
         Map<Column, Expr> computed = new LinkedHashMap<>();
- new MessageLayout(scope, tree, items).apply(partitionKey, computed);
+        new MessageLayout(scope, tree, items).apply(partitionKey, computed);
         List<Field> fields = new ArrayList<>();
         for (SelectItem item : items) {
             Column column = item.value().bare().column();
@@ -178,7 +179,7 @@ final class SelectBinder {
                 : needsSeed ? scope.rows().seed(position(tree)) : null;
         bound.forEach((call, value) -> scope.known.put(call, groups.addCall(value, host != null, position(call))));
         scope.groupKeys = groups.keys();
- groups.apply(window, position(groupBy == null ? tree : groupBy));
+        groups.apply(window, position(groupBy == null ? tree : groupBy));
         if (host != null) {
             // Totals of no rows are still a row.
             Join.Way way = new Join.Way(Join.Type.LEFT, isLifted ? around.alias() : "totals", position(tree));
@@ -228,7 +229,8 @@ final class SelectBinder {
         Field field = name == null
                 ? null
                 : Scope.pick(
-                        name.getStart(), List.of(items.stream().map(SelectItem::field).toList()));
+                        name.getStart(),
+                        List.of(items.stream().map(SelectItem::field).toList()));
         return number >= 0
                 ? items.get(number).value()
                 : items.stream()
@@ -268,7 +270,8 @@ final class SelectBinder {
                     : scope.fieldsOf(requireNonNull(ExprBinder.starIn(item.expression())))) {
                 items.add(new SelectItem(
                         new Field(field.name(), field.column(), field.isRest(), field.isNamed(), position),
-                        scope.lens.apply(Expr.of(field.column(), position)), item));
+                        scope.lens.apply(Expr.of(field.column(), position)),
+                        item));
             }
             return;
         }

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.sql.binding;
-import dev.stagecraft.internal.sql.algebra.Field;
+
 import dev.stagecraft.internal.sql.algebra.Expr;
+import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ItemContext;
 
 /**

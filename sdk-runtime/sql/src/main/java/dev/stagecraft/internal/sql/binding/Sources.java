@@ -29,8 +29,10 @@ final class Sources {
 
     static Relation step(String name, Surroundings around, int position) {
         Catalog catalog = around.queries().catalog;
-        if (catalog.steps().stream().noneMatch(name::equalsIgnoreCase) && catalog.steps().stream().anyMatch(Step.idFor(name)::equalsIgnoreCase)) {
-            return QueryException.at(position, () -> catalog.relation(Names.resolve("step", Step.idFor(name), catalog.steps())));
+        if (catalog.steps().stream().noneMatch(name::equalsIgnoreCase)
+                && catalog.steps().stream().anyMatch(Step.idFor(name)::equalsIgnoreCase)) {
+            return QueryException.at(
+                    position, () -> catalog.relation(Names.resolve("step", Step.idFor(name), catalog.steps())));
         }
         String step = name.split("\\.", 2)[0];
         if (catalog.steps().stream().noneMatch(step::equalsIgnoreCase)) {

@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.sql.binding;
-import java.util.Iterator;
-import dev.stagecraft.internal.sql.syntax.Dialect;
 
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.position;
 import static dev.stagecraft.internal.sql.syntax.QuerySyntax.unquote;
@@ -16,6 +14,7 @@ import dev.stagecraft.internal.sql.algebra.TimeRange;
 import dev.stagecraft.internal.sql.algebra.Window;
 import dev.stagecraft.internal.sql.steps.Lag;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ClauseContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.SpanContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.WithinContext;
@@ -23,6 +22,7 @@ import dev.stagecraft.internal.sql.syntax.QuerySyntax;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,8 +32,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code WINDOW}, {@code EMIT} and {@code WITHIN}. */
 final class WindowClause {
     private static final long DAY = 86_400_000;
-    private static final Map<String, String> SHORT_UNITS = Map.of("MS", "MILLISECOND", "S", "SECOND", "M", "MINUTE", "H", "HOUR", "D", "DAY");
- private static final String GRACE = "GRACE PERIOD";
+    private static final Map<String, String> SHORT_UNITS =
+            Map.of("MS", "MILLISECOND", "S", "SECOND", "M", "MINUTE", "H", "HOUR", "D", "DAY");
+    private static final String GRACE = "GRACE PERIOD";
     private static final Map<String, String> FORMS = Map.of(
             "TUMBLING", "TUMBLING (SIZE 1 DAY[, ZONE 'Europe/London'][, GRACE PERIOD 1 MINUTE])",
             "HOPPING", "HOPPING (SIZE 1 HOUR, ADVANCE BY 15 MINUTES[, ZONE 'Europe/London'][, GRACE PERIOD 1 MINUTE])",
@@ -41,7 +42,8 @@ final class WindowClause {
 
     private WindowClause() {}
 
-    static @Nullable Window of(@Nullable ClauseContext window, @Nullable ClauseContext emit, Rows rows, Dialect dialect) {
+    static @Nullable Window of(
+            @Nullable ClauseContext window, @Nullable ClauseContext emit, Rows rows, Dialect dialect) {
         String emits = emit != null ? upperCase(emit.getStop()) : dialect == Dialect.STAGECRAFT ? "" : "CHANGES";
         if (emit != null && !emits.equals("CHANGES") && !(emits.equals("FINAL") && window != null)) {
             throw new QueryException(position(emit), "expected EMIT CHANGES, or with a window EMIT FINAL");
@@ -64,8 +66,14 @@ final class WindowClause {
         }
         Map<String, SpanContext> spans = new HashMap<>();
         // Lenses tells its spans apart by their order.
-        Iterator<String> inOrder = (kind.equals("SESSION") ? List.of("", GRACE) : List.of("SIZE", "ADVANCE BY")).iterator();
-        window.span().forEach(span -> spans.put(window.BY() != null && labelOf(span).isEmpty() && inOrder.hasNext() ? inOrder.next() : labelOf(span), span));
+        Iterator<String> inOrder =
+                (kind.equals("SESSION") ? List.of("", GRACE) : List.of("SIZE", "ADVANCE BY")).iterator();
+        window.span()
+                .forEach(span -> spans.put(
+                        window.BY() != null && labelOf(span).isEmpty() && inOrder.hasNext()
+                                ? inOrder.next()
+                                : labelOf(span),
+                        span));
         // It only says how long ksqlDB answers queries of old windows.
         int ignored = dialect == Dialect.KSQL && spans.remove("RETENTION") != null ? 1 : 0;
         Set<String> required = Set.copyOf(
@@ -101,7 +109,8 @@ final class WindowClause {
         return new Window(
                 options,
                 emits.equals("CHANGES"),
-                sinceStart(spans.get("SIZE"), spans.containsKey("ZONE")), kind.equals("SESSION") ? millisIn(requireNonNull(spans.get(""))) : 0,
+                sinceStart(spans.get("SIZE"), spans.containsKey("ZONE")),
+                kind.equals("SESSION") ? millisIn(requireNonNull(spans.get(""))) : 0,
                 new Column("", Window.START),
                 new Column("", Window.END));
     }
@@ -159,7 +168,8 @@ final class WindowClause {
         return span.labels.stream()
                 .map(QuerySyntax::upperCase)
                 .filter(word -> !word.equals("INTERVAL") && !word.equals("TIME"))
-                .collect(joining(" ")).replace("GRACE BY", GRACE);
+                .collect(joining(" "))
+                .replace("GRACE BY", GRACE);
     }
 
     private static String unitOf(SpanContext span) {

@@ -1,7 +1,7 @@
 package dev.stagecraft.internal.sql.steps;
-import java.util.Locale;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +26,17 @@ public record Step(
     /** Between a query's id and the rest of the id of one of its steps. */
     public static final String SEPARATOR = "--";
 
-/** It leaves room for what a script adds to an id. */
- private static final int LONGEST_NAME = 48;
+    /** It leaves room for what a script adds to an id. */
+    private static final int LONGEST_NAME = 48;
 
     /** The id of the step that a script makes for a topic or a file. */
     public static String idFor(String name) {
-        String plain = name.replaceAll("[^A-Za-z0-9_-]", "_").replace(SEPARATOR, "__").replaceFirst("^(?![A-Za-z])", "x");
+        String plain =
+                name.replaceAll("[^A-Za-z0-9_-]", "_").replace(SEPARATOR, "__").replaceFirst("^(?![A-Za-z])", "x");
         return plain.length() <= LONGEST_NAME
                 ? plain
-                : plain.substring(0, LONGEST_NAME - 8) + "%08x".formatted(name.toLowerCase(Locale.ROOT).hashCode());
+                : plain.substring(0, LONGEST_NAME - 8)
+                        + "%08x".formatted(name.toLowerCase(Locale.ROOT).hashCode());
     }
 
     /** A value with a position of its own. */

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.sql.syntax;
+
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 

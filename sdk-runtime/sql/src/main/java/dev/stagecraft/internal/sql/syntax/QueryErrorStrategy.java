@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.sql.syntax;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
 
 import dev.stagecraft.internal.expressions.syntax.SyntaxErrorStrategy;
 import dev.stagecraft.internal.expressions.terms.Problems;

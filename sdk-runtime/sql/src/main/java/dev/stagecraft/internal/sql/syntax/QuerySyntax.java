@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.sql.syntax;
-import dev.stagecraft.internal.sql.syntax.QueryLexer;
 
 import static java.util.stream.Collectors.joining;
 
@@ -43,9 +42,9 @@ public final class QuerySyntax {
         CommonTokenStream tokens = new CommonTokenStream(new QueryLexer(CharStreams.fromString(text)));
         tokens.fill();
         markSubqueries(tokens.getTokens());
- if (dialect == Dialect.LENSES) {
- markForLenses(tokens.getTokens());
- }
+        if (dialect == Dialect.LENSES) {
+            markForLenses(tokens.getTokens());
+        }
         QueryParser parser = new DepthLimitedParser(tokens);
         parser.setErrorHandler(new QueryErrorStrategy());
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
@@ -62,10 +61,11 @@ public final class QuerySyntax {
             if (token.getType() == QueryLexer.DOUBLE_QUOTED) {
                 throw new QueryException(
                         position(token),
-                        "Lenses reads double quotes as text, and Stagecraft as a name; write '" + unquote(token).replace("'", "''")
-                                + "' for text, or put a name in backticks");
+                        "Lenses reads double quotes as text, and Stagecraft as a name; write '"
+                                + unquote(token).replace("'", "''") + "' for text, or put a name in backticks");
             }
-            if (tokens.get(i - 1).getType() == QueryLexer.SELECT && upperCase(token).equals("STREAM")) {
+            if (tokens.get(i - 1).getType() == QueryLexer.SELECT
+                    && upperCase(token).equals("STREAM")) {
                 token.setType(QueryParser.STREAM);
             }
             // The fields of the value are the columns.

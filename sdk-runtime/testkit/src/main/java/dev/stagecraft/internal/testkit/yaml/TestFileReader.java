@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.testkit.yaml;
-import dev.stagecraft.internal.sql.steps.Step;
-import java.nio.file.Files;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +9,7 @@ import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
 import dev.stagecraft.internal.testkit.PipelineUnderTest;
 import dev.stagecraft.internal.testkit.SimulationSettings;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -73,7 +72,8 @@ final class TestFileReader {
         problems.throwIfAny();
         String namesake =
                 PipelineTests.SUFFIX.matcher(String.valueOf(file.getFileName())).replaceFirst("$1");
-        String script = PipelineTests.SUFFIX.matcher(String.valueOf(file.getFileName())).replaceFirst(".sql");
+        String script =
+                PipelineTests.SUFFIX.matcher(String.valueOf(file.getFileName())).replaceFirst(".sql");
         if (!Files.exists(file.resolveSibling(namesake)) && Files.exists(file.resolveSibling(script))) {
             namesake = script;
         }
