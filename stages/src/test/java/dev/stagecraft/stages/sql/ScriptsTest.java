@@ -45,6 +45,9 @@ class ScriptsTest {
             TABLE out AS SELECT depot, SUM(grams) AS total FROM scans GROUP BY depot | LS={"TOTAL":400}; HU={"TOTAL":250}; LS={"TOTAL":1300}
             STREAM out AS SELECT s.depot, s.parcel, town FROM scans s JOIN depots d ON s.depot = d.code | LS={"PARCEL":"p1","TOWN":"Leeds"}; LS={"PARCEL":"p3","TOWN":"Leeds"}
             STREAM out WITH (VALUE_FORMAT = 'KAFKA') AS SELECT parcel, depot FROM scans | p1=LS; p2=HU; p3=LS
+            STREAM out AS SELECT parcel, tags[OFFSET(0)] = 'a' AS a FROM scans WHERE NOT (tags[OFFSET(0)] = 'c') | p1={"A":true}; p3={"A":false}
+            STREAM out AS SELECT parcel, grams FROM scans WHERE tags[OFFSET(0)] NOT IN ('a', 'c') | p3={"GRAMS":900}
+            TABLE out AS SELECT tags[OFFSET(0)] AS tag, SUM(NULLIF(grams, 250)) AS n FROM scans GROUP BY tags[OFFSET(0)] | a={"N":400}; c={"N":0}
             STREAM out AS SELECT parcel, ROWTIME AS at FROM scans WHERE grams = 250  | p2={"AT":2000}
             TABLE out AS SELECT depot, COUNT(*) AS n FROM scans WINDOW TUMBLING (SIZE 1 MINUTE) WHERE depot = 'LS' GROUP BY depot | {"DEPOT":"LS","WINDOWSTART":0}={"N":1}; {"DEPOT":"LS","WINDOWSTART":60000}={"N":1}
             """)
@@ -93,11 +96,25 @@ class ScriptsTest {
         assertThat(run.deadLetters()).hasSize(1);
     }
 
+    @Test
+    void anInnerJoinWaitsADayForEventsOutOfOrder(TestKit kit) throws IOException {
+        Harness run = script(kit, KSQL + """
+                CREATE STREAM pairs AS SELECT a.depot, b.grams FROM scans a JOIN scans b WITHIN 1 MINUTE ON a.depot = b.depot
+                  WHERE a.grams < b.grams;""");
+        run.sendTo("SCANS-source", scan("p1", 1, "{\"depot\":\"LS\",\"grams\":1}"));
+        run.sendTo("SCANS-source", scan("p2", 7200, "{\"depot\":\"LS\",\"grams\":2}"));
+        run.sendTo("SCANS-source", scan("p3", 2, "{\"depot\":\"LS\",\"grams\":3}"));
+
+        assertThat(textOf(run.messages("PAIRS"))).containsExactly("LS={\"B_GRAMS\":3}");
+    }
+
     /** A caret marks the place that the message must name. */
     @ParameterizedTest
     @CsvSource(delimiter = '#', quoteCharacter = '~', textBlock = """
             true  # CREATE STREAM o AS SELECT parcel, tags[^1] AS t FROM scans                   # [OFFSET(0)]
-            true  # CREATE STREAM o AS SELECT parcel, ^REGEXP_EXTRACT('L.', depot) AS t FROM scans # REGEXP_EXTRACT(depot, 'L.')
+            true  # CREATE STREAM o AS SELECT parcel, ^REGEXP_EXTRACT('L(.)', depot, 1) AS t FROM scans # REGEXP_EXTRACT(depot, 'L(.)', 1)
+            true  # CREATE STREAM o AS SELECT parcel, CAST(^tags AS VARCHAR) AS t FROM scans     # TO_JSON
+            true  # CREATE STREAM o AS SELECT a.parcel, b.grams FROM scans a LEFT JOIN scans b ^WITHIN 1 HOUR ON a.parcel = b.parcel # GRACE PERIOD
             true  # CREATE STREAM o AS SELECT parcel, ^depot || 'x' AS t FROM scans              # CONCAT
             true  # CREATE STREAM o AS SELECT parcel, ^ROUND(grams) AS t FROM scans              # FLOOR(x + 0.5)
             true  # CREATE STREAM o AS SELECT parcel, ^gram FROM scans                           # did you mean

@@ -123,6 +123,8 @@ class SqlShellIT {
         topics.send(topic, "{\"n\":2}");
 
         assertThat(query.awaitExit().expectSuccess().outLines()).containsExactly("{\"n\":10}", "{\"n\":20}");
+        assertThat(sql("SET 'auto.offset.reset' = 'latest'; SELECT * FROM " + topic))
+                .isEmpty();
         assertThat(stagecraft
                         .run("sql", "-e", "SELECT * FROM " + name)
                         .expectStatus(2)

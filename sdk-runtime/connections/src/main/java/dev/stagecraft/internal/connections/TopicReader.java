@@ -2,6 +2,7 @@ package dev.stagecraft.internal.connections;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
@@ -62,6 +63,24 @@ public final class TopicReader implements AutoCloseable {
             consumer.seekToBeginning(partitions);
             return partitions;
         });
+    }
+
+    /** Passes over what its partitions hold from before a start. */
+    public void skipTo(Start start) {
+        if (start == Start.End.EARLIEST) {
+            return;
+        }
+        Map<TopicPartition, Long> offsets = new HashMap<>(ends());
+        if (start instanceof Start.At at) {
+            Map<TopicPartition, Long> times = new HashMap<>(offsets);
+            times.replaceAll((partition, end) -> at.time().toEpochMilli());
+            translating(() -> consumer.offsetsForTimes(times)).forEach((partition, first) -> {
+                if (first != null) {
+                    offsets.put(partition, first.offset());
+                }
+            });
+        }
+        offsets.forEach(consumer::seek);
     }
 
     /** Where the partitions that it reads end now. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.local.LocalChains;
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.TopicSource;
@@ -40,6 +41,9 @@ final class TopicFeed implements AutoCloseable {
             readers.put(source, reader);
             reader.begin(source.topics().in(plan.services().surroundings().cluster(source.connection())))
                     .forEach(partition -> chains.openChannel(source, partition.toString()));
+            if (!plan.sourceTables().containsKey(source.id())) {
+                reader.skipTo(Start.parse(plan.definition().settings().start()));
+            }
         }
         round(going, afterEachPoll);
         while (follows && going.getAsBoolean()) {

@@ -95,6 +95,12 @@ final class KsqlStatements {
     }
 
     private Command derive(String name, boolean replaces, Query query, Location location) {
+        Node.Scalar time = properties.get("TIMESTAMP");
+        if (time != null) {
+            throw ProblemsException.at(
+                    time.location(),
+                    "a result keeps the time of its events; give TIMESTAMP where the stream is declared on its topic");
+        }
         Formats formats = script.steps.formatsOf(query);
         formats = format("KEY").map(formats::withKey).orElse(formats);
         formats = format("VALUE").map(formats::withValue).orElse(formats);

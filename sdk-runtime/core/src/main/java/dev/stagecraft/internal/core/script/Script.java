@@ -28,6 +28,13 @@ import org.jspecify.annotations.Nullable;
 /** The statements of a script or a shell so far. They mean a pipeline file of version 2. */
 public final class Script {
     private static final int MOST_NAMES = 500;
+    private static final String IS_WHOLE = "a pipeline is its script, so take the statement out of that";
+    private static final Map<String, String> LACKING = Map.of(
+            "DROP", IS_WHOLE,
+            "TERMINATE", IS_WHOLE,
+            "DEFINE", "give a variable with --set NAME=VALUE",
+            "PRINT", "write SELECT * FROM topic",
+            "DELETE", "write a tombstone, as in INSERT INTO name (_key, _value) VALUES ('k', NULL)");
 
     /** What a name stands for that no statement declares. */
     public interface Outside {
@@ -153,11 +160,11 @@ public final class Script {
             }
             throw statement.unexpected("TOPICS, STREAMS or TABLES");
         }
-        String hint = statement.isAt("DROP") || statement.isAt("TERMINATE")
-                ? "; a pipeline is its script, so take the statement out of that"
-                : statement.isAt("DEFINE")
-                        ? "; give a variable with --set NAME=VALUE"
-                        : statement.isAt("PRINT") ? "; write SELECT * FROM topic" : "";
+        String hint = LACKING.entrySet().stream()
+                .filter(entry -> statement.isAt(entry.getKey()))
+                .map(entry -> "; " + entry.getValue())
+                .findAny()
+                .orElse("");
         throw statement.problem("expected CREATE, INSERT INTO, WITH, SET, SELECT, DESCRIBE or SHOW" + hint);
     }
 

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * @param values how each column is read from those. One that is not an attribute is computed only where it has to be.
  */
 public record Output(Relation relation, Map<Column, Expr> values, Emitter steps) {
+    private static final Pattern CAST_TO_TEXT = Pattern.compile("(?i) AS +(string|varchar)");
+    private static final Set<DataType.Kind> WRITTEN_OTHERWISE =
+            EnumSet.of(DataType.Kind.TIMESTAMP, DataType.Kind.ARRAY, DataType.Kind.MAP, DataType.Kind.STRUCT);
+
     private static final Set<DataType.Kind> UNORDERED = EnumSet.of(
             DataType.Kind.BYTES, DataType.Kind.ARRAY, DataType.Kind.MAP, DataType.Kind.STRUCT, DataType.Kind.JSON);
 
@@ -72,12 +77,22 @@ public record Output(Relation relation, Map<Column, Expr> values, Emitter steps)
 
     private Expr spelt(Expr expression) {
         Expr overAttributes = expression.replaceColumns(values);
-        return steps.addsText ? withTextJoined(overAttributes) : overAttributes;
+        return steps.addsText ? inDialect(overAttributes) : overAttributes;
     }
 
-    private Expr withTextJoined(Expr expression) {
+    /** What a dialect means by an expression can depend on its types. */
+    private Expr inDialect(Expr expression) {
         List<Expr> operands =
-                expression.operands().stream().map(this::withTextJoined).toList();
+                expression.operands().stream().map(this::inDialect).toList();
+        if (operands.size() == 1
+                && CAST_TO_TEXT
+                        .matcher(expression.words().get(expression.words().size() - 1))
+                        .matches()
+                && WRITTEN_OTHERWISE.contains(typeOfSpelt(operands.get(0)).getKind())) {
+            throw new QueryException(
+                    expression.position(),
+                    "this dialect's system spells such a value otherwise as text; write FORMAT_TIMESTAMP(t, pattern), or TO_JSON(x)");
+        }
         boolean joinsText = expression.form() == Expr.Form.SUM
                 && !expression.words().contains(" - ")
                 && operands.stream().allMatch(operand -> typeOfSpelt(operand).getKind() == DataType.Kind.STRING);

@@ -13,7 +13,11 @@ import dev.stagecraft.internal.sql.steps.QueryException;
 import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryLexer;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ArgumentContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.ClauseContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.ConjunctionContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.JoinContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.PredicateContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import java.util.List;
 import java.util.Map;
@@ -77,12 +81,18 @@ final class DialectCalls {
     private static final Map<Dialect, Map<String, String>> DIFFERING = Map.of(
             Dialect.KSQL,
             Map.of(
-                    "ROUND", ROUNDS_UP,
-                    "GREATEST", "skips nulls, and Stagecraft gives null; write ARRAY_MAX(ARRAY[a, b])",
-                    "LEAST", "skips nulls, and Stagecraft gives null; write ARRAY_MIN(ARRAY[a, b])",
+                    "ROUND",
+                    ROUNDS_UP,
+                    "INITCAP",
+                    "starts a word only after a space, and Stagecraft also after a hyphen or a quote",
+                    "GREATEST",
+                    "skips nulls, and Stagecraft gives null; write ARRAY_MAX(ARRAY[a, b])",
+                    "LEAST",
+                    "skips nulls, and Stagecraft gives null; write ARRAY_MIN(ARRAY[a, b])",
                     "ARRAY_CONCAT",
-                            "takes a null array as empty, and Stagecraft gives null; put COALESCE around the arrays",
-                    "ARRAY_JOIN", "writes a null element as the word null, and Stagecraft leaves it out"),
+                    "takes a null array as empty, and Stagecraft gives null; put COALESCE around the arrays",
+                    "ARRAY_JOIN",
+                    "writes a null element as the word null, and Stagecraft leaves it out"),
             Dialect.LENSES,
             Map.of("ROUND", ROUNDS_UP, "SUBSTR", FROM_0, "SUBSTRING", FROM_0));
 
@@ -102,8 +112,12 @@ final class DialectCalls {
                 && name.matches("REGEXP_EXTRACT(_ALL)?")
                 && arguments.size() > 1
                 && (isText(arguments.get(0)) || !isText(arguments.get(1)))) {
-            difference = "takes its pattern first, and Stagecraft the text; write %s(%s, %s)"
-                    .formatted(name, Syntax.source(arguments.get(1)), Syntax.source(arguments.get(0)));
+            difference = "takes its pattern first, and Stagecraft the text; write %s(%s, %s%s)"
+                    .formatted(
+                            name,
+                            Syntax.source(arguments.get(1)),
+                            Syntax.source(arguments.get(0)),
+                            arguments.size() > 2 ? ", " + Syntax.source(arguments.get(2)) : "");
         }
         if (difference != null) {
             throw new QueryException(
@@ -130,6 +144,28 @@ final class DialectCalls {
                 template,
                 ExprBinder.each(arguments, argument -> binder.apply(argument.expression(0)))
                         .toArray(Expr[]::new));
+    }
+
+    /** In ksqlDB a comparison with null is false. A filter cannot tell, and has to keep its plain form for joins. */
+    static Expr decided(Expr test, PredicateContext tree, Dialect dialect) {
+        boolean compares = tree.comparison() != null
+                || tree.between() != null
+                || (tree.inList() != null && tree.inList().subquery() == null);
+        return dialect != Dialect.KSQL || !compares || (tree.NOT() == null && onlyFilters(tree))
+                ? test
+                : Expr.of(Form.CLOSED, tree.NOT() == null ? "COALESCE(?, FALSE)" : "COALESCE(?, TRUE)", test);
+    }
+
+    private static boolean onlyFilters(PredicateContext test) {
+        ParserRuleContext around = test.getParent();
+        while (around.getChildCount() == 1
+                || around instanceof ExpressionContext
+                || around instanceof ConjunctionContext
+                || (around instanceof PrimaryContext primary && primary.expression() != null)) {
+            around = around.getParent();
+        }
+        return around instanceof JoinContext
+                || (around instanceof ClauseContext clause && (clause.WHERE() != null || clause.HAVING() != null));
     }
 
     private static boolean isText(ParserRuleContext tree) {

@@ -113,7 +113,7 @@ final class ExprBinder {
     }
 
     private Expr negation(NegationContext tree) {
-        Expr operand = predicate(tree.predicate());
+        Expr operand = DialectCalls.decided(predicate(tree.predicate()), tree.predicate(), scope.dialect());
         // Each NOT also checks that its operand is a condition.
         int count = tree.NOT().isEmpty() ? 0 : 2 - tree.NOT().size() % 2;
         return count == 0

@@ -118,7 +118,12 @@ final class FromBinder {
         List<Field> added = new ArrayList<>();
         Rows right = factor(tree.factor(), added);
         Join.Type type = typeOf(tree);
-        Join.Way way = new Join.Way(type, null, WindowClause.rangeOf(tree.within(0)), aliasOf(tree.factor()), position);
+        Join.Way way = new Join.Way(
+                type,
+                null,
+                WindowClause.rangeOf(tree.within(0), type, scope.dialect()),
+                aliasOf(tree.factor()),
+                position);
         if (tree.columnNames() != null) {
             using(tree.columnNames(), left, right, way, added);
             return;

@@ -11,6 +11,7 @@ import dev.stagecraft.internal.sql.algebra.Field;
 import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.Window;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +58,10 @@ final class Groups {
     /** @param mayLackRow whether the totals will be joined to rows that have none */
     Expr addCall(Call call, boolean mayLackRow, int position) {
         Expr total = Expr.of(columnOf(call), position);
-        return mayLackRow && call.name().equals("count") ? Expr.of(Form.CLOSED, "COALESCE(?, 0)", total) : total;
+        boolean startsAt0 = call.name().equals("sum")
+                ? scope.dialect() == Dialect.KSQL
+                : mayLackRow && call.name().equals("count");
+        return startsAt0 ? Expr.of(Form.CLOSED, "COALESCE(?, 0)", total) : total;
     }
 
     private Column columnOf(Call call) {

@@ -280,7 +280,7 @@ final class MessageLayout {
             if (name.equals("JSON") && holdsATime(attr.getType())) {
                 throw new QueryException(
                         position(format),
-                        "ksqlDB writes the time in %s as a number in JSON, and Stagecraft as text; write UNIX_TIMESTAMP(%1$s), or CAST(%1$s AS STRING)"
+                        "ksqlDB writes the time in %s as a number in JSON, and Stagecraft as text; write UNIX_TIMESTAMP(%1$s), or FORMAT_TIMESTAMP(%1$s, pattern)"
                                 .formatted(attr.getName()));
             }
         }

@@ -17,6 +17,7 @@ import dev.stagecraft.internal.sql.algebra.Projection;
 import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.Window;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.Dialect;
 import dev.stagecraft.internal.sql.syntax.QueryLexer;
 import dev.stagecraft.internal.sql.syntax.QueryParser.AccessContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.ClauseContext;
@@ -160,6 +161,10 @@ final class SelectBinder {
             Expr value = expressions.read(meant);
             scope.known.put(meant, value);
             if (!readsOnlyBounds(value)) {
+                if (scope.dialect() != Dialect.STAGECRAFT) {
+                    // A group is a message's key there, so null is none.
+                    scope.setRows(scope.rows().where(Expr.of(Expr.Form.OTHER, "? IS NOT NULL", value.enclosed())));
+                }
                 groups.addKey(
                         value,
                         item == null || item.alias() == null

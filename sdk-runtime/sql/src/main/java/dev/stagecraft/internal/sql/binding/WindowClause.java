@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import dev.stagecraft.api.Input;
 import dev.stagecraft.internal.sql.algebra.Column;
 import dev.stagecraft.internal.sql.algebra.Field;
+import dev.stagecraft.internal.sql.algebra.Join;
 import dev.stagecraft.internal.sql.algebra.Rows;
 import dev.stagecraft.internal.sql.algebra.TimeRange;
 import dev.stagecraft.internal.sql.algebra.Window;
@@ -20,6 +21,7 @@ import dev.stagecraft.internal.sql.syntax.QueryParser.SpanContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.WithinContext;
 import dev.stagecraft.internal.sql.syntax.QuerySyntax;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -148,7 +150,7 @@ final class WindowClause {
         return List.of(new Field(Window.START, window.start(), 1), new Field(Window.END, window.end(), 1));
     }
 
-    static @Nullable TimeRange rangeOf(@Nullable WithinContext tree) {
+    static @Nullable TimeRange rangeOf(@Nullable WithinContext tree, Join.Type type, Dialect dialect) {
         if (tree == null || tree.FOREVER() != null) {
             return tree == null ? null : TimeRange.FOR_EVER;
         }
@@ -158,10 +160,19 @@ final class WindowClause {
                     position(tree),
                     "expected WITHIN 15 MINUTES or WITHIN (0 MINUTES, 15 MINUTES), perhaps with GRACE PERIOD 1 MINUTE");
         }
+        boolean hasTheirGrace = tree.grace == null && dialect != Dialect.STAGECRAFT;
+        if (hasTheirGrace && type != Join.Type.INNER) {
+            throw new QueryException(
+                    position(tree),
+                    "without a grace period, an outer join would give each event at once without its match, and again with it;"
+                            + " Stagecraft waits, so say for how long, as in WITHIN 1 HOUR GRACE PERIOD 1 MINUTE");
+        }
         return new TimeRange(
                 millisIn(tree.range.get(0)),
                 millisIn(tree.range.get(tree.range.size() - 1)),
-                tree.grace == null ? 0 : millisIn(tree.grace));
+                tree.grace != null
+                        ? millisIn(tree.grace)
+                        : hasTheirGrace ? Duration.ofDays(1).toMillis() : 0);
     }
 
     private static String labelOf(SpanContext span) {
