@@ -292,7 +292,7 @@ class FlinkIT {
         FlinkRun.execute(environment);
 
         assertThat(FlinkResults.takenBy("changelog"))
-                .containsExactly("+I[1, 11]", "+I[2, 21]", "+U[1, 31]", "-D[2, 21]");
+                .containsExactly("+I[1, 11]", "+I[2, 21]", "-U[1, 11]", "+U[1, 31]", "-D[2, 21]");
     }
 
     @Test

@@ -27,6 +27,9 @@ import org.apache.flink.types.RowKind;
 
 /** A job on the one Flink cluster of the run, where Kryo is forbidden. */
 final class FlinkRun {
+    /** Marks a row that a table no longer has. */
+    static final String TAKEN_BACK = "-";
+
     private static final MiniCluster CLUSTER = startCluster();
 
     final FlinkFeed feed;
@@ -108,7 +111,7 @@ final class FlinkRun {
                 .keyBy(row -> (Integer) row.getField(0), Types.INT)
                 .map(row -> row, pipeline.inputType());
         PipelineStreams streams = pipeline.applyTo(rows);
-        collect(streams.output().map(new Spelling(job.gives().toString()), Types.STRING), "outputs");
+        collect(streams.output().map(new Spelling(job.gives().toString(), job.isTable()), Types.STRING), "outputs");
         if (job.hasLetters()) {
             collect(
                     streams.deadLetters(job.letters())
@@ -173,12 +176,14 @@ final class FlinkRun {
         return soFar();
     }
 
-    private record Spelling(String spec) implements MapFunction<Row, String> {
+    private record Spelling(String spec, boolean isTable) implements MapFunction<Row, String> {
         @Override
         public String map(Row row) {
-            return row.getKind() == RowKind.DELETE
+            boolean isOld = row.getKind() == RowKind.DELETE || row.getKind() == RowKind.UPDATE_BEFORE;
+            return isOld && !isTable
                     ? Job.spellDelete(row.getField("id"))
-                    : Json.write(FlinkValues.fromFlink(DataType.struct(EventSpec.parse(spec)), row));
+                    : (isOld ? TAKEN_BACK : "")
+                            + Json.write(FlinkValues.fromFlink(DataType.struct(EventSpec.parse(spec)), row));
         }
     }
 }

@@ -1,6 +1,11 @@
 package dev.stagecraft.internal.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stagecraft.internal.cli.support.Outcome;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** A Flink cluster, with a parallelism of 2. */
@@ -26,7 +31,24 @@ final class OnFlink implements Host {
             run.checkpoint();
             run.feed.failOnceAtTheEnd();
         }
-        return run.finish();
+        Outcome outcome = run.finish();
+        return job.isTable() ? new Outcome(rowsAfter(outcome.outputs()), outcome.letters()) : outcome;
+    }
+
+    /** Applies the changes as Flink does where it knows no key. */
+    private static List<String> rowsAfter(List<String> changes) {
+        List<String> rows = new ArrayList<>();
+        for (String change : changes) {
+            if (change.startsWith(FlinkRun.TAKEN_BACK)) {
+                assertThat(rows.remove(change.substring(FlinkRun.TAKEN_BACK.length())))
+                        .as("%s is there in %s", change, changes)
+                        .isTrue();
+            } else {
+                rows.add(change);
+            }
+        }
+        assertThat(ConformanceIT.byKey(rows)).hasSize(rows.size());
+        return rows;
     }
 
     @Override

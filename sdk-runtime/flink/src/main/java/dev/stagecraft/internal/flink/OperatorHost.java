@@ -11,6 +11,7 @@ import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.state.StateBackend;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -72,10 +73,11 @@ final class OperatorHost implements Host {
 
     private Runnable prepare(Edge exit, RuntimeEvent event) {
         Way way = exits.computeIfAbsent(exit, edge -> wayOf(edge, event.getSpec()));
-        StreamRecord<Row> record =
-                new StreamRecord<>(way.writer().write(event), event.envelope().timeMillis());
+        List<StreamRecord<Row>> records = way.writer().write(event).stream()
+                .map(row -> new StreamRecord<>(row, event.envelope().timeMillis()))
+                .toList();
         OutputTag<Row> tag = way.tag();
-        return tag == null ? () -> output.collect(record) : () -> output.collect(tag, record);
+        return () -> records.forEach(tag == null ? output::collect : record -> output.collect(tag, record));
     }
 
     private Way wayOf(Edge exit, EventSpec spec) {

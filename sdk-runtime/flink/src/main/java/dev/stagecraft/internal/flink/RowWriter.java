@@ -30,16 +30,18 @@ final class RowWriter {
         Attributes.names(spec).forEach(name -> positions.put(name, positions.size()));
     }
 
-    Row write(Event event) {
+    /** An update comes with its old row, since no column need tell which row it replaces. */
+    List<Row> write(Event event) {
         for (int i = 0; !event.isDelete() && i < spec.getNoAttrs(); i++) {
             if (event.isAbsent(i)) {
                 throw new BadValueException(
                         spec.getAttr(i).getName(), "it is absent, which a row cannot tell from null");
             }
         }
-        return rowOf(
-                event,
-                event.isDelete() ? RowKind.DELETE : event.getBefore() != null ? RowKind.UPDATE_AFTER : RowKind.INSERT);
+        Event before = event.getBefore();
+        return event.isDelete() || before == null
+                ? List.of(rowOf(event, event.isDelete() ? RowKind.DELETE : RowKind.INSERT))
+                : List.of(rowOf(before, RowKind.UPDATE_BEFORE), rowOf(event, RowKind.UPDATE_AFTER));
     }
 
     private Row rowOf(Struct struct, RowKind kind) {
