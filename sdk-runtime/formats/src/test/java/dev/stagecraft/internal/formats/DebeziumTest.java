@@ -31,6 +31,12 @@ class DebeziumTest {
             date             | 'name':'io.debezium.time.Timestamp'            | 1709164800000              | '2024-02-29'
             string           | 'name':'io.debezium.time.Date'                 | 19782                      | '2024-02-29'
             time             | 'name':'io.debezium.time.MicroTime'            | 3601000000                 | '01:00:01'
+            json             | 'name':'io.debezium.data.Json'                 | '[1, true]'                | [1,true]
+            string           | 'name':'io.debezium.data.Json'                 | '[1, true]'                | '[1, true]'
+            json             | 'type':'string'                                | '[1, true]'                | '[1, true]'
+            array<boolean>   | 'items':{'type':'int16'}                       | [0,1,true]                 | [false,true,true]
+            timestamp        | 'name':'io.debezium.time.ZonedTimestamp'       | 'infinity'                 | '9999-12-31T23:59:59.999Z'
+            timestamp        | 'name':'io.debezium.time.MicroTimestamp'       | -9223372036832400000       | '0001-01-01T00:00:00Z'
             array<timestamp> | 'items':{'name':'io.debezium.time.MicroTimestamp'} | [1000000,null]         | ['1970-01-01T00:00:01Z',null]
             """)
     void theSchemaSaysWhatAColumnMeans(String type, String schema, String value, String expected) {
@@ -49,12 +55,21 @@ class DebeziumTest {
             v:int          | {'op':'c','after':{'w':1}}                | after.w: the field is not declared
             v:int          | {'op':'d','before':null}                  | a delete needs the old row
             v:int          | {'op':'u','after':'text'}                 | after: expected a JSON object
+            v:boolean      | {'op':'c','after':{'v':2}}                | true or false
+            v:int          | {'id':1,'status':'END'}                   | the format json
             v:int          | {'v':1}                                   | the format json
             """)
     void whatWouldBeAGuessIsRefused(String spec, String message, String cause) {
         assertThatThrownBy(() -> decode(spec, message))
                 .isInstanceOf(BadValueException.class)
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"{'ts_ms':5}", "{'status':'END','id':'7:9','ts_ms':5,'event_count':2,'data_collections':[]}"})
+    void heartbeatsAndMarksOfTransactionsGiveNoRows(String message) {
+        assertThat(decode("id:string", message)).isEmpty();
     }
 
     @ParameterizedTest

@@ -22,6 +22,7 @@ class GoldenGateTest {
     @ValueSource(
             strings = {
                 "{'op_type':'I','after':{'ID':'4','AGE':null}}",
+                "{'schema':{'fields':[{'field':'ID','name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'0'}}]},'payload':{'op_type':'I','ID':'BA==','AGE':null}}",
                 "{'op_type':'U','op_ts':'2024-02-29 12:00:00.000001','pos':'00000000010000002345','before':{},'after':{'ID':4,'AGE':null}}",
                 "{'op_type':'UPDATE','before':{'ID':'bad','other':1},'after':{'ID':4,'AGE':null}}",
                 "{'after':{'age':null,'id':4},'before':{'ID':'bad'},'op_type':'UPSERT'}",

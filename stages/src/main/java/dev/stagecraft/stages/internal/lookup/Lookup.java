@@ -2,6 +2,7 @@ package dev.stagecraft.stages.internal.lookup;
 
 import static dev.stagecraft.stages.internal.Checks.require;
 
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Counter;
 import dev.stagecraft.api.DataType;
@@ -179,7 +180,7 @@ public final class Lookup implements EventProcessor {
         this.keys = new JoinKeys(shared.layout(), context);
         this.index = shared.index();
         this.addedColumns = shared.layout().added().size();
-        this.firstAdded = context.inputSpec().getNoAttrs();
+        this.firstAdded = context.outputSpec().getNoAttrs() - addedColumns;
         this.unmatched = context.counter("unmatched");
     }
 
@@ -212,9 +213,12 @@ public final class Lookup implements EventProcessor {
             JoinLayout layout = JoinLayout.of(options, table, context.inputSpec(), (option, message) -> {
                 throw new ConfigurationException(option + ": " + message);
             });
+            // With map:, the attributes before these are not those of the input.
+            List<AttrSpec> planned = context.outputSpec().getAttrs();
             if (layout == null
-                    || !context.outputSpec()
-                            .equals(EventSpec.upstreamAnd(layout.outputAttrs()).expand(context.inputSpec()))) {
+                    || !planned.subList(
+                                    Math.max(0, planned.size() - layout.added().size()), planned.size())
+                            .equals(layout.outputAttrs())) {
                 throw new ConfigurationException(
                         "the table's columns have changed since the run began; start it again");
             }

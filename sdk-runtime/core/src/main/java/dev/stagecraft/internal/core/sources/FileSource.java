@@ -18,6 +18,7 @@ import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.formats.files.CsvQuote;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;
 import dev.stagecraft.internal.formats.files.Gzip;
@@ -59,13 +60,18 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
         ConversionRules rules = new ConversionRules(
                 SourceSpecs.undeclared(options.extraFields(), step),
                 new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals()));
+        CsvQuote quote = problems.attempt(step.locate("quote"), () -> CsvQuote.named(options.quote()));
+        if (quote == null) {
+            return null;
+        }
         ReadOptions reading = problems.attempt(
                 step.locate("encoding"),
                 () -> new ReadOptions(
                         rules,
                         TextEncoding.named(options.encoding()),
                         options.changes(),
-                        services.settings().emptyCells()));
+                        services.settings().emptyCells(),
+                        quote));
         if (reading == null) {
             return null;
         }

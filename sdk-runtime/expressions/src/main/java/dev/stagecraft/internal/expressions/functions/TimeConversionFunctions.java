@@ -9,7 +9,10 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Term;
+import dev.stagecraft.internal.formats.values.Numbers;
 import dev.stagecraft.internal.formats.values.TimeScale;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,10 +23,20 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Turns dates and times into text, counts and each other, and back. */
 final class TimeConversionFunctions {
     private static final Parameter<TimePattern> PATTERN = TEXT.map(TimePattern.class, TimePattern::new);
+
+    private static final Set<DataType.Kind> WITH_FRACTIONS =
+            Set.of(DataType.Kind.DECIMAL, DataType.Kind.DOUBLE, DataType.Kind.JSON);
+    private static final Parameter<Object> SECONDS = new Parameter<>(
+            Object.class,
+            (argument, role) -> WITH_FRACTIONS.contains(argument.kind())
+                    ? argument
+                    : WHOLE.check().apply(argument, role),
+            null);
 
     private TimeConversionFunctions() {}
 
@@ -31,18 +44,16 @@ final class TimeConversionFunctions {
         table.add("FORMAT_TIMESTAMP", 2, 3, TimeConversionFunctions::format);
         table.alias("FORMAT_DATE", "FORMAT_TIMESTAMP");
         table.alias("FORMAT_TIME", "FORMAT_TIMESTAMP");
-        table.add(
-                "PARSE_TIMESTAMP",
-                TEXT,
-                reading(DataType.TIMESTAMP),
-                ZONE,
-                DataType.TIMESTAMP,
-                (text, pattern, zone) -> pattern.parse(text, DataType.TIMESTAMP, zone));
+        table.add("PARSE_TIMESTAMP", 2, 3, TimeConversionFunctions::parse);
         Map.of("PARSE_DATE", DataType.DATE, "PARSE_TIME", DataType.TIME)
                 .forEach((name, type) -> table.add(
-                        name, TEXT, reading(type), type, (text, pattern) -> pattern.parse(text, type, ZoneOffset.UTC)));
+                        name,
+                        TEXT,
+                        reading(type, false),
+                        type,
+                        (text, pattern) -> pattern.parse(text, type, ZoneOffset.UTC)));
 
-        table.add("FROM_EPOCH_SECONDS", WHOLE, Results.TIMESTAMP, Instant::ofEpochSecond);
+        table.add("FROM_EPOCH_SECONDS", SECONDS, Results.TIMESTAMP, TimeConversionFunctions::fromSeconds);
         table.add("FROM_EPOCH_MILLIS", WHOLE, Results.TIMESTAMP, Instant::ofEpochMilli);
         table.add("FROM_EPOCH_MICROS", WHOLE, Results.TIMESTAMP, TimeScale.MICROS::instant);
         table.add("TO_EPOCH_SECONDS", TIMESTAMP, Results.LONG, Instant::getEpochSecond);
@@ -67,8 +78,25 @@ final class TimeConversionFunctions {
                         LocalDate.of(Math.toIntExact(year), Math.toIntExact(month), Math.toIntExact(day)));
     }
 
-    private static Parameter<TimePattern> reading(DataType type) {
-        return TEXT.map(TimePattern.class, text -> TimePattern.forReading(text, type));
+    private static Instant fromSeconds(Object count) {
+        BigDecimal seconds = Numbers.toDecimal(count);
+        return Instant.ofEpochSecond(
+                seconds.setScale(0, RoundingMode.DOWN).longValueExact(),
+                seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+    }
+
+    private static Term parse(Call call) {
+        Parameter<TimePattern> pattern =
+                reading(DataType.TIMESTAMP, call.arguments().size() == 3);
+        return call.strict(
+                DataType.TIMESTAMP,
+                List.of(TEXT.bind(call, 0), pattern.bind(call, 1), ZONE.bind(call, 2)),
+                values ->
+                        pattern.cast(values[1]).parse(TEXT.cast(values[0]), DataType.TIMESTAMP, ZONE.cast(values[2])));
+    }
+
+    private static Parameter<TimePattern> reading(DataType type, boolean hasZone) {
+        return TEXT.map(TimePattern.class, text -> TimePattern.forReading(text, type, hasZone));
     }
 
     private static Term format(Call call) {

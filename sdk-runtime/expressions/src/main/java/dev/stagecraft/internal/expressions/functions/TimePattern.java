@@ -7,11 +7,13 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Limits;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -46,11 +48,16 @@ final class TimePattern {
             new Slip("[Hh]:M", "M is the month; the minute is mm"),
             new Slip("m:S", "S is a fraction of a second; the second is ss"),
             new Slip("p", "pad with LPAD instead of p"));
-    private static final List<Slip> READING_SLIPS = List.of(new Slip(
-            "[zv]", "a name such as CST can mean several zones; use XXX or VV, or give the zone as an argument"));
+    private static final Slip GENERIC_NAME = new Slip("v", "use z, XXX or VV for the zone");
+    private static final Slip ZONE_NAME = new Slip(
+            "z",
+            "a name such as CST can mean several zones; use XXX or VV, or give PARSE_TIMESTAMP the zone as an argument");
 
     private final String text;
     private final DateTimeFormatter formatter;
+
+    /** Writes the name of a zone as the pattern has it; null if it has none. */
+    private final @Nullable DateTimeFormatter zoneName;
 
     TimePattern(String text) {
         this.text = text;
@@ -58,6 +65,10 @@ final class TimePattern {
             throw refusal("it is longer than " + Limits.TIME_PATTERN_LENGTH + " characters");
         }
         refuse(SLIPS);
+        String letters = QUOTED.matcher(text).replaceAll(" ");
+        this.zoneName = letters.contains("z")
+                ? DateTimeFormatter.ofPattern(letters.contains("zzzz") ? "zzzz" : "z", LOCALE)
+                : null;
         try {
             // Strict reading refuses 30 February, and needs an era to make sense of yyyy.
             this.formatter = new DateTimeFormatterBuilder()
@@ -72,9 +83,9 @@ final class TimePattern {
     }
 
     /** A pattern that holds all that a value of the type needs. */
-    static TimePattern forReading(String text, DataType type) {
+    static TimePattern forReading(String text, DataType type, boolean hasZone) {
         TimePattern pattern = new TimePattern(text);
-        pattern.refuse(READING_SLIPS);
+        pattern.refuse(hasZone ? List.of(GENERIC_NAME) : List.of(GENERIC_NAME, ZONE_NAME));
         try {
             pattern.read(pattern.formatter.parse(pattern.format(TimeArguments.SAMPLE)), type, ZoneOffset.UTC);
         } catch (DateTimeException e) {
@@ -92,7 +103,11 @@ final class TimePattern {
     Object parse(String source, DataType type, ZoneId zone) {
         String trimmed = text.equals(text.strip()) ? source.strip() : source;
         try {
-            return source.isBlank() ? null : read(formatter.parse(trimmed), type, zone);
+            if (source.isBlank()) {
+                return null;
+            }
+            TemporalAccessor parsed = formatter.parse(trimmed);
+            return zoneName == null ? read(parsed, type, zone) : named(localOf(parsed), zone, zoneName, source);
         } catch (DateTimeException e) {
             throw new BadValueException(
                     "expected a %s like \"%s\", found %s".formatted(type, text, Values.describe(source)));
@@ -106,13 +121,34 @@ final class TimePattern {
         if (type.equals(DataType.TIME)) {
             return LocalTime.from(parsed);
         }
-        boolean hasTime =
-                Stream.of(ChronoField.values()).anyMatch(field -> field.isTimeBased() && parsed.isSupported(field));
-        LocalDateTime local = LocalDate.from(parsed).atTime(hasTime ? LocalTime.from(parsed) : LocalTime.MIDNIGHT);
+        LocalDateTime local = localOf(parsed);
+
         ZoneId given = parsed.isSupported(ChronoField.OFFSET_SECONDS)
                 ? ZoneOffset.from(parsed)
                 : parsed.query(TemporalQueries.zone());
         return local.atZone(requireNonNullElse(given, zone)).toInstant();
+    }
+
+    private static LocalDateTime localOf(TemporalAccessor parsed) {
+        boolean hasTime =
+                Stream.of(ChronoField.values()).anyMatch(field -> field.isTimeBased() && parsed.isSupported(field));
+        return LocalDate.from(parsed).atTime(hasTime ? LocalTime.from(parsed) : LocalTime.MIDNIGHT);
+    }
+
+    /** The name tells apart the two hours that a zone repeats. Java's own reading of it may be another zone's. */
+    private static Instant named(LocalDateTime local, ZoneId zone, DateTimeFormatter zoneName, String source) {
+        String words = wordsOf(source);
+        return zone.getRules().getValidOffsets(local).stream()
+                .map(offset -> ZonedDateTime.ofStrict(local, offset, zone))
+                .filter(time -> words.contains(wordsOf(zoneName.format(time))))
+                .findFirst()
+                .orElseThrow(() -> new BadValueException("expected the name that %s has at that time, %s, found %s"
+                        .formatted(zone, zoneName.format(local.atZone(zone)), Values.describe(source))))
+                .toInstant();
+    }
+
+    private static String wordsOf(String text) {
+        return " " + text.toUpperCase(Locale.ROOT).replaceAll("(?<=\\p{L})(?=\\P{L})|(?<=\\P{L})(?=\\p{L})", " ") + " ";
     }
 
     private void refuse(List<Slip> slips) {

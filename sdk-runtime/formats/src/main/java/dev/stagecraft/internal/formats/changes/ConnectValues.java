@@ -4,6 +4,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.FieldMatcher;
+import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Notation;
 import dev.stagecraft.internal.formats.values.Numbers;
@@ -13,6 +14,7 @@ import dev.stagecraft.internal.formats.values.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +28,24 @@ import org.jspecify.annotations.Nullable;
 final class ConnectValues {
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");
     private static final Set<Kind> NUMBERS = Set.of(Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE, Kind.DECIMAL);
+
+    private static final LocalDateTime FIRST = LocalDateTime.parse("0001-01-01T00:00:00");
+    private static final LocalDateTime LAST = LocalDateTime.parse("9999-12-31T23:59:59.999");
+
+    /** PostgreSQL's, with a zone and without. They become times that every format and database can hold. */
+    private static final Map<Object, LocalDateTime> INFINITIES = Map.of(
+            "infinity",
+            LAST,
+            "-infinity",
+            FIRST,
+            9223372036825200000L,
+            LAST,
+            -9223372036832400000L,
+            FIRST,
+            Long.MAX_VALUE,
+            LAST,
+            Long.MIN_VALUE,
+            FIRST);
 
     private final Notation notation;
 
@@ -66,6 +86,20 @@ final class ConnectValues {
             return list;
         }
         String name = schema != null && schema.get("name") instanceof String given ? given : "";
+        if (value instanceof String text && name.equals("io.debezium.data.Json") && type.getKind() == Kind.JSON) {
+            return Json.parse(text);
+        }
+        if (type.getKind() == Kind.BOOLEAN
+                && value instanceof Number bit
+                && bit.toString().matches("[01]")) {
+            return bit.intValue() == 1;
+        }
+        LocalDateTime endless = type.getKind() == Kind.TIMESTAMP || type.getKind() == Kind.LOCAL_TIMESTAMP
+                ? INFINITIES.get(value)
+                : null;
+        if (endless != null) {
+            return endless;
+        }
         if (value instanceof Map<?, ?> object) {
             boolean number = name.equals("io.debezium.data.VariableScaleDecimal") || NUMBERS.contains(type.getKind());
             return number && object.get("value") instanceof String digits

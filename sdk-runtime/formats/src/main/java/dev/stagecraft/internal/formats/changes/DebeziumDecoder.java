@@ -97,7 +97,7 @@ public final class DebeziumDecoder implements RowDecoder {
             throw Mismatch.of("a JSON object", payload.content());
         }
         Object code = change.get("op");
-        if ("m".equals(code) || (code == null && (change.containsKey("ddl") || change.containsKey("tableChanges")))) {
+        if ("m".equals(code) || (code == null && isNoChange(change))) {
             return List.of();
         }
         if (!(code instanceof String operation)
@@ -128,6 +128,14 @@ public final class DebeziumDecoder implements RowDecoder {
                 ? rows.update(image(change.get("before"), true, schemas), image, options.primaryKey(), change)
                 : List.of(
                         delete || operation.equals("u") ? rows.row(image, delete, change) : rows.insert(image, change));
+    }
+
+    /** A change of a schema, a heartbeat, or the mark of a transaction. */
+    private static boolean isNoChange(Map<?, ?> message) {
+        return message.containsKey("ddl")
+                || message.containsKey("tableChanges")
+                || message.keySet().equals(Set.of("ts_ms"))
+                || (message.containsKey("id") && message.containsKey("event_count") && message.containsKey("status"));
     }
 
     private static boolean mayBeOfPostgres(Map<?, ?> change) {

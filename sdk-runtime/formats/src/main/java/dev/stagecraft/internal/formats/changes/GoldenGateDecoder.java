@@ -3,12 +3,15 @@ package dev.stagecraft.internal.formats.changes;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.json.JsonObjectReader;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.FieldPath;
+import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.formats.values.JsonInput;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import java.io.IOException;
@@ -38,6 +41,7 @@ public final class GoldenGateDecoder implements RowDecoder {
     private final ChangeOptions options;
     private final ChangeRows rows;
     private final TableChoice tables;
+    private final ConnectValues connect;
 
     public GoldenGateDecoder(EventSpec spec, ConversionRules rules, ChangeOptions options) {
         this.newRows = new JsonObjectReader(spec, rules, FieldPath.ROOT);
@@ -45,10 +49,15 @@ public final class GoldenGateDecoder implements RowDecoder {
         this.options = options;
         this.rows = new ChangeRows(spec, rules, options);
         this.tables = new TableChoice(options);
+        this.connect = new ConnectValues(rules.notation());
     }
 
     @Override
     public List<Row> decode(byte[] message) {
+        return decode(message, true);
+    }
+
+    private List<Row> decode(byte[] message, boolean mayBeWrapped) {
         Change change = new Change();
         JsonInput.read(message, 0, message.length, change::read);
         Operation operation = change.operation;
@@ -56,7 +65,18 @@ public final class GoldenGateDecoder implements RowDecoder {
             if (!change.hasImages() && DESCRIPTION_FIELDS.stream().anyMatch(change.fields::containsKey)) {
                 return List.of();
             }
-            throw Mismatch.missing(OPERATION, "a GoldenGate operation");
+            if (mayBeWrapped
+                    && change.fields.size() == 2
+                    && change.fields.containsKey("schema")
+                    && change.fields.get("payload") instanceof Map<?, ?> payload) {
+                // The Kafka Connect Handler's envelope, whose schema says how decimals and times are written.
+                Map<?, ?> schema = change.fields.get("schema") instanceof Map<?, ?> given ? given : null;
+                return decode(
+                        Json.writeBytes(connect.plain(payload, schema, DataType.JSON, null), WhenAbsent.FAIL), false);
+            }
+            throw new BadValueException(
+                    OPERATION,
+                    "expected a GoldenGate operation, but the field is missing; add ${optype[op_type]} to the handler's metaColumnsTemplate");
         }
         if (operation == Operation.NONE || !tables.reads(change.table())) {
             return List.of();

@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.formats.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -22,12 +24,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param padded whether spaces around a cell are layout rather than text
  */
-record CsvDialect(char separator, boolean padded) {
+record CsvDialect(char separator, boolean padded, CsvQuote quote) {
     static final int UNCLOSED = -1;
+    static final String BARE_QUOTES = "; if quotes are plain text in this file, give its source quote: none";
 
     /** The ways to read a header, where spaces never count. */
     static final List<CsvDialect> FOR_HEADERS = Stream.of(',', ';', '\t', '|')
-            .map(separator -> new CsvDialect(separator, true))
+            .map(separator -> new CsvDialect(separator, true, CsvQuote.UNSTATED))
             .toList();
 
     /** Six times what a spreadsheet has. */
@@ -48,7 +51,32 @@ record CsvDialect(char separator, boolean padded) {
                 .filter(at -> header[at] == separator)
                 .toArray();
         return new CsvDialect(
-                separator, separators.length > 0 && Arrays.stream(separators).allMatch(at -> header[at + 1] == ' '));
+                separator,
+                separators.length > 0 && Arrays.stream(separators).allMatch(at -> header[at + 1] == ' '),
+                quote);
+    }
+
+    CsvDialect with(CsvQuote stated) {
+        return new CsvDialect(separator, padded, stated);
+    }
+
+    /** Databases and logs write tabs between cells, and quote nothing. */
+    boolean mayHaveBareQuotes() {
+        return separator == '\t' && !quote.isStated();
+    }
+
+    /** Whether a row with line breaks inside quotes could as well be several rows of so many cells. */
+    boolean mayBeSeveralRows(byte[] row, int cells) {
+        if (!mayHaveBareQuotes()
+                || cells == 1
+                || IntStream.range(0, row.length).noneMatch(at -> ByteWindow.isLineBreak(row[at]))) {
+            return false;
+        }
+        return new String(row, ISO_8859_1)
+                .lines()
+                .filter(line -> !line.isEmpty())
+                .allMatch(line ->
+                        line.chars().filter(letter -> letter == separator).count() == cells - 1);
     }
 
     /** The length of the row at the window's start, with the line breaks inside quotes, or {@link #UNCLOSED}. */
@@ -67,10 +95,10 @@ record CsvDialect(char separator, boolean padded) {
                 return quoted ? UNCLOSED : at;
             }
             if (quoted) {
-                quoted = next != '"';
+                quoted = next != quote.mark();
             } else if (ByteWindow.isLineBreak(next)) {
                 return at;
-            } else if (next == '"' && mayOpen) {
+            } else if (next == quote.mark() && mayOpen) {
                 quoted = true;
             } else {
                 mayOpen = next == separator || (mayOpen && padded && next == ' ');
@@ -81,10 +109,10 @@ record CsvDialect(char separator, boolean padded) {
     /** Whether a row is only separators, spaces and empty quotes, as a spreadsheet saves an empty one. */
     boolean isEmpty(byte[] row) {
         for (int i = 0; i < row.length; i++) {
-            boolean emptyQuotes = row[i] == '"'
+            boolean emptyQuotes = row[i] == quote.mark()
                     && (i == 0 || row[i - 1] == separator || (padded && row[i - 1] == ' '))
                     && i + 1 < row.length
-                    && row[i + 1] == '"';
+                    && row[i + 1] == quote.mark();
             if (emptyQuotes) {
                 i++;
             } else if (row[i] != separator && !ByteWindow.isWhitespace(row[i])) {
@@ -102,7 +130,11 @@ record CsvDialect(char separator, boolean padded) {
         List<@Nullable String> cells = new ArrayList<>();
         try (CsvParser parser = (padded ? TRIMMING : EXACT).createParser(TextEncoding.textOf(row))) {
             parser.configure(CsvParser.Feature.EMPTY_UNQUOTED_STRING_AS_NULL, empty == EmptyCells.NULL);
-            parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
+            CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(separator);
+            parser.setSchema(
+                    quote.equals(CsvQuote.NONE)
+                            ? schema.withoutQuoteChar()
+                            : schema.withQuoteChar((char) quote.mark()));
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
                     cells.add(token == JsonToken.VALUE_NULL ? null : parser.getText());
@@ -114,7 +146,8 @@ record CsvDialect(char separator, boolean padded) {
             return cells;
         } catch (JsonProcessingException e) {
             throw new BadValueException("malformed CSV: cell " + (cells.size() + 1)
-                    + " goes on after its closing quote; a quote inside quotes is written twice");
+                    + " goes on after its closing quote; a quote inside quotes is written twice"
+                    + (mayHaveBareQuotes() ? BARE_QUOTES : ""));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

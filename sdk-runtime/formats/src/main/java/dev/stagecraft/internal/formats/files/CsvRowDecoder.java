@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.RowDecoder;
@@ -14,6 +15,7 @@ import dev.stagecraft.internal.formats.values.Notation;
 import dev.stagecraft.internal.formats.values.StructPlan;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -49,11 +51,22 @@ final class CsvRowDecoder implements RowDecoder {
                 if (cell != null) {
                     CsvNumbers.refuseDoubtful(attr.getName(), attr.getType(), cell, header.dialect(), notation);
                 }
-                values[attribute] = plan.convert(attribute, cell);
+                values[attribute] = plan.convert(
+                        attribute,
+                        cell != null && attr.getType().getKind() == DataType.Kind.BOOLEAN ? truthOf(cell) : cell);
             }
         }
         plan.complete(values, undeclaredCells(cells), false);
         return List.of(new Row(values, false));
+    }
+
+    /** Databases export a boolean in their own ways. */
+    private static Object truthOf(String cell) {
+        return switch (cell.strip().toLowerCase(Locale.ROOT)) {
+            case "t", "1", "y", "yes" -> true;
+            case "f", "0", "n", "no" -> false;
+            default -> cell;
+        };
     }
 
     private Map<String, @Nullable Object> undeclaredCells(List<@Nullable String> cells) {

@@ -32,9 +32,14 @@ final class CsvSplitter implements RecordSplitter {
             }
             int length = header.dialect().rowLength(window);
             if (length == CsvDialect.UNCLOSED) {
-                throw window.broken("a quote in this row is never closed");
+                throw window.broken("a quote in this row is never closed"
+                        + (header.dialect().mayHaveBareQuotes() ? CsvDialect.BARE_QUOTES : ""));
             }
             byte[] row = window.copy(length);
+            if (header.dialect().mayBeSeveralRows(row, header.names().size())) {
+                throw window.broken("a quote joins this line to the next, though each could be a whole row"
+                        + CsvDialect.BARE_QUOTES + ", and otherwise quote: '\"'");
+            }
             // Files that were joined repeat their header. With one column, that could as well be a value.
             boolean repeatsHeader = header.names().size() > 1 && Arrays.equals(row, headerBytes);
             if (!repeatsHeader && !header.dialect().isEmpty(row)) {

@@ -20,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class DeclaredHeader implements CsvHeader.Finder {
     private static final int MOST_NAMES_SHOWN = 30;
 
+    private final List<CsvDialect> dialects;
     private final List<String> declared;
 
-    DeclaredHeader(EventSpec spec) {
+    DeclaredHeader(EventSpec spec, CsvQuote quote) {
+        this.dialects = CsvDialect.FOR_HEADERS.stream()
+                .map(dialect -> dialect.with(quote))
+                .toList();
         this.declared = spec.getAttrs().stream()
                 .filter(attr -> !attr.isRest())
                 .map(AttrSpec::getName)
@@ -57,7 +61,7 @@ final class DeclaredHeader implements CsvHeader.Finder {
     /** The next row as a header, split so that it has the most declared names, and then the most cells. */
     private @Nullable CsvHeader bestReading(ByteWindow window) throws IOException {
         List<CsvHeader> readings = new ArrayList<>();
-        for (CsvDialect dialect : CsvDialect.FOR_HEADERS) {
+        for (CsvDialect dialect : dialects) {
             int length = dialect.rowLength(window);
             if (length == CsvDialect.UNCLOSED) {
                 continue;

@@ -60,8 +60,9 @@ final class OpenHeader implements CsvHeader.Finder {
     private List<CsvSample> samples(ByteWindow window) throws IOException {
         Character separator = layout.separator();
         List<CsvSample> samples = new ArrayList<>();
-        for (CsvDialect dialect :
-                separator == null ? CsvDialect.FOR_HEADERS : List.of(new CsvDialect(separator, true))) {
+        for (CsvDialect dialect : separator == null
+                ? CsvDialect.FOR_HEADERS
+                : List.of(new CsvDialect(separator, true, CsvQuote.UNSTATED))) {
             samples.add(CsvSample.take(window, dialect));
         }
         samples.removeIf(sample -> sample.rows().isEmpty());

@@ -12,7 +12,12 @@ import java.nio.charset.Charset;
  *
  * @param encoding of every format but Avro
  */
-public record ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes, EmptyCells emptyCells) {
+public record ReadOptions(
+        ConversionRules rules, Charset encoding, ChangeOptions changes, EmptyCells emptyCells, CsvQuote quote) {
+    public ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes, EmptyCells emptyCells) {
+        this(rules, encoding, changes, emptyCells, CsvQuote.UNSTATED);
+    }
+
     public ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes) {
         this(rules, encoding, changes, EmptyCells.TEXT);
     }

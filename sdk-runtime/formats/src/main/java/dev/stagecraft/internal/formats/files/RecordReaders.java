@@ -49,7 +49,7 @@ public final class RecordReaders {
             case CSV ->
                 new CsvSplitter(
                         window,
-                        new DeclaredHeader(spec),
+                        new DeclaredHeader(spec, options.quote()),
                         header -> new CsvRowDecoder(header, spec, rules, options.emptyCells()));
             case AVRO -> {
                 ContainerFile file = new ContainerFile(input);

@@ -8,7 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.values.ConversionRules;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,9 +28,15 @@ class RecordReadersTest {
 
     /** Each record as its values, or as its line, its text and its error. */
     private static List<String> read(FileFormat format, String spec, InputStream file) throws IOException {
+        return read(format, spec, file, CsvQuote.UNSTATED);
+    }
+
+    private static List<String> read(FileFormat format, String spec, InputStream file, CsvQuote quote)
+            throws IOException {
+        ReadOptions options =
+                new ReadOptions(ConversionRules.DEFAULT, UTF_8, ChangeOptions.NONE, EmptyCells.TEXT, quote);
         List<String> results = new ArrayList<>();
-        try (RecordReader reader =
-                RecordReaders.open(format, file, EventSpec.parse(spec), ReadOptions.of(UndeclaredFields.IGNORED))) {
+        try (RecordReader reader = RecordReaders.open(format, file, EventSpec.parse(spec), options)) {
             for (FileRecord record = reader.next(); record != null; record = reader.next()) {
                 try {
                     record.decode().forEach(row -> results.add(Arrays.toString(row.values())));
@@ -44,6 +51,27 @@ class RecordReadersTest {
 
     private static List<String> read(FileFormat format, String spec, String file) throws IOException {
         return read(format, spec, new ByteArrayInputStream(json(file).getBytes(UTF_8)));
+    }
+
+    @Test
+    void tabsWithQuotesThatJoinWholeRowsNeedTheQuoteStated() throws IOException {
+        byte[] file = "id\tname\n1\t\"a\n2\t\n3\t5\"\n".getBytes(UTF_8);
+
+        assertThatThrownBy(() -> read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file)))
+                .hasMessageContaining("quote: none");
+        assertThat(read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file), CsvQuote.named("none")))
+                .containsExactly("[1, \"a]", "[2, ]", "[3, 5\"]");
+        assertThat(read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file), CsvQuote.named("\"")))
+                .containsExactly("[1, a\n2\t\n3\t5]");
+        assertThat(read(FileFormat.CSV, PEOPLE, "id\tname\n1\t'two\nlines'")).containsExactly("[1, two\nlines]");
+    }
+
+    @Test
+    void csvTakesAnotherQuoteAndTheBooleansOfDatabases() throws IOException {
+        byte[] file = "name,ok\n'a,\nb''s',t\n\"c,0\nd,YES\n".getBytes(UTF_8);
+
+        assertThat(read(FileFormat.CSV, "name:string, ok:boolean", new ByteArrayInputStream(file), CsvQuote.named("'")))
+                .containsExactly("[a,\nb's, true]", "[\"c, false]", "[d, true]");
     }
 
     @ParameterizedTest
