@@ -2,7 +2,6 @@ package dev.stagecraft.internal.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stagecraft.internal.cli.support.Outcome;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
