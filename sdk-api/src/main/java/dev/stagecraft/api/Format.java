@@ -1,7 +1,10 @@
 package dev.stagecraft.api;
 
+import dev.stagecraft.api.internal.syntax.OptionScalars;
+import java.util.Map;
+
 /** How a key or a value is written in a Kafka message. More formats may be added. */
-public enum Format {
+public enum Format implements FormatChoice {
     /** Compact JSON in UTF-8. */
     JSON,
     /** Avro in Confluent's wire format, with its schema in the registry. */
@@ -13,5 +16,15 @@ public enum Format {
     /** Eight big-endian bytes. */
     LONG,
     /** The bytes as they are. */
-    BYTES
+    BYTES;
+
+    @Override
+    public String getName() {
+        return OptionScalars.choiceOf(name());
+    }
+
+    @Override
+    public Map<String, String> getOptions() {
+        return Map.of();
+    }
 }

@@ -13,9 +13,14 @@ public interface PublisherBuilder {
     PublisherBuilder connection(@Nullable String name);
 
     /** The value's format. By default, Avro where there is a schema or a subject, and otherwise JSON. */
-    PublisherBuilder format(@Nullable Format format);
+    default PublisherBuilder format(@Nullable Format format) {
+        return format((FormatChoice) format);
+    }
 
-    /** The file of the value's Avro schema. Without it or a subject, a schema is derived from the spec. */
+    /** The same, for a format that may be a plugin's. */
+    PublisherBuilder format(@Nullable FormatChoice format);
+
+    /** The file of the value's schema. Without it or a subject, a schema is derived from the spec. */
     PublisherBuilder schema(@Nullable URI schema);
 
     /** The registry subject whose latest schema the value is written with. */
@@ -31,9 +36,14 @@ public interface PublisherBuilder {
      * The key's format. By default a key that nobody touched keeps its bytes, a string, int, long or bytes key has the
      * format of its type, and any other is Avro if the value is, and otherwise JSON.
      */
-    PublisherBuilder keyFormat(@Nullable Format format);
+    default PublisherBuilder keyFormat(@Nullable Format format) {
+        return keyFormat((FormatChoice) format);
+    }
 
-    /** The file of the key's Avro schema. */
+    /** The same, for a format that may be a plugin's. */
+    PublisherBuilder keyFormat(@Nullable FormatChoice format);
+
+    /** The file of the key's schema. */
     PublisherBuilder keySchema(@Nullable URI schema);
 
     /** What to write for an absent attribute. By default, {@link WhenAbsent#FAIL}. */

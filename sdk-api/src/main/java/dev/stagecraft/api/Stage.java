@@ -39,7 +39,7 @@ public @interface Stage {
 
     /**
      * The public record that the step's {@code with:} is bound to. A component may be a boolean, number, {@link String},
-     * enum, {@link Duration}, {@link URI}, {@link Expression}, {@link EventSpec}, {@link DataType}, {@link Secret},
+     * enum, {@link Duration}, {@link URI}, {@link Expression}, {@link EventSpec}, {@link DataType}, {@link FormatChoice}, {@link Secret},
      * another such record, or a {@link List} or string-keyed {@link Map} of these. It is required unless it has a
      * {@link Default} or is {@link Nullable}. The record's constructor may refuse values with an {@link
      * IllegalArgumentException}. Without a record, any {@code with:} is accepted and reaches the stage as text.

@@ -11,13 +11,23 @@ public interface TableBuilder {
     TableBuilder connection(@Nullable String name);
 
     /** The values' format. By default, JSON. */
-    TableBuilder format(@Nullable Format format);
+    default TableBuilder format(@Nullable Format format) {
+        return format((FormatChoice) format);
+    }
+
+    /** The same, for any format of the source {@code kafka}. Change data gives each key's latest row. */
+    TableBuilder format(@Nullable FormatChoice format);
 
     /** The columns. JSON needs them; Avro takes them from the registry, and the others have one, {@code value}. */
     TableBuilder spec(@Nullable EventSpec spec);
 
     /** The keys' format. By default, text. */
-    TableBuilder keyFormat(@Nullable Format format);
+    default TableBuilder keyFormat(@Nullable Format format) {
+        return keyFormat((FormatChoice) format);
+    }
+
+    /** The same, for a format that may be a plugin's. */
+    TableBuilder keyFormat(@Nullable FormatChoice format);
 
     /** The type of JSON or Avro keys. By default {@code json}, or what the registry says. */
     TableBuilder keyType(@Nullable DataType type);

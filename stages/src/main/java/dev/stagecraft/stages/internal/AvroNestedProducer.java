@@ -3,7 +3,7 @@ package dev.stagecraft.stages.internal;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.PublisherBuilder;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.StageContext;
@@ -44,7 +44,7 @@ public final class AvroNestedProducer extends PublishingStage {
             @Nullable String subject,
             @Nullable String connection,
             @Nullable Expression key,
-            @Nullable Format keyFormat,
+            @Nullable FormatChoice keyFormat,
             @Nullable URI keySchema,
             @Default("fail") WhenAbsent whenAbsent,
             @Default("warn") ExtraFields extraFields,

@@ -4,13 +4,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** One stage, source, function or aggregate function in the index. Its keys lack the prefix, such as {@code stage.0.}. */
+/** One stage, source, format, function or aggregate function in the index. Its keys lack the prefix, such as {@code stage.0.}. */
 record IndexEntry(Kind kind, Map<String, String> values) {
     enum Kind {
         STAGE,
         SOURCE,
         FUNCTION,
-        AGGREGATE;
+        AGGREGATE,
+        FORMAT;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.processor;
 
 import dev.stagecraft.api.Aggregator;
+import dev.stagecraft.api.FormatPlugin;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.StageFunction;
 import dev.stagecraft.api.internal.index.Source;
@@ -59,6 +60,7 @@ final class Indexer {
     private void read(TypeElement type) {
         find(type, Stage.class).ifPresent(stage -> add(stage, stages.readStage(type, stage)));
         find(type, Source.class).ifPresent(source -> add(source, stages.readSource(type, source)));
+        find(type, FormatPlugin.class).ifPresent(format -> add(format, stages.readFormat(type, format)));
         find(type, Aggregator.class).ifPresent(aggregate -> add(aggregate, stages.readAggregate(type, aggregate)));
         for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
             find(method, StageFunction.class)

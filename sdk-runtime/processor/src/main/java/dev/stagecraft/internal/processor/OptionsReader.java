@@ -6,6 +6,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Secret;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import java.math.BigDecimal;
@@ -100,7 +101,7 @@ final class OptionsReader {
                 .or(() -> JavaTypes.declaration(type).flatMap(declaration -> enumOrRecord(declaration, user)))
                 .orElseThrow(() -> new ConfigurationException(type
                         + " is not a type for options; use boolean, int, long, double, BigDecimal, String, Duration,"
-                        + " URI, Expression, AggregateCall, EventSpec, DataType, Secret, an enum, a record, or a List<T> or"
+                        + " URI, Expression, AggregateCall, EventSpec, DataType, FormatChoice, Secret, an enum, a record, or a List<T> or"
                         + " Map<String, T> of these"));
     }
 
@@ -152,6 +153,8 @@ final class OptionsReader {
                         scalar("aggregate call", anyText -> {}, AggregateCall.class),
                         scalar("spec", EventSpec::parse, EventSpec.class),
                         scalar("type", DataType::parse, DataType.class),
+                        // Only the planner knows the plugins.
+                        scalar("format", anyText -> {}, FormatChoice.class),
                         scalar("secret", anyText -> {}, Secret.class))
                 .flatMap(List::stream)
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));

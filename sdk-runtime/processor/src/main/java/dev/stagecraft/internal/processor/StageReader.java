@@ -1,11 +1,14 @@
 package dev.stagecraft.internal.processor;
 
 import dev.stagecraft.api.AggregateFunction;
+import dev.stagecraft.api.Codec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +22,7 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 
-/** Checks the declaration of a stage or a source, and makes its entry. */
+/** Checks the declaration of a stage, a source, a format or an aggregate function, and makes its entry. */
 final class StageReader {
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]*");
 
@@ -45,12 +48,44 @@ final class StageReader {
         values.put("inputSpec", stage.text("inputSpec"));
         values.put("outputSpec", stage.text("outputSpec"));
         values.put("seesDeletes", String.valueOf(stage.text("seesDeletes").equals("true")));
-        Optional<TypeElement> record = stage.type("options")
-                .flatMap(JavaTypes::declaration)
-                .filter(element -> element.getKind() == ElementKind.RECORD);
-        values.put("freeOptions", String.valueOf(record.isEmpty()));
-        record.ifPresent(found -> Option.describe(options.read(found, stage), "", values));
+        values.put("freeOptions", String.valueOf(describeOptions(stage, values).isEmpty()));
         return new IndexEntry(IndexEntry.Kind.STAGE, values);
+    }
+
+    IndexEntry readFormat(TypeElement type, AnnotationUse format) {
+        checkInstantiable(type, "a format", "");
+        checkImplements(type, "a @FormatPlugin", Codec.class);
+        Map<String, String> values = commonValues(type, format);
+        String name = format.text("name");
+        if (!OptionScalars.choiceOf(name).equals(name) || BuiltInFormats.NAMES.contains(name)) {
+            compilation.error(
+                    format,
+                    "name",
+                    "expected a name in small letters and with - for _ that no built-in format has, found \"%s\""
+                            .formatted(name));
+        }
+        for (Option option : describeOptions(format, values).orElse(List.of())) {
+            if (option.name().equals("name")
+                    || !(option.type() instanceof OptionType.Scalar || option.type() instanceof OptionType.Choice)) {
+                compilation.error(
+                        format,
+                        "options",
+                        "option \"%s\": a format's option is one value, and stands beside the key \"name\""
+                                .formatted(option.name()));
+            }
+        }
+        return new IndexEntry(IndexEntry.Kind.FORMAT, values);
+    }
+
+    /** Empty where no record is named. */
+    private Optional<List<Option>> describeOptions(AnnotationUse declaration, Map<String, String> values) {
+        Optional<List<Option>> found = declaration
+                .type("options")
+                .flatMap(JavaTypes::declaration)
+                .filter(element -> element.getKind() == ElementKind.RECORD)
+                .map(record -> options.read(record, declaration));
+        found.ifPresent(declared -> Option.describe(declared, "", values));
+        return found;
     }
 
     IndexEntry readSource(TypeElement type, AnnotationUse source) {

@@ -64,7 +64,7 @@ final class Inputs {
     private void suggestFormats(TopicSource read) {
         Map<String, String> options = read.definition().with().flatten();
         MemoryTopic topic = cluster.topic(read.topic());
-        topic.keys().suggest(requireNonNullElse(read.keyFormat(), Format.TEXT));
+        topic.keys().suggest(read.keyFormat() instanceof Format format ? format : Format.TEXT);
         topic.values().suggest(formatOf(options.getOrDefault("format", "json")));
     }
 

@@ -10,9 +10,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "stages",
-        description = "Lists the sources, stages and plugin functions, or describes one. It runs no plugin's code.")
+        description =
+                "Lists the sources, stages, and the formats and functions of plugins, or describes one. It runs no plugin's code.")
 public final class StagesCommand implements Runnable {
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The source or stage to describe.")
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The source, stage or format to describe.")
     private @Nullable String name;
 
     @Mixin

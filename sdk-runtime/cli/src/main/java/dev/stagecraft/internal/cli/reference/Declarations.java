@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 
 /** What the indexes of a catalog's plugins declare, and the sources, by name. */
 public record Declarations(
-        List<StageDeclaration> sources, List<StageDeclaration> stages, List<FunctionDeclaration> functions) {
+        List<StageDeclaration> sources,
+        List<StageDeclaration> stages,
+        List<StageDeclaration> formats,
+        List<FunctionDeclaration> functions) {
     public static Declarations of(PluginCatalog catalog) {
         Comparator<StageDeclaration> byName = Comparator.comparing(StageDeclaration::name);
         return new Declarations(
@@ -25,15 +28,22 @@ public record Declarations(
                         .sorted(byName)
                         .toList(),
                 catalog.plugins().stream()
+                        .flatMap(plugin -> plugin.index().formats().stream())
+                        .sorted(byName)
+                        .toList(),
+                catalog.plugins().stream()
                         .flatMap(plugin -> plugin.index().allFunctions())
                         .sorted(Comparator.comparing(FunctionDeclaration::signature))
                         .toList());
     }
 
-    /** The stage or source of this name. */
+    /** The stage, source or format of this name. */
     public StageDeclaration named(String name) {
         return find(
-                "stage", name, Stream.concat(stages.stream(), sources.stream()).toList(), "");
+                "stage",
+                name,
+                Stream.of(stages, sources, formats).flatMap(List::stream).toList(),
+                "");
     }
 
     public StageDeclaration stage(String name) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.plugins.OptionDeclaration;
@@ -128,6 +129,8 @@ public final class PipelineSchema {
             case RecordKeys.ANY -> object();
             case "record" -> record(option.options());
             case "enum" -> anyOf(oneOf(option.choices()), reference("variable"));
+            // Plugins add names, so the known ones are only suggestions.
+            case "format" -> anyOf(oneOf(BuiltInFormats.NAMES), text(), object());
             case "boolean" -> anyOf(typed("boolean"), reference("variable"));
             case "int", "long" -> anyOf(typed("integer"), reference("variable"));
             case "double", "decimal" -> anyOf(typed("number"), reference("variable"));

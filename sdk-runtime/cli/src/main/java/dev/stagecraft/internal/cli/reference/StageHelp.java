@@ -21,6 +21,9 @@ public final class StageHelp {
                 .forEach(function -> functions.addRowValues(function.signature(), function.description()));
         return "Sources\n" + summaries(declarations.sources())
                 + "\nStages\n" + summaries(declarations.stages())
+                + (declarations.formats().isEmpty()
+                        ? ""
+                        : "\nFormats from plugins\n" + summaries(declarations.formats()))
                 + (declarations.functions().isEmpty() ? "" : "\nFunctions from plugins\n" + functions)
                 + "\nFor one of them: stagecraft stages NAME\n";
     }

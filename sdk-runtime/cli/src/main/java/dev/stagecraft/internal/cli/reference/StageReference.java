@@ -20,6 +20,7 @@ public final class StageReference {
             | `duration` | `500ms`, `30s`, `1h 30m`, `1d`, or ISO-8601 |
             | `expression` | SQL over the step's input |
             | `spec`, `type` | attributes, as in `id:int not null, tags:array<string>`; the type of one of them |
+            | `format` | a format's name; with options, as in `{name: protobuf, message: Order}` |
             | `uri` | a path, relative to the pipeline file, or a `file:` or `hdfs:` URI |
             | `secret` | text that is never printed |
             | `list<T>` | a list, or one value alone |
@@ -31,8 +32,12 @@ public final class StageReference {
     public static String of(Declarations declarations) {
         StringBuilder page = new StringBuilder(INTRODUCTION);
         page.append(contents("Source", declarations.sources())).append(contents("Stage", declarations.stages()));
+        if (!declarations.formats().isEmpty()) {
+            page.append(contents("Format", declarations.formats()));
+        }
         declarations.sources().forEach(source -> page.append(entry("Source", source)));
         declarations.stages().forEach(stage -> page.append(entry("Stage", stage)));
+        declarations.formats().forEach(format -> page.append(entry("Format", format)));
         if (!declarations.functions().isEmpty()) {
             page.append("\n## Functions from plugins\n\n| Function | Gives |\n|---|---|\n");
             declarations

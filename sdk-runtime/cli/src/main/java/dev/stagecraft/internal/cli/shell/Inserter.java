@@ -9,6 +9,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.names.Attributes;
@@ -137,7 +138,7 @@ final class Inserter {
                         ? null
                         : encode(
                                 "key",
-                                requireNonNullElse(source.keyFormat(), Format.TEXT),
+                                builtIn(requireNonNullElse(source.keyFormat(), Format.TEXT)),
                                 source.shape().keyType(),
                                 key),
                 value == null ? null : encodeValue(value),
@@ -180,8 +181,15 @@ final class Inserter {
         }
     }
 
+    private static Format builtIn(FormatChoice choice) {
+        if (choice instanceof Format format) {
+            return format;
+        }
+        throw new BadValueException("VALUES cannot be written as " + choice.getName());
+    }
+
     private byte[] encodeValue(Object value) {
-        Format format = Format.valueOf(source.format().name().replace("_LINES", ""));
+        Format format = source.format().getName().equals("json-lines") ? Format.JSON : builtIn(source.format());
         EventSpec spec = source.shape().spec();
         boolean isRecord = format == Format.JSON
                 || (format == Format.AVRO

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the planner knows about the events on one edge of the pipeline.
  *
- * @param avroKey whether the source's keys are Avro, whose bytes mean something only to that connection's registry
+ * @param avroKey whether the source's keys are Avro or a plugin's, whose bytes may mean something only to that connection's registry
  * @param changeData whether deletes are to be expected
  * @param lostInDeletes attributes that deletes lack because they went around a step by default, with that step's id
  * @param table null for a stream

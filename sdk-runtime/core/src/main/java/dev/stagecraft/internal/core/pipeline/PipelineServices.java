@@ -4,6 +4,9 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.FormatChoice;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.storage.ResourceCache;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
@@ -11,6 +14,7 @@ import dev.stagecraft.internal.core.surroundings.Surroundings;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import dev.stagecraft.internal.core.surroundings.TopicRequest;
 import dev.stagecraft.internal.expressions.ExpressionCompiler;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +28,13 @@ public record PipelineServices(
         Connections connections,
         ResourceCache resources,
         ExpressionCompiler compiler,
+        PluginCatalog catalog,
         Settings settings,
         @Nullable KafkaConnection inputConnection,
         HostProfile host) {
     public PipelineServices reading(KafkaConnection connection) {
-        return new PipelineServices(surroundings, connections, resources, compiler, settings, connection, host);
+        return new PipelineServices(
+                surroundings, connections, resources, compiler, catalog, settings, connection, host);
     }
 
     /** @throws ConfigurationException if the pipeline is for a host that cannot give this */
@@ -76,5 +82,10 @@ public record PipelineServices(
                 settings.createTopics()
                         ? "\ncreate it, or let the step do so with createTopic: true"
                         : "\ncreate it, or allow that with settings: {createTopics: true}");
+    }
+
+    /** @param builtIn the other formats that could stand in its place, for a message */
+    public PluginFormat pluginFormat(FormatChoice choice, List<String> builtIn) {
+        return new PluginFormat(choice, builtIn, catalog, resources);
     }
 }

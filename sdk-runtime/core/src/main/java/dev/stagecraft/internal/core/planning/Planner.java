@@ -83,6 +83,7 @@ public final class Planner {
                 connections,
                 resources,
                 new ExpressionCompiler(catalog.functions()),
+                catalog,
                 pipeline.settings(),
                 null,
                 host);

@@ -122,7 +122,7 @@ final class SourcePlanner {
                             source,
                             options.changes(),
                             options.whenAbsent(),
-                            options.format().name(),
+                            options.valueFormat().name(),
                             notation,
                             problems)) {
                 return null;
@@ -227,9 +227,6 @@ final class SourcePlanner {
         }
         connection = own;
 
-        return new TopicSourcePlanner(
-                        step, options, own, services.surroundings().cluster(own))
-                .fedBy(fed)
-                .plan(problems);
+        return new TopicSourcePlanner(step, options, own, services).fedBy(fed).plan(problems);
     }
 }

@@ -6,6 +6,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Table;
 import dev.stagecraft.api.TableBuilder;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
@@ -27,9 +28,9 @@ final class TableDeclaration implements TableBuilder {
     private final Problems problems;
     private final Consumer<TopicSource> declared;
     private @Nullable String connection;
-    private Format format = Format.JSON;
+    private FormatChoice format = Format.JSON;
     private @Nullable EventSpec spec;
-    private Format keyFormat = Format.TEXT;
+    private @Nullable FormatChoice keyFormat;
     private @Nullable DataType keyType;
 
     TableDeclaration(
@@ -52,7 +53,7 @@ final class TableDeclaration implements TableBuilder {
     }
 
     @Override
-    public TableBuilder format(@Nullable Format format) {
+    public TableBuilder format(@Nullable FormatChoice format) {
         this.format = requireNonNullElse(format, Format.JSON);
         return this;
     }
@@ -64,8 +65,8 @@ final class TableDeclaration implements TableBuilder {
     }
 
     @Override
-    public TableBuilder keyFormat(@Nullable Format format) {
-        keyFormat = requireNonNullElse(format, Format.TEXT);
+    public TableBuilder keyFormat(@Nullable FormatChoice format) {
+        keyFormat = format;
         return this;
     }
 
@@ -81,9 +82,7 @@ final class TableDeclaration implements TableBuilder {
         KafkaSourceOptions options = problems.attempt(step.locate("keyType"), this::options);
         TopicSource source = own == null || options == null
                 ? null
-                : new TopicSourcePlanner(
-                                step, options, own, services.surroundings().cluster(own))
-                        .plan(problems);
+                : new TopicSourcePlanner(step, options, own, services).plan(problems);
         if (source == null) {
             return null;
         }

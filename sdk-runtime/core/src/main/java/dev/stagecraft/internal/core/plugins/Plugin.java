@@ -2,7 +2,6 @@ package dev.stagecraft.internal.core.plugins;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.StageFunction;
 import java.lang.reflect.Method;
@@ -43,17 +42,13 @@ public record Plugin(String name, PluginIndex index, ClassLoader classLoader) {
         }
     }
 
-    AggregateFunction aggregateOf(FunctionDeclaration declared) {
+    /** @param kind what messages call it */
+    <T> T instanceOf(String className, Class<T> contract, String kind) {
         try {
-            return load(declared.className())
-                    .asSubclass(AggregateFunction.class)
-                    .getConstructor()
-                    .newInstance();
+            return load(className).asSubclass(contract).getConstructor().newInstance();
         } catch (ReflectiveOperationException e) {
             throw new ConfigurationException(
-                    "cannot create the aggregate function " + declared.className() + ": "
-                            + requireNonNullElse(e.getCause(), e),
-                    e);
+                    "cannot create the " + kind + " " + className + ": " + requireNonNullElse(e.getCause(), e), e);
         } catch (LinkageError e) {
             throw LinkageProblems.explain("the plugin " + name, e);
         }

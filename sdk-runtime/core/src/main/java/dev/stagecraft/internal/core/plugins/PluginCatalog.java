@@ -1,6 +1,9 @@
 package dev.stagecraft.internal.core.plugins;
 
+import dev.stagecraft.api.AggregateFunction;
+import dev.stagecraft.api.Codec;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.expressions.FunctionCatalog;
 import java.util.ArrayList;
@@ -10,8 +13,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** The stages and functions that a pipeline can name. Their classes load only when it does. */
+/** The stages, formats and functions that a pipeline can name. Their classes load only when it does. */
 public final class PluginCatalog {
     private record Provider(String origin, Supplier<Class<?>> type) {}
 
@@ -41,6 +45,7 @@ public final class PluginCatalog {
         for (Plugin plugin : more) {
             if (allPlugins.stream().noneMatch(known -> known.name().equals(plugin.name()))) {
                 refuseSharedFunctions(plugin, allPlugins);
+                refuseSharedFormats(plugin, allPlugins);
                 allPlugins.add(plugin);
                 addStages(plugin, allStages);
                 allFunctions = addFunctions(plugin, allFunctions);
@@ -73,6 +78,41 @@ public final class PluginCatalog {
         return StageClass.of(provider.type().get());
     }
 
+    /** @param builtIn the other formats that could stand in this place, for the message */
+    public Codec format(String name, List<String> builtIn) {
+        for (Plugin plugin : plugins) {
+            for (StageDeclaration format : plugin.index().formats()) {
+                if (format.name().equals(name)) {
+                    return plugin.instanceOf(format.className(), Codec.class, "format");
+                }
+            }
+        }
+        List<String> known = Stream.concat(builtIn.stream(), plugins.stream().flatMap(PluginCatalog::formatsOf))
+                .toList();
+        String problem = builtIn.contains(name)
+                ? "the format " + name + " takes no options"
+                : BuiltInFormats.NAMES.contains(name)
+                        ? "the format " + name + " is only for the values that a source reads"
+                        : Names.unknown("format", name, known);
+        throw new ConfigurationException(
+                problem + "\nthe formats here are: " + String.join(", ", known) + "; add others with --plugins");
+    }
+
+    private static Stream<String> formatsOf(Plugin plugin) {
+        return plugin.index().formats().stream().map(StageDeclaration::name);
+    }
+
+    private static void refuseSharedFormats(Plugin plugin, List<Plugin> earlier) {
+        for (Plugin other : earlier) {
+            formatsOf(plugin)
+                    .filter(formatsOf(other).toList()::contains)
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw clash("format", name, other.name(), plugin);
+                    });
+        }
+    }
+
     private static void addStages(Plugin plugin, Map<String, Provider> stages) {
         for (StageDeclaration stage : plugin.index().stages()) {
             Provider earlier =
@@ -103,7 +143,9 @@ public final class PluginCatalog {
         plugin.index().functions().forEach(function -> names.add(function.name()));
         FunctionCatalog all = functions;
         for (FunctionDeclaration aggregate : plugin.index().aggregates()) {
-            all = all.withAggregate(aggregate.name(), () -> plugin.aggregateOf(aggregate));
+            all = all.withAggregate(
+                    aggregate.name(),
+                    () -> plugin.instanceOf(aggregate.className(), AggregateFunction.class, "aggregate function"));
         }
         for (String name : names) {
             try {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record PluginIndex(
         List<StageDeclaration> stages,
         List<StageDeclaration> sources,
+        List<StageDeclaration> formats,
         List<FunctionDeclaration> functions,
         List<FunctionDeclaration> aggregates) {
     /** Scalar functions and aggregates, which share their names. */
@@ -41,6 +42,7 @@ public record PluginIndex(
         return new PluginIndex(
                 index.each("stage", PluginIndex::stage),
                 index.each("source", PluginIndex::stage),
+                index.each("format", PluginIndex::stage),
                 index.each("function", PluginIndex::function),
                 index.each("aggregate", PluginIndex::function));
     }

@@ -3,7 +3,7 @@ package dev.stagecraft.internal.core.plugins;
 import java.util.List;
 
 /**
- * A stage or a source as the index describes it.
+ * A stage, a source or a format as the index describes it.
  *
  * @param freeOptions whether it declares no options, and takes any
  */

@@ -4,10 +4,13 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Header;
 import dev.stagecraft.api.Resources;
 import dev.stagecraft.api.WhenAbsent;
-import dev.stagecraft.api.internal.syntax.OptionScalars;
+import dev.stagecraft.internal.core.codecs.FormatUse;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.PartSerializer;
@@ -40,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 record MessagePart(
         String role,
         String topic,
-        Format format,
+        FormatChoice format,
         DataType type,
         @Nullable URI schemaFile,
         @Nullable String subject,
@@ -50,10 +53,14 @@ record MessagePart(
         Serialized encode(Object value);
     }
 
+    static boolean hasSchema(FormatChoice format) {
+        return format == Format.AVRO || !(format instanceof Format);
+    }
+
     /** Everything that keeps values of this type from being written, without writing anything. */
-    List<String> problems(Resources resources, Cluster cluster, ExtraFields extraFields) {
-        if (format != Format.AVRO && (schemaFile != null || subject != null)) {
-            return List.of("a schema or a subject needs the format avro");
+    List<String> problems(Resources resources, PipelineServices services, Cluster cluster, ExtraFields extraFields) {
+        if (!hasSchema(format) && (schemaFile != null || subject != null)) {
+            return List.of("a schema or a subject needs the format avro, or a plugin's");
         }
         if (schemaFile != null && subject != null) {
             return List.of("give either a schema or a subject");
@@ -61,9 +68,13 @@ record MessagePart(
         if (format != Format.AVRO && serializerClass != null) {
             return List.of(("the connection names %1$s.serializer=%2$s, which is given Avro, but the format is %3$s;"
                             + " choose the format avro, or set %1$s.serializer: \"\" in the connection")
-                    .formatted(role, serializerClass, OptionScalars.choiceOf(format.name())));
+                    .formatted(role, serializerClass, format.getName()));
         }
-        return switch (format) {
+        if (!(format instanceof Format builtIn)) {
+            return services.pluginFormat(format, PluginFormat.PLAIN)
+                    .problems(useOn(cluster, new UndeclaredFields(extraFields, topic)), type);
+        }
+        return switch (builtIn) {
             case JSON -> List.of();
             case AVRO -> AvroWriter.problems(type, schema(resources, cluster), extraFields);
             case TEXT -> problemsAs(DataType.STRING);
@@ -92,16 +103,21 @@ record MessagePart(
     /** Registers the schema, if there is one to register. */
     Encoder open(
             Resources resources,
+            PipelineServices services,
             Cluster cluster,
             WhenAbsent whenAbsent,
             UndeclaredFields undeclared,
             ExtraFields extraFields) {
-        List<String> problems = problems(resources, cluster, extraFields);
+        List<String> problems = problems(resources, services, cluster, extraFields);
         if (!problems.isEmpty()) {
             throw new ConfigurationException(
                     "cannot write the " + role + " of " + topic + ": " + String.join("; ", problems));
         }
-        return switch (format) {
+        if (!(format instanceof Format builtIn)) {
+            return plain(services.pluginFormat(format, PluginFormat.PLAIN)
+                    .encoder(useOn(cluster, undeclared), type, whenAbsent));
+        }
+        return switch (builtIn) {
             case JSON -> plain(ValueEncoders.json(whenAbsent));
             case TEXT -> plain(ValueEncoders.text());
             case INT -> plain(ValueEncoders.int32());
@@ -109,6 +125,10 @@ record MessagePart(
             case BYTES -> plain(ValueEncoders.bytes());
             case AVRO -> avro(resources, cluster, whenAbsent, undeclared);
         };
+    }
+
+    private FormatUse useOn(Cluster cluster, UndeclaredFields undeclared) {
+        return new FormatUse(topic, role, schemaFile, subject, undeclared, cluster);
     }
 
     private Encoder avro(Resources resources, Cluster cluster, WhenAbsent whenAbsent, UndeclaredFields undeclared) {
@@ -140,8 +160,7 @@ record MessagePart(
     private List<String> problemsAs(DataType written) {
         return Converters.canConvert(type, written)
                 ? List.of()
-                : List.of("a %s of the type %s cannot be written as %s"
-                        .formatted(role, type, OptionScalars.choiceOf(format.name())));
+                : List.of("a %s of the type %s cannot be written as %s".formatted(role, type, format.getName()));
     }
 
     Schema schema(Resources resources, Cluster cluster) {

@@ -63,10 +63,20 @@ public final class PublisherCheck extends PublisherSettings {
             return sent == null ? DataType.struct(stage.inputSpec()) : sent.getType();
         });
         if (target != null && type != null) {
-            check(valuePart(type, target), subject != null ? "subject" : "schema", target);
+            check(
+                    valuePart(type, target),
+                    subject != null
+                            ? "subject"
+                            : schema == null && !(valueFormat() instanceof Format) ? "format" : "schema",
+                    target);
         }
         if (target != null && !keepsKeyBytes(input, services)) {
-            check(eventKeyPart(input, target), keySchema != null ? "keySchema" : "key", target);
+            check(
+                    eventKeyPart(input, target),
+                    keySchema != null
+                            ? "keySchema"
+                            : keyFormat == null || keyFormat instanceof Format ? "key" : "keyFormat",
+                    target);
         }
         return event -> refuse();
     }
@@ -105,9 +115,9 @@ public final class PublisherCheck extends PublisherSettings {
     private void check(MessagePart part, String option, KafkaConnection target) {
         Cluster cluster = services.surroundings().cluster(target);
         Location location = step.locate(option);
-        Supplier<List<String>> misfits = () -> part.problems(stage.resources(), cluster, extraFields);
+        Supplier<List<String>> misfits = () -> part.problems(stage.resources(), services, cluster, extraFields);
         String registry = "the registry of " + target.name();
-        List<String> found = part.subject() == null
+        List<String> found = part.subject() == null && part.format() instanceof Format
                 ? problems.attempt(location, misfits)
                 : problems.attemptOn(registry, location, misfits);
         if (found == null) {

@@ -170,9 +170,9 @@ public final class PublisherOpener extends PublisherSettings {
             Cluster cluster = services.surroundings().cluster(target);
             ExtraFields extras = extraFields;
             undeclared = owner.undeclaredFields(topic, extras);
-            valueEncoder = valuePart.open(stage.resources(), cluster, whenAbsent, undeclared, extras);
+            valueEncoder = valuePart.open(stage.resources(), services, cluster, whenAbsent, undeclared, extras);
             // Opened at first use, so that keys which keep their bytes register no schema.
-            keyOpener = () -> keyPart.open(stage.resources(), cluster, WhenAbsent.FAIL, undeclared, extras);
+            keyOpener = () -> keyPart.open(stage.resources(), services, cluster, WhenAbsent.FAIL, undeclared, extras);
             limits = services.openTopic(target, topicRequest(), createTopic);
             outbox = owner.outboxFor(target);
         }

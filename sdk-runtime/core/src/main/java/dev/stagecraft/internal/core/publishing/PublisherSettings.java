@@ -8,11 +8,11 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.PublisherBuilder;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.names.Names;
-import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
@@ -29,7 +29,7 @@ public abstract class PublisherSettings implements PublisherBuilder {
     String connection;
 
     @Nullable
-    Format format;
+    FormatChoice format;
 
     @Nullable
     URI schema;
@@ -44,7 +44,7 @@ public abstract class PublisherSettings implements PublisherBuilder {
     Expression key;
 
     @Nullable
-    Format keyFormat;
+    FormatChoice keyFormat;
 
     @Nullable
     URI keySchema;
@@ -72,7 +72,7 @@ public abstract class PublisherSettings implements PublisherBuilder {
     }
 
     @Override
-    public final PublisherBuilder format(@Nullable Format format) {
+    public final PublisherBuilder format(@Nullable FormatChoice format) {
         this.format = format;
         return this;
     }
@@ -102,7 +102,7 @@ public abstract class PublisherSettings implements PublisherBuilder {
     }
 
     @Override
-    public final PublisherBuilder keyFormat(@Nullable Format format) {
+    public final PublisherBuilder keyFormat(@Nullable FormatChoice format) {
         keyFormat = format;
         return this;
     }
@@ -149,7 +149,7 @@ public abstract class PublisherSettings implements PublisherBuilder {
         return this;
     }
 
-    final Format valueFormat() {
+    final FormatChoice valueFormat() {
         return format != null ? format : (schema != null || subject != null) ? Format.AVRO : Format.JSON;
     }
 
@@ -167,29 +167,31 @@ public abstract class PublisherSettings implements PublisherBuilder {
     /** @param avroBefore whether the key was Avro where it came from */
     final MessagePart keyPart(DataType type, boolean avroBefore, KafkaConnection target) {
         String serializer = target.serializerClass("key").orElse(null);
-        Format byType = switch (type.getKind()) {
+        FormatChoice byType = switch (type.getKind()) {
             case STRING -> Format.TEXT;
             case INT -> Format.INT;
             case LONG -> Format.LONG;
             case BYTES -> Format.BYTES;
             default -> valueFormat() == Format.AVRO ? Format.AVRO : Format.JSON;
         };
-        Format chosen = keyFormat != null
+        FormatChoice chosen = keyFormat != null
                 ? keyFormat
-                : (keySchema != null || avroBefore || serializer != null) ? Format.AVRO : byType;
+                : keySchema != null && !(valueFormat() instanceof Format)
+                        ? FormatChoice.of(valueFormat().getName())
+                        : (keySchema != null || avroBefore || serializer != null) ? Format.AVRO : byType;
         return new MessagePart("key", topic, chosen, type, keySchema, null, serializer);
     }
 
     /** The expression whose value is sent, or null where it is the whole event. */
     final @Nullable Expression valueOf(StageContext stage) {
-        if (value != null || valueFormat() == Format.JSON || valueFormat() == Format.AVRO) {
+        if (value != null || valueFormat() == Format.JSON || MessagePart.hasSchema(valueFormat())) {
             return value;
         }
         EventSpec spec = stage.inputSpec();
         if (spec.getNoAttrs() != 1) {
             throw new ConfigurationException(
                     "the format %s holds one value; say which with the option \"value\"\nits input has: %s"
-                            .formatted(OptionScalars.choiceOf(valueFormat().name()), spec));
+                            .formatted(valueFormat().getName(), spec));
         }
         return stage.compile(Names.backticked(spec.getAttr(0).getName()));
     }

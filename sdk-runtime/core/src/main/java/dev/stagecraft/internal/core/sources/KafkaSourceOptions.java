@@ -7,13 +7,17 @@ import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.WhenAbsent;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.api.internal.index.Source;
 import dev.stagecraft.internal.core.pipeline.Durations;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.values.TimeScale;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +29,13 @@ import org.jspecify.annotations.Nullable;
  * @param topicPattern in place of {@code topic}, a regular expression for the whole names of the topics to read, also of those
  *     that are made later. Avro then needs {@code spec} and {@code keyType}.
  * @param connection the Kafka connection, where there are several
- * @param format how values are written
+ * @param format how values are written: json, json-lines, avro, debezium-json, debezium-avro, goldengate-json, goldengate-avro, text, int, long, bytes or a plugin's format
  * @param spec the attributes to read. JSON formats need it; Avro takes it from the registry, and the others give one attribute, {@code value}.
- * @param keyFormat how keys are written. Without it they are text, and are decoded only if a step reads them.
+ * @param keyFormat how keys are written: json, avro, text, int, long, bytes or a plugin's format. Without it they are text, and are decoded only if a step reads them.
  * @param keyType the type of JSON or Avro keys; by default {@code json}, or what the registry says
  * @param extraFields what to do with fields that the spec lacks
- * @param subject for Avro, the registry subject whose latest schema is the reader's; by default {@code TOPIC-value}
+ * @param subject the registry subject whose latest schema is the reader's; by default {@code TOPIC-value}
+ * @param schema the file of the values' schema, for messages that name none: Avro without a registry, or a plugin's format
  * @param dateOrder which comes first in a date such as 01/02/2024, which is refused without it
  * @param decimalMark for numbers in text: comma reads 1.234,5 and point reads 1,234.5
  * @param base64Decimals whether text for a decimal is base64, as Kafka Connect writes it
@@ -50,12 +55,13 @@ public record KafkaSourceOptions(
         @Nullable String topic,
         @Nullable String topicPattern,
         @Nullable String connection,
-        @Default("json") MessageFormat format,
+        @Default("json") FormatChoice format,
         @Nullable EventSpec spec,
-        @Nullable Format keyFormat,
+        @Nullable FormatChoice keyFormat,
         @Nullable DataType keyType,
         @Default("warn") ExtraFields extraFields,
         @Nullable String subject,
+        @Nullable URI schema,
         @Nullable DateOrder dateOrder,
         @Nullable DecimalMark decimalMark,
         @Default("false") boolean base64Decimals,
@@ -75,11 +81,24 @@ public record KafkaSourceOptions(
         JSON_LINES,
         GOLDENGATE_JSON,
         DEBEZIUM_JSON,
+        GOLDENGATE_AVRO,
+        DEBEZIUM_AVRO,
         AVRO,
         TEXT,
         INT,
         LONG,
-        BYTES
+        BYTES,
+        PLUGIN;
+
+        static MessageFormat of(FormatChoice format) {
+            return format.getOptions().isEmpty() && BuiltInFormats.NAMES.contains(format.getName())
+                    ? valueOf(format.getName().toUpperCase(Locale.ROOT).replace('-', '_'))
+                    : PLUGIN;
+        }
+
+        boolean hasSchema() {
+            return this == AVRO || this == DEBEZIUM_AVRO || this == GOLDENGATE_AVRO || this == PLUGIN;
+        }
     }
 
     /** What a message with a null value gives. */
@@ -95,11 +114,19 @@ public record KafkaSourceOptions(
         if (quietAfter != null) {
             Durations.orNever("quietAfter", quietAfter);
         }
-        if (subject != null && format != MessageFormat.AVRO) {
-            throw new IllegalArgumentException("a subject needs the format avro");
+        if ((subject != null || schema != null) && !MessageFormat.of(format).hasSchema()) {
+            throw new IllegalArgumentException(
+                    "a subject or a schema needs the format avro, or another that has schemas");
         }
-        if (keyType != null && keyFormat != Format.JSON && keyFormat != Format.AVRO) {
-            throw new IllegalArgumentException("keyType needs the keyFormat json or avro");
+        if (subject != null && schema != null) {
+            throw new IllegalArgumentException("give either a schema or a subject");
+        }
+        boolean keysAreAvro = keyFormat == null && MessageFormat.of(format) == MessageFormat.DEBEZIUM_AVRO;
+        if (keyType != null
+                && !keysAreAvro
+                && keyFormat != Format.JSON
+                && (keyFormat == null || !MessageFormat.of(keyFormat).hasSchema())) {
+            throw new IllegalArgumentException("keyType needs the keyFormat json or avro, or a plugin's");
         }
     }
 
@@ -107,19 +134,20 @@ public record KafkaSourceOptions(
     public static KafkaSourceOptions ofTable(
             String topic,
             @Nullable String connection,
-            Format format,
+            FormatChoice format,
             @Nullable EventSpec spec,
-            @Nullable Format keyFormat,
+            @Nullable FormatChoice keyFormat,
             @Nullable DataType keyType) {
         return new KafkaSourceOptions(
                 topic,
                 null,
                 connection,
-                MessageFormat.valueOf(format.name()),
+                format,
                 spec,
                 keyFormat,
                 keyType,
                 ExtraFields.IGNORE,
+                null,
                 null,
                 null,
                 null,
@@ -145,7 +173,11 @@ public record KafkaSourceOptions(
     }
 
     public boolean isChangeData() {
-        return format == MessageFormat.GOLDENGATE_JSON || format == MessageFormat.DEBEZIUM_JSON;
+        return valueFormat() == MessageFormat.GOLDENGATE_JSON || valueFormat() == MessageFormat.DEBEZIUM_JSON;
+    }
+
+    public MessageFormat valueFormat() {
+        return MessageFormat.of(format);
     }
 
     public boolean dropsTombstones() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.core.events.MessageKey;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The topic of a {@code kafka} source, and the decoders of its messages. Safe for several threads.
  *
  * @param keyFormat where it is given every key is decoded, so that one in another format is a bad record here
+ * @param schemaInHeader whether a header may hold the id of the value's schema
  */
 public record TopicSource(
         StepDefinition definition,
@@ -34,8 +36,9 @@ public record TopicSource(
         TopicNames topics,
         Function<String, RowDecoder> valuesByTopic,
         Function<String, ValueDecoder> keysByTopic,
-        @Nullable Format keyFormat,
-        KafkaSourceOptions.MessageFormat format,
+        @Nullable FormatChoice keyFormat,
+        FormatChoice format,
+        boolean schemaInHeader,
         boolean dropsTombstones)
         implements PlannedSource {
     /** The name of its topic, or else its pattern. */
@@ -60,7 +63,7 @@ public record TopicSource(
     /** The message's value, with its schema's id in front where a header holds that. */
     public byte @Nullable [] valueOf(Message message) {
         byte[] value = message.value();
-        return value == null || format != KafkaSourceOptions.MessageFormat.AVRO
+        return value == null || !schemaInHeader
                 ? value
                 : SchemaHeaders.prefixed(value, message.headers(), SchemaHeaders.VALUE);
     }

@@ -1,12 +1,19 @@
 package dev.stagecraft.internal.core.sources;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
+import dev.stagecraft.internal.core.codecs.FormatUse;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
 import dev.stagecraft.internal.core.events.Shape;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.KafkaSourceOptions.MessageFormat;
 import dev.stagecraft.internal.core.surroundings.Cluster;
@@ -25,7 +32,9 @@ import dev.stagecraft.internal.formats.changes.DebeziumDecoder;
 import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Notation;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,16 +58,18 @@ public final class TopicSourcePlanner {
     private final StepDefinition step;
     private final KafkaSourceOptions options;
     private final KafkaConnection connection;
+    private final PipelineServices services;
     private final Cluster cluster;
     private final TopicNames topics;
     private @Nullable PlannedTopic fed;
 
     public TopicSourcePlanner(
-            StepDefinition step, KafkaSourceOptions options, KafkaConnection connection, Cluster cluster) {
+            StepDefinition step, KafkaSourceOptions options, KafkaConnection connection, PipelineServices services) {
         this.step = step;
         this.options = options;
         this.connection = connection;
-        this.cluster = cluster;
+        this.services = services;
+        this.cluster = services.surroundings().cluster(connection);
         this.topics = TopicNames.of(options);
     }
 
@@ -84,10 +95,15 @@ public final class TopicSourcePlanner {
                 () -> options.changes()
                         .check(
                                 value.spec(),
-                                options.format() == MessageFormat.GOLDENGATE_JSON,
-                                options.format() == MessageFormat.DEBEZIUM_JSON));
+                                options.valueFormat() == MessageFormat.GOLDENGATE_JSON,
+                                options.valueFormat() == MessageFormat.DEBEZIUM_JSON));
         Shape shape = new Shape(
-                value.spec(), key.type(), options.keyFormat() == Format.AVRO, options.isChangeData(), Map.of());
+                value.spec(),
+                key.type(),
+                options.keyFormat() != null
+                        && MessageFormat.of(options.keyFormat()).hasSchema(),
+                options.isChangeData(),
+                Map.of());
         return new TopicSource(
                 step,
                 shape,
@@ -97,16 +113,18 @@ public final class TopicSourcePlanner {
                 key.decoder(),
                 options.keyFormat(),
                 options.format(),
+                options.valueFormat().hasSchema() && options.schema() == null,
                 options.dropsTombstones());
     }
 
     private ValuePart valuePart() {
-        return switch (options.format()) {
+        return switch (options.valueFormat()) {
             case JSON -> declared(RowDecoders::json);
             case JSON_LINES -> declared(RowDecoders::jsonLines);
             case GOLDENGATE_JSON -> declared((spec, rules) -> RowDecoders.goldenGate(spec, rules, options.changes()));
             case DEBEZIUM_JSON -> declared((spec, rules) -> RowDecoders.debezium(spec, rules, options.changes()));
-            case AVRO -> avro();
+            case AVRO, DEBEZIUM_AVRO, GOLDENGATE_AVRO -> avro();
+            case PLUGIN -> ofPlugin();
             case TEXT -> single(DataType.STRING, ValueDecoders.text());
             case INT -> single(DataType.INT, ValueDecoders.int32());
             case LONG -> single(DataType.LONG, ValueDecoders.int64());
@@ -130,6 +148,47 @@ public final class TopicSourcePlanner {
         return new ConversionRules(
                 SourceSpecs.undeclared(options.extraFields(), step),
                 new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals()));
+    }
+
+    private ValuePart ofPlugin() {
+        PluginFormat format = services.pluginFormat(options.format(), BuiltInFormats.NAMES);
+        ConversionRules rules = rules();
+        Function<String, FormatUse> use = topic ->
+                new FormatUse(topic, "value", options.schema(), options.subject(), rules.undeclared(), cluster);
+        boolean isOneSchema = topics.pattern() == null || options.subject() != null || options.schema() != null;
+        DataType type = isOneSchema ? format.type(use.apply(topics.text())).orElse(null) : null;
+        boolean isSingle = type != null && type.getKind() != DataType.Kind.STRUCT;
+        EventSpec spec = isSingle
+                ? SourceSpecs.single(options.spec(), requireNonNull(type))
+                : SourceSpecs.declared(options.spec() == null && type != null ? type.getFields() : options.spec());
+        return new ValuePart(
+                spec,
+                checked(once(topic -> isSingle
+                        ? RowDecoders.single(spec, format.decoder(use.apply(topic)), rules)
+                        : RowDecoders.objects(spec, format.decoder(use.apply(topic)), rules))));
+    }
+
+    /** Makes a lone topic's decoder at once, so that its problems show before the run. */
+    private <T> Function<String, T> checked(Function<String, T> decoder) {
+        if (topics.pattern() == null) {
+            requireNonNull(decoder.apply(topics.text()));
+        }
+        return decoder;
+    }
+
+    private KeyPart keysOfPlugin(FormatChoice choice) {
+        PluginFormat format = services.pluginFormat(choice, PluginFormat.PLAIN);
+        Function<String, FormatUse> use =
+                topic -> new FormatUse(topic, "key", null, null, UndeclaredFields.IGNORED, cluster);
+        DataType type = Optional.ofNullable(options.keyType())
+                .or(() -> topics.pattern() == null ? format.type(use.apply(topics.text())) : Optional.empty())
+                .orElse(DataType.JSON)
+                .withNullable(true);
+        Converter converter = Converters.to(type);
+        return new KeyPart(type, checked(once(topic -> {
+            ValueDecoder decoder = format.decoder(use.apply(topic));
+            return SchemaHeaders.ofKeys(bytes -> converter.convert(decoder.decode(bytes)));
+        })));
     }
 
     private ValuePart avro() {
@@ -175,7 +234,11 @@ public final class TopicSourcePlanner {
     }
 
     private KeyPart keyPart() {
-        return switch (requireNonNullElse(options.keyFormat(), Format.TEXT)) {
+        FormatChoice choice = requireNonNullElse(options.keyFormat(), Format.TEXT);
+        if (!(choice instanceof Format builtIn)) {
+            return keysOfPlugin(choice);
+        }
+        return switch (builtIn) {
             case TEXT -> KeyPart.of(DataType.STRING, ValueDecoders.text());
             case INT -> KeyPart.of(DataType.INT, ValueDecoders.int32());
             case LONG -> KeyPart.of(DataType.LONG, ValueDecoders.int64());
@@ -184,7 +247,7 @@ public final class TopicSourcePlanner {
                 DataType type = requireNonNullElse(options.keyType(), DataType.JSON);
                 yield KeyPart.of(
                         type,
-                        options.format() == MessageFormat.DEBEZIUM_JSON
+                        options.valueFormat() == MessageFormat.DEBEZIUM_JSON
                                 ? DebeziumDecoder.keys(type, rules().notation())
                                 : ValueDecoders.json(type));
             }

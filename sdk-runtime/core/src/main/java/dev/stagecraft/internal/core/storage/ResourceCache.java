@@ -64,6 +64,10 @@ public final class ResourceCache {
         return new PluginView(plugin);
     }
 
+    public URI base() {
+        return base;
+    }
+
     public Checksums checksums() {
         return checksums;
     }

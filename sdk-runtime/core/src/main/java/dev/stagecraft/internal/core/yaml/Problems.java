@@ -65,6 +65,11 @@ public final class Problems {
         });
     }
 
+    /** Without their places. */
+    public List<String> messages() {
+        return found.stream().map(Problem::message).toList();
+    }
+
     public int count() {
         return found.size();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.internal.core.plugins.LinkageProblems;
 import java.lang.reflect.InvocationTargetException;
@@ -14,6 +15,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,7 +67,23 @@ public final class RecordBinder {
         if (plain == Node.class) {
             return node;
         }
+        if (plain == FormatChoice.class && node instanceof Node.Mapping) {
+            return formatWithOptions(node, path);
+        }
         return plain.isRecord() ? record(node, plain, path) : scalar(node, plain, path);
+    }
+
+    private @Nullable Object formatWithOptions(Node node, String path) {
+        Map<String, Object> entries = map(node, String.class, path);
+        if (entries == null) {
+            return null;
+        }
+        Map<String, String> options = new HashMap<>();
+        entries.forEach((key, text) -> options.put(key, (String) text));
+        String name = options.remove("name");
+        return name == null
+                ? refuse(node, path, "a format with options needs its name, as in {name: protobuf, message: Order}")
+                : FormatChoice.of(name, options);
     }
 
     private @Nullable Object scalar(Node node, Class<?> type, String path) {

@@ -5,6 +5,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Secret;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.secrets.Redaction;
@@ -34,6 +35,7 @@ public final class ScalarTypes {
         readers.put(URI.class, text -> base.resolve(OptionScalars.toUri(text)));
         readers.put(EventSpec.class, EventSpec::parse);
         readers.put(DataType.class, DataType::parse);
+        readers.put(FormatChoice.class, FormatChoice::of);
         readers.put(Secret.class, text -> {
             // Messages name a database by its URL, so only the credentials in one are secret.
             if (!text.startsWith("jdbc:")) {

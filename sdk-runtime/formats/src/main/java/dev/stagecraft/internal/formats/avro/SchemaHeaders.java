@@ -27,19 +27,19 @@ public final class SchemaHeaders {
         if (prefix == null) {
             return bytes;
         }
-        int length;
         try {
-            length = WireFormat.prefixOf(prefix).length();
+            WireFormat.prefixOf(prefix);
         } catch (BadValueException e) {
             throw new BadValueException("the header " + name + " holds neither a schema id nor a GUID");
         }
-        return ByteBuffer.allocate(length + bytes.length)
-                .put(prefix, 0, length)
+        // For Protobuf, the header goes on with the index of the message.
+        return ByteBuffer.allocate(prefix.length + bytes.length)
+                .put(prefix)
                 .put(bytes)
                 .array();
     }
 
-    /** Makes a decoder of Avro keys follow their messages' headers. */
+    /** Makes a decoder of keys follow their messages' headers. */
     public static ValueDecoder ofKeys(ValueDecoder decoder) {
         return new ValueDecoder() {
             @Override

@@ -53,4 +53,7 @@ public interface SchemaRegistry {
     default Optional<UUID> guidForHeader(String role, int id, String subject) {
         return Optional.empty();
     }
+
+    /** The same registry, for schemas in other languages. */
+    SchemaStore store();
 }

@@ -47,6 +47,19 @@ public enum SubjectStrategy {
             throw new ConfigurationException("%s.subject.name.strategy=%s needs a record, but the %s of %s is %s"
                     .formatted(role, className, role, topic, schema.getType().getName()));
         }
-        return this == RECORD ? schema.getFullName() : topic + "-" + schema.getFullName();
+        return subjectOfRecord(topic, role, schema.getFullName());
+    }
+
+    /** For a writer, whose format may give its records no name. */
+    public String subjectOfRecord(String topic, String role, @Nullable String recordName) {
+        if (!namesRecords()) {
+            return topic + "-" + role;
+        }
+        if (recordName == null) {
+            throw new ConfigurationException(
+                    "%s.subject.name.strategy=%s needs a named record, but the %s of %s has no name"
+                            .formatted(role, className, role, topic));
+        }
+        return this == RECORD ? recordName : topic + "-" + recordName;
     }
 }

@@ -8,15 +8,15 @@ import java.util.UUID;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Confluent's frame: a zero, the schema id in four big-endian bytes, and then binary Avro. Or a one and a GUID. */
-final class WireFormat {
+/** Confluent's frame: a zero, the schema id in four big-endian bytes, and then the data. Or a one and a GUID. */
+public final class WireFormat {
     static final int HEADER_LENGTH = 5;
 
     private static final int GUID_HEADER_LENGTH = 17;
 
     /** How a message names its schema: by a GUID if it has one, and else by an id. */
-    record Prefix(int id, @Nullable UUID guid) {
-        int length() {
+    public record Prefix(int id, @Nullable UUID guid) {
+        public int length() {
             return guid == null ? HEADER_LENGTH : GUID_HEADER_LENGTH;
         }
     }
@@ -31,7 +31,7 @@ final class WireFormat {
                 .array();
     }
 
-    static byte[] header(int schemaId) {
+    public static byte[] header(int schemaId) {
         return ByteBuffer.allocate(HEADER_LENGTH).put((byte) 0).putInt(schemaId).array();
     }
 
@@ -40,14 +40,14 @@ final class WireFormat {
         return schema.getType() == Schema.Type.BYTES;
     }
 
-    static Prefix prefixOf(byte[] message) {
+    public static Prefix prefixOf(byte[] message) {
         ByteBuffer bytes = ByteBuffer.wrap(message);
         if (message.length >= GUID_HEADER_LENGTH && message[0] == 1) {
             return new Prefix(0, new UUID(bytes.getLong(1), bytes.getLong(1 + Long.BYTES)));
         }
         if (message.length > 0 && message[0] != 0) {
             throw new BadValueException(
-                    "expected Avro in Confluent's wire format, which starts with 0x00, found the first byte 0x%02x%s"
+                    "expected Confluent's wire format, which starts with 0x00, found the first byte 0x%02x%s"
                             .formatted(message[0], guess(message)));
         }
         if (message.length < HEADER_LENGTH) {

@@ -8,6 +8,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.RowDecoder;
@@ -23,6 +24,7 @@ import dev.stagecraft.internal.formats.json.JsonRowDecoder;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.FieldPath;
+import dev.stagecraft.internal.formats.values.Json;
 import java.util.List;
 import org.apache.avro.Schema;
 
@@ -68,6 +70,24 @@ public final class RowDecoders {
             return single(spec, DatumDecoder.plain(schema), rules);
         }
         return ofStructs(DatumDecoder.to(DataType.struct(spec).withNullable(false), schema, rules));
+    }
+
+    /** A decoder's object, or each of its list of objects, or nothing for null. */
+    public static RowDecoder objects(EventSpec spec, ValueDecoder decoder, ConversionRules rules) {
+        Converter converter = Converters.to(DataType.struct(spec).withNullable(false), rules, FieldPath.ROOT);
+        return message -> {
+            Object decoded = decoder.decode(message);
+            Object value = decoded instanceof String text ? Json.parse(text) : decoded;
+            List<?> objects = value instanceof List<?> list ? list : value == null ? List.of() : List.of(value);
+            Limit.checkFanOut(objects.size());
+            return objects.stream()
+                    .map(object -> new Row(
+                            ((ArrayStruct) requireNonNull(converter.convert(object)))
+                                    .values()
+                                    .clone(),
+                            false))
+                    .toList();
+        };
     }
 
     private static RowDecoder ofStructs(ValueDecoder decoder) {

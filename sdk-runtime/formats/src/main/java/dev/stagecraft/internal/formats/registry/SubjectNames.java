@@ -6,9 +6,8 @@ import dev.stagecraft.internal.formats.avro.SubjectStrategy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Names the subjects of topics as the settings say, and asks the registry once for each where they say to. */
 final class SubjectNames {
@@ -23,10 +22,10 @@ final class SubjectNames {
         this.transport = transport;
     }
 
-    String of(String topic, String role, @Nullable Schema schema) {
+    String of(String topic, String role, Function<SubjectStrategy, String> naming) {
         SubjectStrategy strategy = role.equals("key") ? settings.keyStrategy : settings.valueStrategy;
         if (strategy != SubjectStrategy.ASSOCIATED) {
-            return strategy.subjectOf(topic, role, schema);
+            return naming.apply(strategy);
         }
         return associated.get(new Part(topic, role), this::ask).orElseGet(() -> {
             SubjectStrategy fallback = settings.fallbackStrategy;
@@ -35,7 +34,7 @@ final class SubjectNames {
                         "the registry associates no subject with the %s of the topic %s, and %s is NONE"
                                 .formatted(role, topic, RegistrySettings.FALLBACK));
             }
-            return fallback.subjectOf(topic, role, schema);
+            return naming.apply(fallback);
         });
     }
 
@@ -49,8 +48,8 @@ final class SubjectNames {
         RegistryResponse response = transport.call(
                 "/associations/resources/%s/%s?resourceType=topic&associationType=%s"
                         .formatted(
-                                RegistryClient.encode(settings.clusterId),
-                                RegistryClient.encode(part.topic()),
+                                HttpSchemaStore.encode(settings.clusterId),
+                                HttpSchemaStore.encode(part.topic()),
                                 part.role()),
                 null);
         if (response.isMissing()) {

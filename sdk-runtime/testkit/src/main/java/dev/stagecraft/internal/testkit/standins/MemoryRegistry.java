@@ -4,6 +4,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.formats.avro.RegisteredSchema;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import dev.stagecraft.internal.formats.avro.SchemaStore;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,12 @@ final class MemoryRegistry implements SchemaRegistry {
 
     private final List<Schema> schemas = new ArrayList<>();
     private final Map<String, List<RegisteredSchema>> subjects = new HashMap<>();
+    private final SchemaStore store = new MemorySchemaStore();
+
+    @Override
+    public SchemaStore store() {
+        return store;
+    }
 
     @Override
     public synchronized int register(String subject, Schema schema) {
