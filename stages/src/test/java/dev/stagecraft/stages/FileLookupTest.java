@@ -93,6 +93,17 @@ class FileLookupTest {
                 .containsExactly("{country: Å, since: 2024-02-01, rate: 1234.5}");
     }
 
+    @Test
+    void aDatabaseExportSaysHowItsCellsAreWritten(TestKit kit) {
+        kit.resource(CSV, "code\tname\nPT\t\"a\\tb\"\nES\tNULL\n");
+
+        assertThatThrownBy(() -> lookup(kit, CSV, "").start()).hasMessageContaining("nullMarker: 'NULL'");
+        Harness lookup = lookup(kit, CSV, "quote: none\nescape: '\\'\nnullMarker: 'NULL'")
+                .start();
+        assertThatEvents(lookup.send("{country: PT}")).containsExactly("{country: PT, name: \"\\\"a\\tb\\\"\"}");
+        assertThatEvents(lookup.send("{country: ES}")).containsExactly("{country: ES, name: null}");
+    }
+
     private static StageSetup lookup(TestKit kit, String file, String more) {
         return kit.stage("lookup")
                 .input("country:string")

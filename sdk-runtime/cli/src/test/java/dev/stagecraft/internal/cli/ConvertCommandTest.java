@@ -80,6 +80,22 @@ class ConvertCommandTest {
     }
 
     @Test
+    void exportOfADatabaseKeepsItsNullsApartFromItsText() throws IOException {
+        write("in.tsv", "n\tnote\n\\N\t\\\\N\n2\t\\N\n3\t\n4\ta\\tb\n");
+
+        run("convert --quote none --escape \\ @in.tsv @out.jsonl").expectSuccess();
+        run("convert --quote none --escape \\ @in.tsv @out.csv").expectSuccess();
+
+        assertThat(read("out.jsonl")).isEqualTo("""
+                {'n':null,'note':'\\\\N'}
+                {'n':2,'note':null}
+                {'n':3,'note':''}
+                {'n':4,'note':'a\\tb'}
+                """);
+        assertThat(read("out.csv")).isEqualTo("n,note\n,'\\N'\n2,\n3,''\n4,'a\tb'\n");
+    }
+
+    @Test
     void columnIsTypedOnlyIfAllItsCellsAgree() throws IOException {
         write("in.csv", "n;zip;ok;note;big\n1.50;1200;true;;1.234\n;0012;FALSE;x;5\n");
 

@@ -58,6 +58,9 @@ public final class Lookup implements EventProcessor {
      * @param encoding the charset of a text file, such as {@code windows-1252}; by default UTF-8
      * @param dateOrder which comes first in a file's dates such as 01/02/2024, which are refused without it
      * @param decimalMark for a file's numbers in text: comma reads 1.234,5 and point reads 1,234.5
+     * @param quote what encloses a cell of CSV: {@code none}, or one character; by default the double quote
+     * @param escape in CSV, the character that escapes inside quotes, or anywhere with {@code quote: none}; by default {@code none}
+     * @param nullMarker in CSV, the cell without quotes that means null, such as {@code 'NULL'}, or {@code none}
      * @param match for each column to match, the expression that it must equal
      * @param join whether an event without a match is dropped, or passes once with null columns
      * @param columns the columns to add; by default all but those in {@code match}
@@ -82,6 +85,9 @@ public final class Lookup implements EventProcessor {
             @Nullable String encoding,
             @Nullable DateOrder dateOrder,
             @Nullable DecimalMark decimalMark,
+            @Nullable String quote,
+            @Nullable String escape,
+            @Nullable String nullMarker,
             Map<String, Expression> match,
             @Default("inner") Join join,
             @Nullable List<String> columns,
@@ -113,6 +119,9 @@ public final class Lookup implements EventProcessor {
             require(
                     file != null || (encoding == null && dateOrder == null && decimalMark == null),
                     "\"encoding\", \"dateOrder\" and \"decimalMark\" need a \"file\"");
+            require(
+                    file != null || (quote == null && escape == null && nullMarker == null),
+                    "\"quote\", \"escape\" and \"nullMarker\" need a \"file\"");
             require(!match.isEmpty(), "\"match\" needs at least one column");
             require(
                     refresh == null || preload || file != null,

@@ -21,7 +21,8 @@ interface ReferenceTable extends Columns {
                         TextStyle.PLAIN
                                 .withEncoding(options.encoding())
                                 .withDateOrder(options.dateOrder())
-                                .withDecimalMark(options.decimalMark()))
+                                .withDecimalMark(options.decimalMark())
+                                .withCsvSyntax(options.quote(), options.escape(), options.nullMarker()))
                 : DatabaseTable.describe(context, options);
     }
 

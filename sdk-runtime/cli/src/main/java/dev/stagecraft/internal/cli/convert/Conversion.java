@@ -101,7 +101,7 @@ public final class Conversion {
     private void fromTable() {
         if (output.format().isTable()) {
             try (Input.Pass pass = input.open(null)) {
-                write(pass, table(pass.columns()), Conversion::textsOf);
+                write(pass, table(pass.columns()), this::textsOf);
             }
         } else {
             Inference inference = infer();
@@ -157,11 +157,12 @@ public final class Conversion {
         return List.copyOf(columns);
     }
 
-    private static Map<Object, String> textsOf(@Nullable Object row) {
+    private Map<Object, String> textsOf(@Nullable Object row) {
         Map<Object, String> texts = new HashMap<>();
-        ((Map<?, ?>) requireNonNull(row)).forEach((column, cell) -> {
-            if (!((Cell) cell).text().isEmpty()) {
-                texts.put(column, ((Cell) cell).text());
+        ((Map<?, ?>) requireNonNull(row)).forEach((column, value) -> {
+            if (value instanceof Cell cell
+                    && (input.marksNulls() || !cell.text().isEmpty())) {
+                texts.put(column, cell.text());
             }
         });
         return texts;

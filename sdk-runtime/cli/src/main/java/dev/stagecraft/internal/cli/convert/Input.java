@@ -54,7 +54,7 @@ public final class Input implements AutoCloseable {
         this.name = name;
         this.format = format;
         this.layout = arguments.layout();
-        this.options = arguments.options();
+        this.options = arguments.options(name);
         this.source = source;
         this.repeatable = repeatable;
     }
@@ -85,6 +85,11 @@ public final class Input implements AutoCloseable {
 
     public DataFormat format() {
         return format;
+    }
+
+    /** Whether a table tells null from empty text. */
+    boolean marksNulls() {
+        return options.syntax().marksNulls();
     }
 
     /** Lets the input be read twice. A pipe is copied to a temporary file for that. */

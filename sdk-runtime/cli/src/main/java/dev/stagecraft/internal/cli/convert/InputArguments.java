@@ -2,7 +2,11 @@ package dev.stagecraft.internal.cli.convert;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DecimalMark;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.files.CsvLayout;
+import dev.stagecraft.internal.formats.files.CsvSyntax;
+import dev.stagecraft.internal.formats.files.EmptyCells;
+import dev.stagecraft.internal.formats.files.FileWarnings;
 import dev.stagecraft.internal.formats.files.ReadOptions;
 import dev.stagecraft.internal.formats.files.TextEncoding;
 import dev.stagecraft.internal.formats.values.ConversionRules;
@@ -40,6 +44,24 @@ public final class InputArguments {
             description = "The input's charset, such as windows-1252 or UTF-16; by default UTF-8.")
     private @Nullable String encoding;
 
+    @Option(
+            names = "--quote",
+            paramLabel = "CHAR",
+            description = "What encloses a cell of a table that is read, or none; by default the double quote.")
+    private @Nullable String quote;
+
+    @Option(
+            names = "--escape",
+            paramLabel = "CHAR",
+            description = "What escapes inside a table's quotes, or anywhere with --quote none; by default none.")
+    private @Nullable String escape;
+
+    @Option(
+            names = "--null-marker",
+            paramLabel = "TEXT",
+            description = "The cell without quotes that means null, such as NULL, or none.")
+    private @Nullable String nullMarker;
+
     public @Nullable DecimalMark decimalMark() {
         return decimalMark;
     }
@@ -56,9 +78,13 @@ public final class InputArguments {
         return new CsvLayout(headerLine, separator);
     }
 
-    ReadOptions options() {
+    ReadOptions options(String name) {
         return new ReadOptions(
                 new ConversionRules(UndeclaredFields.IGNORED, new Notation(null, decimalMark, false)),
-                TextEncoding.named(encoding));
+                TextEncoding.named(encoding),
+                ChangeOptions.NONE,
+                EmptyCells.TEXT,
+                CsvSyntax.of(quote, escape, nullMarker),
+                new FileWarnings(name));
     }
 }

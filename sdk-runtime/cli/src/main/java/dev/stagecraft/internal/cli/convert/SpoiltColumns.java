@@ -30,7 +30,11 @@ final class SpoiltColumns {
     }
 
     void add(Map<?, ?> row) {
-        row.forEach((name, cell) -> add(columns.computeIfAbsent(name, unused -> new Column()), (Cell) cell));
+        row.forEach((name, value) -> {
+            if (value instanceof Cell cell) {
+                add(columns.computeIfAbsent(name, unused -> new Column()), cell);
+            }
+        });
     }
 
     List<String> warnings() {

@@ -18,9 +18,10 @@ import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.yaml.Problems;
-import dev.stagecraft.internal.formats.files.CsvQuote;
+import dev.stagecraft.internal.formats.files.CsvSyntax;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;
+import dev.stagecraft.internal.formats.files.FileWarnings;
 import dev.stagecraft.internal.formats.files.Gzip;
 import dev.stagecraft.internal.formats.files.ReadOptions;
 import dev.stagecraft.internal.formats.files.RecordReader;
@@ -60,8 +61,10 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
         ConversionRules rules = new ConversionRules(
                 SourceSpecs.undeclared(options.extraFields(), step),
                 new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals()));
-        CsvQuote quote = problems.attempt(step.locate("quote"), () -> CsvQuote.named(options.quote()));
-        if (quote == null) {
+        CsvSyntax syntax = problems.attempt(
+                step.locate(options.escape() == null ? "quote" : "escape"),
+                () -> CsvSyntax.of(options.quote(), options.escape(), options.nullMarker()));
+        if (syntax == null) {
             return null;
         }
         ReadOptions reading = problems.attempt(
@@ -71,7 +74,8 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
                         TextEncoding.named(options.encoding()),
                         options.changes(),
                         services.settings().emptyCells(),
-                        quote));
+                        syntax,
+                        new FileWarnings(Uris.show(options.path()))));
         if (reading == null) {
             return null;
         }

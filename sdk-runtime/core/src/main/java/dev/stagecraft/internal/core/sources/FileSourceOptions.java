@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param base64Decimals whether text for a decimal is base64, as Kafka Connect writes it
  * @param encoding the charset of text files, such as {@code windows-1252} or {@code UTF-16}; by default UTF-8
  * @param quote what encloses a cell of CSV: {@code none}, or one character; by default the double quote
+ * @param escape in CSV, the character that escapes inside quotes, or anywhere with {@code quote: none}; by default {@code none}
+ * @param nullMarker in CSV, the cell without quotes that means null, such as {@code 'NULL'}, or {@code none}
  * @param table for change data, the one table to read, with or without its schema; by default all
  * @param primaryKey the attributes that tell rows apart. A table needs it. In a stream of changes, an update of one is a delete and an insert; by default GoldenGate's {@code primary_keys}.
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
@@ -49,6 +51,8 @@ public record FileSourceOptions(
         @Default("false") boolean base64Decimals,
         @Nullable String encoding,
         @Nullable String quote,
+        @Nullable String escape,
+        @Nullable String nullMarker,
         @Nullable String table,
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,

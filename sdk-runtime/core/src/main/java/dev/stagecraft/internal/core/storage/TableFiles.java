@@ -9,9 +9,11 @@ import dev.stagecraft.api.TextStyle;
 import dev.stagecraft.api.internal.values.ArrayStruct;
 import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.files.CsvSyntax;
 import dev.stagecraft.internal.formats.files.EmptyCells;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;
+import dev.stagecraft.internal.formats.files.FileWarnings;
 import dev.stagecraft.internal.formats.files.Gzip;
 import dev.stagecraft.internal.formats.files.ReadOptions;
 import dev.stagecraft.internal.formats.files.RecordReader;
@@ -58,7 +60,9 @@ final class TableFiles {
                         new Notation(style.getDateOrder(), style.getDecimalMark(), false)),
                 TextEncoding.named(style.getEncoding()),
                 ChangeOptions.NONE,
-                emptyCells);
+                emptyCells,
+                CsvSyntax.of(style.getQuote(), style.getEscape(), style.getNullMarker()),
+                new FileWarnings(name));
         try (InputStream in = Gzip.contentOf(Uris.fileName(file), content.get());
                 RecordReader reader = named(name, () -> RecordReaders.open(format, in, spec, options))) {
             FileRecord record = next(reader, name);

@@ -2,67 +2,85 @@ package dev.stagecraft.internal.formats.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.dataformat.csv.CsvFactory;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
-import dev.stagecraft.api.BadValueException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * How a table's cells are set apart. Quoting is RFC 4180's.
+ * How a table's rows and cells are set apart.
  *
  * @param padded whether spaces around a cell are layout rather than text
+ * @param lineEnd the only line break that ends a row, or empty if any does
  */
-record CsvDialect(char separator, boolean padded, CsvQuote quote) {
+record CsvDialect(char separator, boolean padded, CsvSyntax syntax, String lineEnd) {
     static final int UNCLOSED = -1;
-    static final String BARE_QUOTES = "; if quotes are plain text in this file, give its source quote: none";
 
-    /** The ways to read a header, where spaces never count. */
-    static final List<CsvDialect> FOR_HEADERS = Stream.of(',', ';', '\t', '|')
-            .map(separator -> new CsvDialect(separator, true, CsvQuote.UNSTATED))
-            .toList();
+    /** The ways to read a header. */
+    static List<CsvDialect> forHeaders(CsvSyntax syntax) {
+        return Stream.of(',', ';', '\t', '|')
+                .map(separator -> forHeader(separator, syntax))
+                .toList();
+    }
 
-    /** Six times what a spreadsheet has. */
-    private static final int MOST_CELLS = 100_000;
+    /** Spaces never count in a header. */
+    static CsvDialect forHeader(char separator, CsvSyntax syntax) {
+        return new CsvDialect(separator, true, syntax, "");
+    }
 
-    /** A cell is bounded by its record. */
-    private static final CsvFactory EXACT = CsvFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
-
-    private static final CsvFactory TRIMMING = EXACT.copy().enable(CsvParser.Feature.TRIM_SPACES);
-
-    /** The rows under a header are padded if it has a space after every separator. */
-    CsvDialect forRowsUnder(byte[] header) {
+    /**
+     * For the rows under the header at the window's start. They are padded if it has a space after every separator. In
+     * escaped text they end as it does, since MySQL escapes no other line break than the one that ends its rows.
+     */
+    CsvDialect forRowsUnder(ByteWindow window, int length) throws IOException {
+        byte[] header = window.copy(length);
         int[] separators = IntStream.range(0, header.length - 1)
                 .filter(at -> header[at] == separator)
                 .toArray();
         return new CsvDialect(
                 separator,
                 separators.length > 0 && Arrays.stream(separators).allMatch(at -> header[at + 1] == ' '),
-                quote);
+                syntax,
+                syntax.isEscapedText()
+                        ? new String(window.copy(length, length + lineEndAt(window, length)), ISO_8859_1)
+                        : "");
     }
 
-    CsvDialect with(CsvQuote stated) {
-        return new CsvDialect(separator, padded, stated);
+    /** The length of the line break that would end a row this far into the window, or 0. */
+    int lineEndAt(ByteWindow window, int at) throws IOException {
+        if (lineEnd.isEmpty()) {
+            int next = window.peek(at);
+            return !ByteWindow.isLineBreak(next) ? 0 : next == '\r' && window.peek(at + 1) == '\n' ? 2 : 1;
+        }
+        for (int i = 0; i < lineEnd.length(); i++) {
+            if (window.peek(at + i) != lineEnd.charAt(i)) {
+                return 0;
+            }
+        }
+        return lineEnd.length();
+    }
+
+    /** Moves to the next row, if there is one. In escaped text, a line of spaces and tabs is a row. */
+    boolean skipToRow(ByteWindow window) throws IOException {
+        if (!syntax.isEscapedText()) {
+            return window.skipBlankLines();
+        }
+        for (int length = lineEndAt(window, 0); length > 0; length = lineEndAt(window, 0)) {
+            window.skip(length);
+            window.skipByteOrderMark();
+        }
+        return window.peek(0) != ByteWindow.END;
+    }
+
+    /** Whether a row is no data: a spreadsheet's empty one, or in escaped text PostgreSQL's mark of the end. */
+    boolean isFiller(byte[] row) {
+        return syntax.isEscapedText() ? row.length == 2 && row[0] == '\\' && row[1] == '.' : isEmpty(row);
     }
 
     /** Databases and logs write tabs between cells, and quote nothing. */
     boolean mayHaveBareQuotes() {
-        return separator == '\t' && !quote.isStated();
+        return separator == '\t' && !syntax.statesQuote();
     }
 
     /** Whether a row with line breaks inside quotes could as well be several rows of so many cells. */
@@ -94,11 +112,13 @@ record CsvDialect(char separator, boolean padded, CsvQuote quote) {
             if (next == ByteWindow.END || (quoted && at > horizon)) {
                 return quoted ? UNCLOSED : at;
             }
-            if (quoted) {
-                quoted = next != quote.mark();
-            } else if (ByteWindow.isLineBreak(next)) {
+            if (next == syntax.escape() && (quoted || syntax.isEscapedText())) {
+                at += window.peek(at + 1) == ByteWindow.END ? 0 : 1;
+            } else if (quoted) {
+                quoted = next != syntax.quote();
+            } else if (ByteWindow.isLineBreak(next) && lineEndAt(window, at) > 0) {
                 return at;
-            } else if (next == quote.mark() && mayOpen) {
+            } else if (next == syntax.quote() && mayOpen) {
                 quoted = true;
             } else {
                 mayOpen = next == separator || (mayOpen && padded && next == ' ');
@@ -109,10 +129,10 @@ record CsvDialect(char separator, boolean padded, CsvQuote quote) {
     /** Whether a row is only separators, spaces and empty quotes, as a spreadsheet saves an empty one. */
     boolean isEmpty(byte[] row) {
         for (int i = 0; i < row.length; i++) {
-            boolean emptyQuotes = row[i] == quote.mark()
+            boolean emptyQuotes = row[i] == syntax.quote()
                     && (i == 0 || row[i - 1] == separator || (padded && row[i - 1] == ' '))
                     && i + 1 < row.length
-                    && row[i + 1] == quote.mark();
+                    && row[i + 1] == syntax.quote();
             if (emptyQuotes) {
                 i++;
             } else if (row[i] != separator && !ByteWindow.isWhitespace(row[i])) {
@@ -122,34 +142,10 @@ record CsvDialect(char separator, boolean padded, CsvQuote quote) {
         return true;
     }
 
+    /** A row's cells as text, where nothing stands for null. */
     List<String> cells(byte[] row) {
-        return cells(row, EmptyCells.TEXT).stream().map(Objects::requireNonNull).toList();
-    }
-
-    List<@Nullable String> cells(byte[] row, EmptyCells empty) {
-        List<@Nullable String> cells = new ArrayList<>();
-        try (CsvParser parser = (padded ? TRIMMING : EXACT).createParser(TextEncoding.textOf(row))) {
-            parser.configure(CsvParser.Feature.EMPTY_UNQUOTED_STRING_AS_NULL, empty == EmptyCells.NULL);
-            CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(separator);
-            parser.setSchema(
-                    quote.equals(CsvQuote.NONE)
-                            ? schema.withoutQuoteChar()
-                            : schema.withQuoteChar((char) quote.mark()));
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                if (token.isScalarValue()) {
-                    cells.add(token == JsonToken.VALUE_NULL ? null : parser.getText());
-                }
-                if (cells.size() > MOST_CELLS) {
-                    throw new BadValueException("the row has more than " + MOST_CELLS + " cells");
-                }
-            }
-            return cells;
-        } catch (JsonProcessingException e) {
-            throw new BadValueException("malformed CSV: cell " + (cells.size() + 1)
-                    + " goes on after its closing quote; a quote inside quotes is written twice"
-                    + (mayHaveBareQuotes() ? BARE_QUOTES : ""));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return CsvTokenizer.fieldsOf(row, this).stream()
+                .map(field -> syntax.isNull(field) ? field.written() : CsvEscapes.textOf(field, syntax))
+                .toList();
     }
 }

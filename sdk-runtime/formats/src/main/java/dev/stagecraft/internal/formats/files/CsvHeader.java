@@ -5,7 +5,6 @@ import dev.stagecraft.api.ConfigurationException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A table's header row, and how the rows under it are split. */
 record CsvHeader(long line, int length, CsvDialect dialect, List<String> names) {
@@ -28,21 +27,15 @@ record CsvHeader(long line, int length, CsvDialect dialect, List<String> names) 
         }
     }
 
-    List<String> cellsOf(byte[] row) {
-        return checked(dialect.cells(row));
-    }
-
-    List<@Nullable String> cellsOf(byte[] row, EmptyCells empty) {
-        return checked(dialect.cells(row, empty));
-    }
-
-    private <T extends @Nullable String> List<T> checked(List<T> cells) {
+    List<CsvField> fieldsOf(byte[] row) {
+        List<CsvField> cells = CsvTokenizer.fieldsOf(row, dialect);
         if (cells.size() != names.size()) {
-            throw new BadValueException("expected %s cells, as in the header, found %s%s"
+            throw new BadValueException("expected %s cells, as in the header, found %s%s%s"
                     .formatted(
                             names.size(),
                             cells.size(),
-                            cells.size() > names.size() ? "; a cell that holds the separator needs quotes" : ""));
+                            cells.size() > names.size() ? "; a cell that holds the separator needs quotes" : "",
+                            CsvDoubts.adviceOn(row, dialect)));
         }
         return cells;
     }

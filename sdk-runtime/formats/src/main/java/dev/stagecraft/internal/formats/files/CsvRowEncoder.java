@@ -113,7 +113,12 @@ final class CsvRowEncoder {
                 return true;
             }
         }
-        return text.isEmpty() || text.startsWith(" ") || text.endsWith(" ");
+        // Without quotes, a reader would be in doubt whether these are a database's null or escapes.
+        return text.isEmpty()
+                || text.startsWith(" ")
+                || text.endsWith(" ")
+                || CsvDoubts.isUsualNullMarker(text)
+                || CsvEscapes.looksEscaped(new CsvField(text, false));
     }
 
     private static String quoted(String text) {

@@ -39,7 +39,7 @@ record CsvSample(CsvDialect dialect, List<Line> rows) {
                 rows.add(new Line(start, end, CsvHeader.namesIn(dialect, row).orElse(List.of()), afterGap));
             }
             afterGap = empty;
-            start = end + (window.peek(end) == '\r' && window.peek(end + 1) == '\n' ? 2 : 1);
+            start = end + Math.max(1, dialect.lineEndAt(window, end));
         }
         return new CsvSample(dialect, rows);
     }

@@ -25,7 +25,7 @@ final class CsvSplitter implements RecordSplitter {
 
     @Override
     public @Nullable FileRecord next() throws IOException {
-        while (window.skipBlankLines()) {
+        while (header == null ? window.skipBlankLines() : header.dialect().skipToRow(window)) {
             if (header == null || decoder == null) {
                 readHeader();
                 continue;
@@ -33,16 +33,16 @@ final class CsvSplitter implements RecordSplitter {
             int length = header.dialect().rowLength(window);
             if (length == CsvDialect.UNCLOSED) {
                 throw window.broken("a quote in this row is never closed"
-                        + (header.dialect().mayHaveBareQuotes() ? CsvDialect.BARE_QUOTES : ""));
+                        + CsvDoubts.adviceOn(window.copy(window.lineLength()), header.dialect()));
             }
             byte[] row = window.copy(length);
             if (header.dialect().mayBeSeveralRows(row, header.names().size())) {
-                throw window.broken("a quote joins this line to the next, though each could be a whole row"
-                        + CsvDialect.BARE_QUOTES + ", and otherwise quote: '\"'");
+                throw window.broken("a quote joins this line to the next, though each could be a whole row; "
+                        + CsvDoubts.WHICH_QUOTE);
             }
             // Files that were joined repeat their header. With one column, that could as well be a value.
             boolean repeatsHeader = header.names().size() > 1 && Arrays.equals(row, headerBytes);
-            if (!repeatsHeader && !header.dialect().isEmpty(row)) {
+            if (!repeatsHeader && !header.dialect().isFiller(row)) {
                 return window.take(length, decoder);
             }
             window.skip(length);

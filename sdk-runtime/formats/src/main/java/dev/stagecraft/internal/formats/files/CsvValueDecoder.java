@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvValueDecoder implements ValueDecoder {
     private final CsvHeader header;
     private final Notation notation;
+    private final CsvCells cells;
     private final List<String> keys = new ArrayList<>();
     private final @Nullable List<Optional<DataType>> types;
 
@@ -26,9 +27,10 @@ final class CsvValueDecoder implements ValueDecoder {
      * @param typeOf the schema's type for a name, or null without a schema
      * @throws BadValueException if a name repeats
      */
-    CsvValueDecoder(CsvHeader header, Notation notation, @Nullable Function<String, @Nullable DataType> typeOf) {
+    CsvValueDecoder(CsvHeader header, ReadOptions options, @Nullable Function<String, @Nullable DataType> typeOf) {
         this.header = header;
-        this.notation = notation;
+        this.notation = options.rules().notation();
+        this.cells = new CsvCells(header.dialect(), options);
         Set<String> seen = new HashSet<>();
         for (String name : header.names()) {
             // Data frames leave the column of row numbers unnamed.
@@ -50,13 +52,13 @@ final class CsvValueDecoder implements ValueDecoder {
     }
 
     @Override
-    public Map<String, Object> decode(byte[] row) {
-        List<String> cells = header.cellsOf(row);
-        Map<String, Object> values = new LinkedHashMap<>();
-        for (int i = 0; i < cells.size(); i++) {
+    public Map<String, @Nullable Object> decode(byte[] row) {
+        List<CsvField> fields = header.fieldsOf(row);
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (int i = 0; i < fields.size(); i++) {
             String key = keys.get(i);
-            String cell = cells.get(i);
-            if (header.names().get(i).isEmpty() && cell.isBlank()) {
+            CsvField field = fields.get(i);
+            if (header.names().get(i).isEmpty() && field.written().isBlank()) {
                 continue;
             }
             if (key.isEmpty()) {
@@ -64,10 +66,12 @@ final class CsvValueDecoder implements ValueDecoder {
                         "column %s has no name in the header on line %s; name it, or give the header's line with --header-line"
                                 .formatted(i + 1, header.line()));
             }
-            if (types != null) {
-                types.get(i).ifPresent(type -> CsvNumbers.refuseDoubtful(key, type, cell, header.dialect(), notation));
+            if (types == null) {
+                String text = cells.textOf(key, field);
+                values.put(key, text == null ? null : Cell.of(text, header.dialect(), notation));
+            } else {
+                values.put(key, cells.valueOf(key, field, types.get(i).orElse(DataType.STRING)));
             }
-            values.put(key, types == null ? Cell.of(cell, header.dialect(), notation) : cell);
         }
         return values;
     }

@@ -23,10 +23,8 @@ final class DeclaredHeader implements CsvHeader.Finder {
     private final List<CsvDialect> dialects;
     private final List<String> declared;
 
-    DeclaredHeader(EventSpec spec, CsvQuote quote) {
-        this.dialects = CsvDialect.FOR_HEADERS.stream()
-                .map(dialect -> dialect.with(quote))
-                .toList();
+    DeclaredHeader(EventSpec spec, CsvSyntax syntax) {
+        this.dialects = CsvDialect.forHeaders(syntax);
         this.declared = spec.getAttrs().stream()
                 .filter(attr -> !attr.isRest())
                 .map(AttrSpec::getName)
@@ -70,9 +68,9 @@ final class DeclaredHeader implements CsvHeader.Finder {
             if (dialect.isEmpty(row)) {
                 return null;
             }
+            CsvDialect rows = dialect.forRowsUnder(window, length);
             CsvHeader.namesIn(dialect, row)
-                    .ifPresent(names ->
-                            readings.add(new CsvHeader(window.line(), length, dialect.forRowsUnder(row), names)));
+                    .ifPresent(names -> readings.add(new CsvHeader(window.line(), length, rows, names)));
         }
         return readings.stream()
                 .min(Comparator.<CsvHeader>comparingInt(

@@ -21,10 +21,12 @@ final class OpenHeader implements CsvHeader.Finder {
     private static final Pattern STARTS_LIKE_DATA = Pattern.compile("[-+]?\\d.*");
 
     private final CsvLayout layout;
+    private final CsvSyntax syntax;
     private final Predicate<String> known;
 
-    OpenHeader(CsvLayout layout, Predicate<String> known) {
+    OpenHeader(CsvLayout layout, CsvSyntax syntax, Predicate<String> known) {
         this.layout = layout;
+        this.syntax = syntax;
         this.known = known;
     }
 
@@ -53,16 +55,15 @@ final class OpenHeader implements CsvHeader.Finder {
         return new CsvHeader(
                 window.line(),
                 row.length,
-                choice.sample().dialect().forRowsUnder(row),
+                choice.sample().dialect().forRowsUnder(window, row.length),
                 choice.header().cells());
     }
 
     private List<CsvSample> samples(ByteWindow window) throws IOException {
         Character separator = layout.separator();
         List<CsvSample> samples = new ArrayList<>();
-        for (CsvDialect dialect : separator == null
-                ? CsvDialect.FOR_HEADERS
-                : List.of(new CsvDialect(separator, true, CsvQuote.UNSTATED))) {
+        for (CsvDialect dialect :
+                separator == null ? CsvDialect.forHeaders(syntax) : List.of(CsvDialect.forHeader(separator, syntax))) {
             samples.add(CsvSample.take(window, dialect));
         }
         samples.removeIf(sample -> sample.rows().isEmpty());

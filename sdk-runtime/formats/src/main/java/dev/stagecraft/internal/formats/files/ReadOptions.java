@@ -13,13 +13,15 @@ import java.nio.charset.Charset;
  * @param encoding of every format but Avro
  */
 public record ReadOptions(
-        ConversionRules rules, Charset encoding, ChangeOptions changes, EmptyCells emptyCells, CsvQuote quote) {
-    public ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes, EmptyCells emptyCells) {
-        this(rules, encoding, changes, emptyCells, CsvQuote.UNSTATED);
-    }
+        ConversionRules rules,
+        Charset encoding,
+        ChangeOptions changes,
+        EmptyCells emptyCells,
+        CsvSyntax syntax,
+        FileWarnings warnings) {
 
     public ReadOptions(ConversionRules rules, Charset encoding, ChangeOptions changes) {
-        this(rules, encoding, changes, EmptyCells.TEXT);
+        this(rules, encoding, changes, EmptyCells.TEXT, CsvSyntax.UNSTATED, new FileWarnings("the file"));
     }
 
     public ReadOptions(ConversionRules rules, Charset encoding) {

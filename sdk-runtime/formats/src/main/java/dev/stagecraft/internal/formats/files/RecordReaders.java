@@ -49,8 +49,8 @@ public final class RecordReaders {
             case CSV ->
                 new CsvSplitter(
                         window,
-                        new DeclaredHeader(spec, options.quote()),
-                        header -> new CsvRowDecoder(header, spec, rules, options.emptyCells()));
+                        new DeclaredHeader(spec, options.syntax()),
+                        header -> new CsvRowDecoder(header, spec, options));
             case AVRO -> {
                 ContainerFile file = new ContainerFile(input);
                 yield RecordSplitter.records(file, RowDecoders.avro(spec, file.schema(), rules));

@@ -10,7 +10,6 @@ import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.ContainerFile;
 import dev.stagecraft.internal.formats.avro.DatumDecoder;
 import dev.stagecraft.internal.formats.values.JsonInput;
-import dev.stagecraft.internal.formats.values.Notation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -33,7 +32,7 @@ public final class ValueReader {
     /**
      * Reads nothing until the first record is asked for, apart from an Avro file's header.
      *
-     * @param target the schema that the values are meant for. Without one, a table's values are {@link Cell}s, and an Avro
+     * @param target the schema that the values are meant for. Without one, a table's values are {@link Cell}s or null, and an Avro
      *     field goes by the key that its name stands for.
      */
     public ValueReader(
@@ -57,7 +56,7 @@ public final class ValueReader {
         this.splitter = switch (format) {
             case JSON -> new JsonSplitter(window, json, start -> true);
             case JSON_LINES -> new JsonSplitter(window, json, start -> !arrays && JsonSplitter.opensObjects(start));
-            case CSV -> table(window, target, layout, options.rules().notation());
+            case CSV -> table(window, target, layout, options);
             case AVRO -> {
                 ContainerFile file = new ContainerFile(input);
                 schema = file.schema();
@@ -101,12 +100,13 @@ public final class ValueReader {
         return headerLine;
     }
 
-    private RecordSplitter table(ByteWindow window, @Nullable Schema target, CsvLayout layout, Notation notation) {
+    private RecordSplitter table(ByteWindow window, @Nullable Schema target, CsvLayout layout, ReadOptions options) {
         Function<String, @Nullable DataType> typeOf = target == null ? null : AvroSchemas.typesByName(target);
         boolean named = target != null && AvroSchemas.typeOf(target).getKind() == DataType.Kind.STRUCT;
-        CsvHeader.Finder finder = new OpenHeader(layout, name -> named && typeOf != null && typeOf.apply(name) != null);
+        CsvHeader.Finder finder =
+                new OpenHeader(layout, options.syntax(), name -> named && typeOf != null && typeOf.apply(name) != null);
         return new CsvSplitter(window, finder, header -> {
-            CsvValueDecoder decoder = new CsvValueDecoder(header, notation, typeOf);
+            CsvValueDecoder decoder = new CsvValueDecoder(header, options, typeOf);
             columns = decoder.columns();
             headerLine = header.line();
             return asRows(decoder);

@@ -52,7 +52,10 @@ public final class Inference {
     public Map<String, @Nullable Object> valuesOf(Map<?, ?> row) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         row.forEach((column, given) -> {
-            Cell cell = (Cell) given;
+            if (!(given instanceof Cell cell)) {
+                values.put((String) column, null);
+                return;
+            }
             Shape shape = root.objects().fields().get(column);
             boolean typed = shape != null && !shape.holdsOnlyText();
             if (typed && cell.literal() == null && !cell.text().isBlank()) {

@@ -28,13 +28,13 @@ class RecordReadersTest {
 
     /** Each record as its values, or as its line, its text and its error. */
     private static List<String> read(FileFormat format, String spec, InputStream file) throws IOException {
-        return read(format, spec, file, CsvQuote.UNSTATED);
+        return read(format, spec, file, CsvSyntax.UNSTATED);
     }
 
-    private static List<String> read(FileFormat format, String spec, InputStream file, CsvQuote quote)
+    private static List<String> read(FileFormat format, String spec, InputStream file, CsvSyntax syntax)
             throws IOException {
-        ReadOptions options =
-                new ReadOptions(ConversionRules.DEFAULT, UTF_8, ChangeOptions.NONE, EmptyCells.TEXT, quote);
+        ReadOptions options = new ReadOptions(
+                ConversionRules.DEFAULT, UTF_8, ChangeOptions.NONE, EmptyCells.TEXT, syntax, new FileWarnings("test"));
         List<String> results = new ArrayList<>();
         try (RecordReader reader = RecordReaders.open(format, file, EventSpec.parse(spec), options)) {
             for (FileRecord record = reader.next(); record != null; record = reader.next()) {
@@ -59,9 +59,9 @@ class RecordReadersTest {
 
         assertThatThrownBy(() -> read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file)))
                 .hasMessageContaining("quote: none");
-        assertThat(read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file), CsvQuote.named("none")))
+        assertThat(read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file), CsvSyntax.of("none", null, null)))
                 .containsExactly("[1, \"a]", "[2, ]", "[3, 5\"]");
-        assertThat(read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file), CsvQuote.named("\"")))
+        assertThat(read(FileFormat.CSV, PEOPLE, new ByteArrayInputStream(file), CsvSyntax.of("\"", null, null)))
                 .containsExactly("[1, a\n2\t\n3\t5]");
         assertThat(read(FileFormat.CSV, PEOPLE, "id\tname\n1\t'two\nlines'")).containsExactly("[1, two\nlines]");
     }
@@ -70,7 +70,11 @@ class RecordReadersTest {
     void csvTakesAnotherQuoteAndTheBooleansOfDatabases() throws IOException {
         byte[] file = "name,ok\n'a,\nb''s',t\n\"c,0\nd,YES\n".getBytes(UTF_8);
 
-        assertThat(read(FileFormat.CSV, "name:string, ok:boolean", new ByteArrayInputStream(file), CsvQuote.named("'")))
+        assertThat(read(
+                        FileFormat.CSV,
+                        "name:string, ok:boolean",
+                        new ByteArrayInputStream(file),
+                        CsvSyntax.of("'", null, null)))
                 .containsExactly("[a,\nb's, true]", "[\"c, false]", "[d, true]");
     }
 
