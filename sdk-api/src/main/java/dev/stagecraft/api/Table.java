@@ -1,4 +1,5 @@
 package dev.stagecraft.api;
+import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,11 @@ public interface Table {
     /** The columns of its rows. */
     EventSpec getSpec();
 
-    /** The type of its keys. */
+    /** The type of its keys. For change data, it is a struct of the {@linkplain #getPrimaryKey primary key's} columns. */
     DataType getKeyType();
+
+    /** The columns by which the rows of change data are found; none where rows go by their messages' keys. */
+    List<String> getPrimaryKey();
 
     /**
      * The row of a key, or null if there is none. It does not work in planning.

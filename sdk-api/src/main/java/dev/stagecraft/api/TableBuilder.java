@@ -1,4 +1,5 @@
 package dev.stagecraft.api;
+import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ public interface TableBuilder {
 
     /** The type of JSON or Avro keys. By default {@code json}, or what the registry says. */
     TableBuilder keyType(@Nullable DataType type);
+
+    /** The columns that tell the rows of change data apart, and that they are then found by. By default, what the schemas say. */
+    TableBuilder primaryKey(@Nullable List<String> columns);
 
     /**
      * Declares the table, which {@link ProcessorContext#table} then gives at work.

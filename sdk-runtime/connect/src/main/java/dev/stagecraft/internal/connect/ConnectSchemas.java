@@ -1,4 +1,8 @@
 package dev.stagecraft.internal.connect;
+import dev.stagecraft.internal.formats.connect.ConnectNumbers;
+import java.util.LinkedHashMap;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.LogicalType;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -72,22 +76,33 @@ final class ConnectSchemas {
         return type.withNullable(schema.isOptional());
     }
 
-    /** A negative scale, as Oracle has, rounds to tens: such numbers are whole. */
     private static DataType decimalOf(Map<String, String> parameters) {
-        int scale = Integer.parseInt(requireNonNull(parameters.get(Decimal.SCALE_FIELD)));
         String precision = parameters.get(PRECISION);
-        return DataType.decimal(
-                precision == null
-                        ? DataType.MAX_PRECISION
-                        : Math.min(
-                                DataType.MAX_PRECISION,
-                                Math.max(scale, Integer.parseInt(precision) - Math.min(scale, 0))),
-                Math.max(scale, 0));
+        return ConnectNumbers.decimalType(precision == null ? null : Integer.valueOf(precision), Integer.valueOf(requireNonNull(parameters.get(Decimal.SCALE_FIELD))));
+    }
+
+    /** The same schema, in the model that serves JSON and Avro too. */
+    static ConnectType modelOf(Schema schema) {
+        // Refuses a schema that holds itself.
+        DataType stored = typeOf(schema);
+        Map<String, ConnectType> fields = new LinkedHashMap<>();
+        if (schema.type() == Schema.Type.STRUCT) {
+            schema.fields().forEach(field -> fields.put(field.name(), modelOf(field.schema())));
+        }
+        boolean hasElements = schema.type() == Schema.Type.ARRAY || schema.type() == Schema.Type.MAP;
+        return new ConnectType(nameOf(schema), stored, requireNonNullElse(schema.parameters(), Map.of()), null, fields, hasElements ? modelOf(schema.valueSchema()) : null);
+    }
+
+    /** Debezium's times are finer than Kafka Connect's own, so a time goes back as it came. */
+    private static boolean holds(Schema input, DataType type) {
+        LogicalType logical = LogicalType.named(input.name());
+        return typeOf(input).equals(type)
+                || (logical != null && nameOf(input).startsWith("io.debezium.") && logical.holds(type) && (input.isOptional() || !type.isNullable()));
     }
 
     /** @param input the schema that stood in this place before. It stays, with its name, default and width, where the type has. */
     static Schema schemaOf(DataType type, @Nullable Schema input) {
-        if (input != null && typeOf(input).equals(type)) {
+        if (input != null && holds(input, type)) {
             return input;
         }
         SchemaBuilder schema = switch (type.getKind()) {

@@ -1,4 +1,9 @@
 package dev.stagecraft.internal.connect;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.stagecraft.internal.formats.values.Numbers;
+import dev.stagecraft.internal.formats.connect.Placeholder;
+import dev.stagecraft.internal.formats.connect.LogicalType;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
@@ -78,6 +83,10 @@ final class RecordValues {
     /** @throws BadValueException if the schema could not hold all of the value */
     static @Nullable Object write(@Nullable Schema schema, @Nullable Object value) {
         if (value instanceof Absent) {
+            // Of a row that is not deleted, only a column that held the placeholder is absent.
+            if (schema != null && (schema.type() == Schema.Type.STRING || (schema.type() == Schema.Type.BYTES && schema.name() == null))) {
+                return schema.type() == Schema.Type.STRING ? Placeholder.TEXT : Placeholder.TEXT.getBytes(UTF_8);
+            }
             throw new BadValueException("it is absent, which a record cannot tell from null");
         }
         if (value == null || schema == null) {
@@ -85,16 +94,14 @@ final class RecordValues {
         }
         return switch (ConnectSchemas.nameOf(schema)) {
             case Decimal.LOGICAL_NAME ->
-                atScale((BigDecimal) value, Integer.parseInt(schema.parameters().get(Decimal.SCALE_FIELD)));
+                atScale(Numbers.toDecimal(value), Integer.parseInt(schema.parameters().get(Decimal.SCALE_FIELD)));
             case Timestamp.LOGICAL_NAME -> dateOf((Instant) value, value);
             case Date.LOGICAL_NAME ->
                 dateOf(((LocalDate) value).atStartOfDay(ZoneOffset.UTC).toInstant(), value);
             case Time.LOGICAL_NAME -> dateOf(Instant.EPOCH.plusNanos(((LocalTime) value).toNanoOfDay()), value);
             case ConnectSchemas.LOCAL_TIMESTAMP -> Texts.toText(value);
             case ConnectSchemas.JSON -> Json.write(value);
-            default ->
-                switch (schema.type()) {
-                    case INT8 -> narrowed((Integer) value, ((Integer) value).byteValue(), schema);
+            default -> value instanceof Temporal time ? requireNonNull(LogicalType.named(schema.name())).stored(time) : switch (schema.type()) { case INT8 -> narrowed((Integer) value, ((Integer) value).byteValue(), schema);
                     case INT16 -> narrowed((Integer) value, ((Integer) value).shortValue(), schema);
                     case ARRAY -> listOf(value, schema.valueSchema());
                     case MAP -> mapOf(value, schema);

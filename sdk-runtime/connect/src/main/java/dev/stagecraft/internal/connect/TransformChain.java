@@ -1,4 +1,14 @@
 package dev.stagecraft.internal.connect;
+import dev.stagecraft.internal.formats.values.FieldMatcher;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.Map;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.values.FieldPath;
+import dev.stagecraft.internal.formats.values.StructPlan;
+import dev.stagecraft.internal.formats.connect.Placeholder;
+import dev.stagecraft.internal.formats.values.ConversionRules;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -39,14 +49,17 @@ import org.jspecify.annotations.Nullable;
 /** One plan at work: a record goes in, and one or none comes out. */
 final class TransformChain implements AutoCloseable {
     private static final int MOST_SCHEMAS = 1000;
+ private static final Set<DataType.Kind> CAN_BE_ABSENT = Set.of(DataType.Kind.STRING, DataType.Kind.BYTES, DataType.Kind.JSON);
 
     private final HostSource source;
     private final Edge result;
-    private final Converter values;
+    private final FieldMatcher matcher;
+ private final Converter values;
     private final Converter keys;
     private final LoadingCache<Optional<Schema>, Schema> valueSchemas;
     private final LoadingCache<Optional<Schema>, Schema> keySchemas;
-    private final Chain chain;
+    private final LoadingCache<Schema, ConnectType> models = Caffeine.newBuilder().maximumSize(MOST_SCHEMAS).executor(Runnable::run).build(ConnectSchemas::modelOf);
+private final Chain chain;
     private @Nullable InHand<?> inHand;
     private long records;
 
@@ -55,7 +68,8 @@ final class TransformChain implements AutoCloseable {
         this.source = (HostSource) plan.sources().get(0);
         this.result = plan.lastStep().main();
         this.values = Converters.to(DataType.struct(source.shape().spec()).withNullable(false), source.undeclared());
-        this.keys = Converters.to(source.shape().keyType());
+        this.matcher = FieldMatcher.of(source.shape().spec());
+this.keys = Converters.to(source.shape().keyType());
         this.valueSchemas = schemasOf(DataType.struct(output.spec()).withNullable(false));
         this.keySchemas = schemasOf(output.keyType().withNullable(true));
         this.chain = Chain.open(new PipelineRuntime(plan, Clock.systemUTC(), null), source.id(), new TransformHost());
@@ -79,6 +93,26 @@ final class TransformChain implements AutoCloseable {
     @Override
     public void close() {
         chain.close();
+    }
+
+    private @Nullable Object meaningOf(@Nullable Schema schema, @Nullable Object value, DataType wanted) {
+        return schema == null ? value : ConnectValues.BY_SCHEMA.plain(value, models.get(schema), wanted, "");
+    }
+
+    /** A column of text or bytes that holds Debezium's placeholder stays absent, and is written as the placeholder again. */
+    private void readRow(@Nullable Schema schema, @Nullable Object stored, @Nullable Object[] attributes) {
+        EventSpec spec = source.shape().spec();
+        Set<Integer> absent = new HashSet<>();
+        if (schema != null && stored instanceof Map<?, ?> columns) {
+            for (Map.Entry<?, ?> column : columns.entrySet()) {
+                int index = matcher.fieldOf(String.valueOf(column.getKey()));
+                if (index >= 0 && Placeholder.is(column.getValue()) && CAN_BE_ABSENT.contains(spec.getAttr(index).getType().getKind())) {
+                    absent.add(index);
+                }
+            }
+        }
+        Struct value = (Struct) requireNonNull(values.convert(meaningOf(schema, stored, DataType.struct(spec))));
+        Arrays.setAll(attributes, i -> absent.contains(i) ? Absent.VALUE : value.get(i));
     }
 
     /** The record on its way, and what has come of it. */
@@ -115,16 +149,17 @@ final class TransformChain implements AutoCloseable {
         public List<RuntimeEvent> events() {
             events = 0;
             try {
-                key = MessageKey.of(keys.convert(RecordValues.read(input.keySchema(), input.key())));
+                key = MessageKey.of(keys.convert(meaningOf(input.keySchema(), RecordValues.read(input.keySchema(), input.key()), source.shape().keyType())));
             } catch (BadValueException e) {
                 throw e.inField("_key");
             }
             EventSpec spec = source.shape().spec();
             boolean delete = input.value() == null;
-            Struct value =
-                    delete ? null : (Struct) values.convert(RecordValues.read(input.valueSchema(), input.value()));
             @Nullable Object[] attributes = new Object[spec.getNoAttrs()];
-            Arrays.setAll(attributes, i -> value == null ? Absent.VALUE : value.get(i));
+            Arrays.fill(attributes, Absent.VALUE);
+            if (!delete) {
+                readRow(input.valueSchema(), RecordValues.read(input.valueSchema(), input.value()), attributes);
+            }
             return List.of(new RuntimeEvent(spec, attributes, Envelope.of(key, headers.asOurs(), position, delete)));
         }
 

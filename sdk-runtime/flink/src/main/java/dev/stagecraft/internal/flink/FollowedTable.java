@@ -82,7 +82,7 @@ final class FollowedTable implements TopicTable.Rows, AutoCloseable {
     private void readFromTheStart() {
         Map<String, byte[]> copy = new ConcurrentHashMap<>();
         Consumer<TopicReader.Received> update = row -> runtime.updateTable(
-                (key, value) -> copy.compute(ByteText.of(key), (unused, earlier) -> value),
+                new TopicTable.Copy(key -> copy.get(ByteText.of(key)), (key, value) -> copy.compute(ByteText.of(key), (unused, earlier) -> value)),
                 source,
                 row.message(),
                 new RecordPosition(

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.formats;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import static dev.stagecraft.internal.formats.Fixtures.FAIL;
 import static dev.stagecraft.internal.formats.Fixtures.json;
@@ -101,7 +102,7 @@ class DebeziumTest {
     }
 
     private static List<Row> decode(String spec, String message) {
-        return RowDecoders.debezium(EventSpec.parse(spec), FAIL, ChangeOptions.NONE)
+        return ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(EventSpec.parse(spec), FAIL, ChangeOptions.NONE)
                 .decode(jsonBytes(message));
     }
 }

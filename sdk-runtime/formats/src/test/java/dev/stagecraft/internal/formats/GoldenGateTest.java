@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.formats;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import static dev.stagecraft.internal.formats.Fixtures.FAIL;
 import static dev.stagecraft.internal.formats.Fixtures.jsonBytes;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GoldenGateTest {
-    private final RowDecoder decoder = RowDecoders.goldenGate(
+    private final RowDecoder decoder = ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(
             EventSpec.parse("ID:int not null, NAME:string not null, AGE:int"), FAIL, ChangeOptions.NONE);
 
     @ParameterizedTest

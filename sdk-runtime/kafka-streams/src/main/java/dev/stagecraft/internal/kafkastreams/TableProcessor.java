@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.kafkastreams;
+import dev.stagecraft.internal.core.sources.TopicTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -44,7 +45,7 @@ final class TableProcessor implements Processor<byte[], byte[], Void, Void> {
             deployment
                     .runtime()
                     .updateTable(
-                            (key, value) -> requireNonNull(store).put(Bytes.wrap(key), value),
+                            new TopicTable.Copy(key -> requireNonNull(store).get(Bytes.wrap(key)), (key, value) -> requireNonNull(store).put(Bytes.wrap(key), value)),
                             table,
                             message,
                             position);

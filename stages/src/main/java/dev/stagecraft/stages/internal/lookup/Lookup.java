@@ -1,4 +1,5 @@
 package dev.stagecraft.stages.internal.lookup;
+import dev.stagecraft.api.FormatChoice;
 
 import static dev.stagecraft.stages.internal.Checks.require;
 
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * are read at the start and matched in memory, where text must be equal to the letter. The instances of a step in one
  * process share the cache or the rows.
  *
- * <p>A topic is a table of the latest value for each key, matched by the column {@code _key}. Each copy of the pipeline
+ * <p>A topic is a table of the latest value for each key, matched by the column {@code _key}. Change data is a table of the latest row for each primary key, matched by its columns. Each copy of the pipeline
  * loads all of it before the first event, whatever the timestamps say, and then follows it.
  */
 @Stage(
@@ -50,10 +51,11 @@ public final class Lookup implements EventProcessor {
      * @param query a SELECT to read in place of a table
      * @param file a {@code .json}, {@code .jsonl} or {@code .csv} file, local or on HDFS, in place of a database
      * @param topic a compacted topic, in place of a database
-     * @param format how the topic's values are written; by default JSON
+     * @param format how the topic's values are written, in any format of the source {@code kafka}; by default JSON
      * @param keyFormat how its keys are written; by default text
      * @param keyType the type of its JSON or Avro keys; by default {@code json}, or what the registry says
-     * @param connection the database's or the topic's connection, where there are several
+     * @param primaryKey the columns that tell the rows of change data apart; by default what the schemas say
+ * @param connection the database's or the topic's connection, where there are several
      * @param spec the columns of a file or a topic. For a database, types that replace those of the columns named.
      * @param encoding the charset of a text file, such as {@code windows-1252}; by default UTF-8
      * @param dateOrder which comes first in a file's dates such as 01/02/2024, which are refused without it
@@ -77,9 +79,9 @@ public final class Lookup implements EventProcessor {
             @Nullable String query,
             @Nullable URI file,
             @Nullable String topic,
-            @Nullable Format format,
-            @Nullable Format keyFormat,
-            @Nullable DataType keyType,
+            @Nullable FormatChoice format,
+            @Nullable FormatChoice keyFormat,
+            @Nullable DataType keyType, @Nullable List<String> primaryKey,
             @Nullable String connection,
             @Nullable EventSpec spec,
             @Nullable String encoding,
@@ -106,11 +108,8 @@ public final class Lookup implements EventProcessor {
                             == 1,
                     "give one of \"table\", \"query\", \"file\" and \"topic\"");
             require(
-                    topic != null || (format == null && keyFormat == null && keyType == null),
-                    "\"format\", \"keyFormat\" and \"keyType\" need a \"topic\"");
-            require(
-                    topic == null || match.keySet().equals(Set.of(TopicRows.KEY)),
-                    "a topic is matched by its key alone: match: {_key: EXPRESSION}");
+                    topic != null || (format == null && keyFormat == null && keyType == null && primaryKey == null), "\"format\", \"keyFormat\", \"keyType\" and \"primaryKey\" need a \"topic\"");
+            
             require(
                     topic == null || (!preload && refresh == null),
                     "a topic is always loaded and followed, so it needs no \"preload\" or \"refresh\"");

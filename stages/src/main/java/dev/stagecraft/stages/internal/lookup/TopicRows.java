@@ -1,18 +1,19 @@
 package dev.stagecraft.stages.internal.lookup;
-
 import static java.util.Objects.requireNonNull;
-
-import dev.stagecraft.api.AttrSpec;
+import static java.util.stream.Collectors.joining;
+import dev.stagecraft.api.Struct;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.PlanContext;
-import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.Table;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.Table;
 
-/** Reference data in a topic: for each key one row, whose first column is the key. */
+/** Reference data in a topic: for each key one row. Unless it is change data, the row's first column is the message's key. */
 record TopicRows(Table table) implements Columns {
     static final String KEY = "_key";
 
@@ -24,25 +25,36 @@ record TopicRows(Table table) implements Columns {
                 .spec(options.spec())
                 .keyFormat(options.keyFormat())
                 .keyType(options.keyType())
+                .primaryKey(options.primaryKey())
                 .build();
-        return table == null ? null : new TopicRows(table);
+        if (table == null) {
+            return null;
+        }
+        List<String> key = table.getPrimaryKey().isEmpty() ? List.of(KEY) : table.getPrimaryKey();
+        Set<String> matched = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        matched.addAll(options.match().keySet());
+        if (matched.size() != key.size() || !matched.containsAll(key)) {
+            plan.problem("match", "a topic is matched by its key alone: match: " + key.stream().map(column -> column + ": EXPRESSION").collect(joining(", ", "{", "}")));
+            return null;
+        }
+        return new TopicRows(table);
     }
 
     @Override
     public EventSpec spec() {
-        return EventSpec.of(
-                Stream.concat(Stream.of(AttrSpec.of(KEY, table.getKeyType())), table.getSpec().getAttrs().stream())
-                        .toList());
+        return table.getPrimaryKey().isEmpty()
+                ? EventSpec.of(Stream.concat(Stream.of(AttrSpec.of(KEY, table.getKeyType())), table.getSpec().getAttrs().stream()).toList())
+                : table.getSpec();
     }
 
     RowIndex index(JoinLayout layout) {
         EventSpec wanted = layout.rowSpec();
-        int[] positions = wanted.getAttrs().stream()
-                .mapToInt(column ->
-                        column.getName().equals(KEY) ? -1 : table.getSpec().indexOf(column.getName()))
-                .toArray();
+        int[] positions = wanted.getAttrs().stream().mapToInt(column -> column.getName().equals(KEY) ? -1 : table.getSpec().indexOf(column.getName())).toArray();
+        List<String> primaryKey = table.getPrimaryKey();
         return key -> {
-            Object value = requireNonNull(key.get(0));
+            Object value = primaryKey.isEmpty()
+                    ? requireNonNull(key.get(0))
+                    : Struct.of(table.getKeyType().getFields(), primaryKey.stream().map(key::get).toArray());
             Struct row = table.get(value);
             if (row == null) {
                 return List.of();

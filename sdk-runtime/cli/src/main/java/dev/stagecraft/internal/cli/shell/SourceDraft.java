@@ -1,4 +1,10 @@
 package dev.stagecraft.internal.cli.shell;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
+import dev.stagecraft.internal.formats.avro.AvroPayloads;
+import dev.stagecraft.internal.formats.changes.ChangeSchema;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import dev.stagecraft.internal.formats.avro.RegisteredSchema;
+import org.apache.avro.Schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -81,9 +87,13 @@ final class SourceDraft {
     private Map<String, Object> from(List<byte[]> keys, List<byte[]> values) {
         options.put("topic", topic);
         List<Map<?, ?>> objects = objectsIn(values);
-        Optional<DataType> registered = registered("value", values);
+        Optional<Schema> registered = registered("value", values);
+        Optional<ChangeSchema> changes = registered.map(AvroPayloads::typeOf).flatMap(ChangeSchema::recognize);
+        if (changes.isPresent()) {
+            return avroChanges(changes.get(), keys);
+        }
         if (registered.isPresent()) {
-            DataType type = registered.get();
+            DataType type = AvroSchemas.typeOf(registered.get());
             options.put("format", "avro");
             options.put(
                     "spec",
@@ -101,7 +111,7 @@ final class SourceDraft {
                     .orElse(null);
             return changes(
                     "goldengate-json",
-                    RowDecoders.goldenGate(ANY_FIELDS, ConversionRules.DEFAULT, noOptions()),
+                    ChangeFeed.Product.GOLDENGATE,
                     values,
                     key instanceof List<?> names ? names : List.of());
         } else if (objects.stream()
@@ -114,7 +124,7 @@ final class SourceDraft {
                     .orElse(List.of());
             return changes(
                     "debezium-json",
-                    RowDecoders.debezium(ANY_FIELDS, ConversionRules.DEFAULT, noOptions()),
+                    ChangeFeed.Product.DEBEZIUM,
                     values,
                     key);
         } else {
@@ -132,11 +142,10 @@ final class SourceDraft {
         return options;
     }
 
-    private static ChangeOptions noOptions() {
-        return ChangeOptions.of(null, null, null, null);
-    }
+    
 
-    private Map<String, Object> changes(String format, RowDecoder decoder, List<byte[]> values, List<?> primaryKey) {
+    private Map<String, Object> changes(String format, ChangeFeed.Product product, List<byte[]> values, List<?> primaryKey) {
+ RowDecoder decoder = ChangeFeed.json(product).decoder(ANY_FIELDS, ConversionRules.DEFAULT, ChangeOptions.NONE);
         List<Map<?, ?>> rows = new ArrayList<>();
         for (byte[] value : values) {
             try {
@@ -154,8 +163,16 @@ final class SourceDraft {
         return options;
     }
 
+    private Map<String, Object> avroChanges(ChangeSchema schema, List<byte[]> keys) {
+        List<String> primaryKey = registered("key", keys).map(key -> schema.keyOf(AvroPayloads.typeOf(key))).filter(columns -> !columns.isEmpty()).orElseGet(schema::markedKey);
+        options.put("format", OptionScalars.choiceOf(schema.product().name()) + "-avro");
+        options.put("spec", schema.spec(Map.of(), false).toString());
+        options.putAll(primaryKey.isEmpty() ? Map.of("as", "stream") : Map.of("primaryKey", primaryKey));
+        return options;
+    }
+
     private void addKey(List<byte[]> keys) {
-        Optional<DataType> registered = registered("key", keys);
+        Optional<DataType> registered = registered("key", keys).map(AvroSchemas::typeOf);
         List<Map<?, ?>> objects = objectsIn(keys);
         if (registered.isPresent()) {
             options.put("keyFormat", "avro");
@@ -168,14 +185,14 @@ final class SourceDraft {
         }
     }
 
-    private Optional<DataType> registered(String role, List<byte[]> samples) {
+    private Optional<Schema> registered(String role, List<byte[]> samples) {
         boolean mayBeAvro = cluster.connection().properties().containsKey(KafkaConnection.REGISTRY_URL)
                 && (samples.isEmpty()
                         || samples.stream().anyMatch(bytes -> bytes.length >= AVRO_PREFIX && bytes[0] == 0));
         return mayBeAvro
                 ? cluster.registry()
                         .latest(cluster.registry().subjectOf(topic, role, null))
-                        .map(found -> AvroSchemas.typeOf(found.schema()))
+                        .map(RegisteredSchema::schema)
                 : Optional.empty();
     }
 

@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.cli.mutation;
+import java.time.ZoneId;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import dev.stagecraft.internal.formats.connect.ConnectType;
 
 import static dev.stagecraft.internal.cli.mutation.Sample.SCHEMA;
 import static dev.stagecraft.internal.cli.mutation.Sample.SPEC;
@@ -87,8 +90,8 @@ class DecoderMutationTest {
     }
 
     static Stream<Arguments> textMessages() {
-        ChangeOptions changes = new ChangeOptions("orders", List.of("id"), Map.of("at", "ts"), Map.of(), false);
-        ChangeOptions bare = new ChangeOptions(null, List.of(), Map.of(), Map.of("at", TimeScale.MICROS), false);
+        ChangeOptions changes = new ChangeOptions("orders", List.of("id"), Map.of("at", "ts"), false, ConnectType.UNKNOWN);
+        ConversionRules counted = new ConversionRules(RULES.undeclared(), new Notation(null, null, false, ZoneId.of("Europe/Paris"), Map.of("at", TimeScale.MICROS)));
         ConversionRules spelt =
                 new ConversionRules(UndeclaredFields.IGNORED, new Notation(DateOrder.DMY, DecimalMark.COMMA, true));
         return Stream.of(
@@ -96,15 +99,15 @@ class DecoderMutationTest {
                 Arguments.of(RowDecoders.jsonLines(SPEC, RULES), Sample.JSON + "\n{\"id\":2}\n"),
                 Arguments.of(RowDecoders.json(SPEC, spelt), """
                         {"id":"1.000","share":"1.234,5","price":"B88=","day":"01.02.2024","at":"1/2/2024 13:30"}"""),
-                Arguments.of(RowDecoders.goldenGate(SPEC, RULES, changes), """
+                Arguments.of(ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(SPEC, RULES, changes), """
                         {"table":"shop.orders","op_type":"U","ts":"2024-02-29 12:00:00.000001","primary_keys":["id"],
                          "before":{"id":2,"price":"1.50"},"after":{"id":1,"day":"1994-09-30:00:00:00","ship":{"floor":1}}}"""),
-                Arguments.of(RowDecoders.goldenGate(SPEC, RULES, ChangeOptions.NONE), """
+                Arguments.of(ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(SPEC, RULES, ChangeOptions.NONE), """
                         {"table":"shop.orders","op_type":"D","pos":"0001","primary_keys":["id"],"id":"1","name":null}"""),
-                Arguments.of(RowDecoders.debezium(SPEC, RULES, bare), """
+                Arguments.of(ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(SPEC, counted, ChangeOptions.NONE), """
                         {"op":"d","source":{"table":"orders"},"after":null,"before":{"id":1,"at":1709208000000000,
                          "price":{"scale":2,"value":"B88="},"name":"__debezium_unavailable_value"}}"""),
-                Arguments.of(RowDecoders.debezium(SPEC, RULES, changes), """
+                Arguments.of(ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(SPEC, RULES, changes), """
                         {"schema":{"fields":[{"field":"after","fields":[
                           {"field":"price","name":"org.apache.kafka.connect.data.Decimal","parameters":{"scale":"2"}},
                           {"field":"local","name":"io.debezium.time.NanoTimestamp"},{"field":"day","name":"io.debezium.time.Date"},

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.local;
+import dev.stagecraft.internal.core.sources.TopicTable;
 
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.progress.TaskNotes;
@@ -36,7 +37,7 @@ public final class LocalState {
     /** Takes in a message of a table's topic. */
     public void update(PipelineRuntime runtime, TopicSource table, Message message, int partition, long offset) {
         runtime.updateTable(
-                tableOf(table.topic())::put,
+                new TopicTable.Copy(tableOf(table.topic())::get, tableOf(table.topic())::put),
                 table,
                 message,
                 new RecordPosition(table.topic(), partition, offset, message.timestamp(), false));

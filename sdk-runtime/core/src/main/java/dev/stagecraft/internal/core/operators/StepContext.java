@@ -292,7 +292,7 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
             throw new IllegalArgumentException(
                     Names.unknown("table", topic, step.tables().keySet()) + " (tables are declared in plan)");
         }
-        return new TopicTable(table, chain.host().tables().orElseThrow().rowsOf(topic));
+        return TopicTable.of(table, chain.host().tables().orElseThrow().rowsOf(topic));
     }
 
     @Override

@@ -106,7 +106,7 @@ public final class Planner {
                     own.add(
                             location,
                             "step \"" + earlier.id()
-                                    + "\" reads this table with another connection, keyFormat or keyType");
+                                    + "\" reads this table with another connection, keyFormat or keyType, or as change data with another format, spec or primaryKey");
                 }
             });
         }

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.planning;
+import dev.stagecraft.internal.core.sources.RowKeys;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -100,13 +101,7 @@ final class SourcePlanner {
             FileSource source = options == null ? null : FileSource.plan(step, options, services, problems);
             if (options != null && source != null) {
                 planTime(source, options.time(), options.maxDisorder(), null, problems);
-                Notation notation = new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals());
-                String format = source.files().values().stream()
-                        .map(FileFormat::name)
-                        .findFirst()
-                        .orElse("");
-                if (options.isTable()
-                        && !planTable(source, options.changes(), options.whenAbsent(), format, notation, problems)) {
+                if (options.isTable() && !planTable(source, source.rowKeys(), options.whenAbsent(), problems)) {
                     return null;
                 }
             }
@@ -116,48 +111,27 @@ final class SourcePlanner {
         TopicSource source = options == null ? null : topic(step, options, fed, problems);
         if (options != null && source != null) {
             planTime(source, options.time(), options.maxDisorder(), options.quietAfter(), problems);
-            Notation notation = new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals());
-            if (options.isTable()
-                    && !planTable(
-                            source,
-                            options.changes(),
-                            options.whenAbsent(),
-                            options.valueFormat().name(),
-                            notation,
-                            problems)) {
+            if (options.isTable() && !planTable(source, source.rowKeys(), options.whenAbsent(), problems)) {
                 return null;
             }
         }
         return source;
     }
 
-    /** @param format the name of a constant of either kind of source's formats */
-    private boolean planTable(
-            PlannedSource source,
-            ChangeOptions changes,
-            WhenAbsent whenAbsent,
-            String format,
-            Notation notation,
-            Problems problems) {
+    private boolean planTable(PlannedSource source, RowKeys rowKeys, WhenAbsent whenAbsent, Problems problems) {
         StepDefinition step = source.definition();
-        if (changes.primaryKey().isEmpty() && (source.shape().changeData() || !(source instanceof TopicSource))) {
+        if (rowKeys.columns().isEmpty() && (source.shape().changeData() || !(source instanceof TopicSource))) {
             problems.add(
                     step.locate("primaryKey"),
                     "a table needs the option \"primaryKey\", with the attributes that tell its rows apart\n"
                             + "to take each record as an event of its own instead, write as: stream");
             return false;
         }
-        ConversionRules rules = new ConversionRules(UndeclaredFields.IGNORED, notation);
+        
         boolean takesTombstones = source instanceof TopicSource topic && !topic.dropsTombstones();
         SourceTable table = problems.attempt(step.locate("primaryKey"), () -> {
             services.require(HostProfile.Feature.STATE);
-            return new SourceTable(
-                    source.shape(), changes.primaryKey(), whenAbsent, takesTombstones, key -> switch (format) {
-                        case "DEBEZIUM_JSON" -> RowDecoders.debezium(key, rules, changes.ofKey());
-                        case "GOLDENGATE_JSON" -> RowDecoders.goldenGate(key, rules, changes.ofKey());
-                        case "JSON", "JSON_LINES" -> RowDecoders.json(key, rules);
-                        default -> null;
-                    });
+            return new SourceTable(source.shape(), rowKeys, whenAbsent, takesTombstones);
         });
         if (table != null) {
             tables.put(source.id(), table);
@@ -201,12 +175,7 @@ final class SourcePlanner {
             List<String> primaryKey = requireNonNull(options).primaryKey();
             if (primaryKey != null
                     && !planTable(
-                            source,
-                            ChangeOptions.of(null, primaryKey, null, null),
-                            WhenAbsent.FAIL,
-                            "JSON",
-                            Notation.UNSTATED,
-                            problems)) {
+                            source, new RowKeys(primaryKey, key -> RowDecoders.json(key, ConversionRules.DEFAULT)), WhenAbsent.FAIL, problems)) {
                 return null;
             }
         }

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.planning;
+import java.util.List;
+import dev.stagecraft.api.internal.names.Attributes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,6 +34,7 @@ final class TableDeclaration implements TableBuilder {
     private @Nullable EventSpec spec;
     private @Nullable FormatChoice keyFormat;
     private @Nullable DataType keyType;
+ private @Nullable List<String> primaryKey;
 
     TableDeclaration(
             String topic,
@@ -77,6 +80,12 @@ final class TableDeclaration implements TableBuilder {
     }
 
     @Override
+    public TableBuilder primaryKey(@Nullable List<String> columns) {
+        primaryKey = columns;
+        return this;
+    }
+
+    @Override
     public @Nullable Table build() {
         KafkaConnection own = problems.attempt(step.locate("connection"), this::connectionToRead);
         KafkaSourceOptions options = problems.attempt(step.locate("keyType"), this::options);
@@ -86,8 +95,16 @@ final class TableDeclaration implements TableBuilder {
         if (source == null) {
             return null;
         }
+        if (source.shape().changeData() && source.rowKeys().columns().isEmpty()) {
+            problems.add(step.locate("primaryKey"), "change data needs the option \"primaryKey\", with the columns that tell its rows apart");
+            return null;
+        }
+        if (!Attributes.names(source.shape().spec()).containsAll(source.rowKeys().columns())) {
+            // The planner has said so.
+            return null;
+        }
         declared.accept(source);
-        return new TopicTable(source, key -> {
+        return TopicTable.of(source, key -> {
             throw new IllegalStateException("a table that was built in plan() has no rows; ask for it in init()");
         });
     }
@@ -104,7 +121,7 @@ final class TableDeclaration implements TableBuilder {
 
     private KafkaSourceOptions options() {
         try {
-            return KafkaSourceOptions.ofTable(topic, connection, format, spec, keyFormat, keyType);
+            return KafkaSourceOptions.ofTable(topic, connection, format, spec, keyFormat, keyType, primaryKey);
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }

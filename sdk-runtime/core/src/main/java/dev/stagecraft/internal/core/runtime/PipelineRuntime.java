@@ -138,7 +138,7 @@ public final class PipelineRuntime {
      * @throws RunFailedException if its key cannot be read
      */
     public void updateTable(
-            BiConsumer<byte[], byte @Nullable []> copy, TopicSource table, Message message, RecordPosition position) {
+            TopicTable.Copy copy, TopicSource table, Message message, RecordPosition position) {
         if (!skips(position)) {
             patiently("the table " + table.topic(), () -> {
                 TopicTable.update(copy, table, message, position);

@@ -1,4 +1,12 @@
 package dev.stagecraft.internal.core.sources;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.ContainerFile;
+import dev.stagecraft.internal.formats.avro.AvroPayloads;
+import dev.stagecraft.internal.formats.changes.ChangeSchema;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import org.apache.avro.Schema;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -42,8 +50,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A source that reads files, each with its format. */
-public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFormat> files, ReadOptions reading)
-        implements PlannedSource {
+public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFormat> files, ReadOptions reading, RowKeys rowKeys) implements PlannedSource {
     /** The source, or null where its problems leave its spec unknown. */
     public static @Nullable FileSource plan(
             StepDefinition step, FileSourceOptions options, PipelineServices services, Problems problems) {
@@ -54,45 +61,68 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
                 Map.of());
         if (files.isEmpty()
                 && options.spec() == null
-                && (options.format() == null || options.format() == FileFormat.AVRO)) {
+                && (options.format() == null || options.format().isContainer())) {
             // They may be text or Avro, which need no spec, and a problem too many would hide an outage's status.
             return null;
         }
-        ConversionRules rules = new ConversionRules(
-                SourceSpecs.undeclared(options.extraFields(), step),
-                new Notation(options.dateOrder(), options.decimalMark(), options.base64Decimals()));
+        
         CsvSyntax syntax = problems.attempt(
                 step.locate(options.escape() == null ? "quote" : "escape"),
                 () -> CsvSyntax.of(options.quote(), options.escape(), options.nullMarker()));
         if (syntax == null) {
             return null;
         }
+        ChangeOptions changes = problems.attempt(step.locate("format"), () -> changesOf(files, options, storage));
+        if (changes == null) {
+            return null;
+        }
         ReadOptions reading = problems.attempt(
                 step.locate("encoding"),
-                () -> new ReadOptions(
-                        rules,
+                () -> new ReadOptions(options.rules(step),
                         TextEncoding.named(options.encoding()),
-                        options.changes(),
-                        services.settings().emptyCells(),
+                        changes, services.settings().emptyCells(),
                         syntax,
                         new FileWarnings(Uris.show(options.path()))));
         if (reading == null) {
             return null;
         }
-        EventSpec spec = problems.attempt(step.locate("spec"), () -> specOf(files, options, storage));
+        EventSpec spec = problems.attempt(step.locate("spec"), () -> specOf(files, options, changes, storage));
         if (spec == null) {
             return null;
         }
-        boolean goldenGate = options.format() == FileFormat.GOLDENGATE_JSON;
-        boolean debezium = options.format() == FileFormat.DEBEZIUM_JSON;
-        problems.attempt(step.locate("format"), () -> options.changes().check(spec, goldenGate, debezium));
-        Shape shape = new Shape(spec, DataType.STRING, false, goldenGate || debezium, Map.of());
-        FileSource source = new FileSource(step, shape, files, reading);
+        problems.attempt(step.locate("format"), () -> options.check(spec));
+        Shape shape = new Shape(spec, DataType.STRING, false, options.isChangeData(), Map.of());
+        FileSource source = new FileSource(step, shape, files, reading, rowKeysOf(files, options, changes));
         // A wrong header leaves the spec known, so the later steps are still checked.
         return requireNonNullElse(problems.attempt(step.locate("spec"), () -> source.checkHeaders(storage)), source);
     }
 
-    private static EventSpec specOf(Map<URI, FileFormat> files, FileSourceOptions options, Storage storage) {
+    /** The last file is taken for the newest. */
+    private static ChangeOptions changesOf(Map<URI, FileFormat> files, FileSourceOptions options, Storage storage) {
+        ChangeFeed.Product product = options.product();
+        Optional<URI> last = files.keySet().stream().filter(file -> requireNonNull(files.get(file)).isContainer() && !isPipe(file)).reduce((earlier, later) -> later);
+        if (product == null || last.isEmpty()) {
+            return options.changes(ConnectType.UNKNOWN, List.of());
+        }
+        ChangeSchema schema = new ChangeSchema(product, AvroPayloads.typeOf(schemaOf(last.get(), storage)));
+        // The last file may be another table's.
+        return options.table() != null ? options.changes(ConnectType.UNKNOWN, List.of()) : options.changes(schema.type(), schema.markedKey());
+    }
+
+    /** The bytes of a container's record do not tell its schema. */
+    private static RowKeys rowKeysOf(Map<URI, FileFormat> files, FileSourceOptions options, ChangeOptions changes) {
+        ChangeFeed.Product product = options.product();
+        return switch (files.values().stream().findFirst().orElse(FileFormat.TEXT)) {
+            case JSON, JSON_LINES, GOLDENGATE_JSON, DEBEZIUM_JSON -> RowKeys.of(changes, product == null ? null : ChangeFeed.json(product), options.notation());
+            default -> RowKeys.of(changes.primaryKey());
+        };
+    }
+
+    private static EventSpec specOf(Map<URI, FileFormat> files, FileSourceOptions options, ChangeOptions changes, Storage storage) {
+        ChangeFeed.Product product = options.product();
+        if (product != null) {
+            return options.specOf(new ChangeSchema(product, changes.latest()));
+        }
         if (options.format() == FileFormat.TEXT || files.containsValue(FileFormat.TEXT)) {
             return SourceSpecs.single(options.spec(), DataType.STRING);
         }
@@ -102,12 +132,16 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
         if (options.spec() != null || avro.isEmpty()) {
             return SourceSpecs.declared(options.spec());
         }
-        try (InputStream in = open(avro.get(), storage)) {
-            return RecordReaders.specOfAvro(in);
+        return AvroSchemas.specOf(schemaOf(avro.get(), storage));
+    }
+
+    private static Schema schemaOf(URI file, Storage storage) {
+        try (InputStream in = open(file, storage)) {
+            return new ContainerFile(in).schema();
         } catch (ConfigurationException e) {
-            throw new ConfigurationException(Uris.show(avro.get()) + ": " + e.getMessage(), e);
+            throw new ConfigurationException(Uris.show(file) + ": " + e.getMessage(), e);
         } catch (IOException e) {
-            throw Uris.brokenRead(avro.get(), e);
+            throw Uris.brokenRead(file, e);
         }
     }
 
@@ -118,7 +152,7 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
     /** Stops at the first wrong file, since a folder's files tend to be wrong alike. */
     private FileSource checkHeaders(Storage storage) {
         files.forEach((file, format) -> {
-            if ((format == FileFormat.CSV || format == FileFormat.AVRO) && !isPipe(file)) {
+            if ((format == FileFormat.CSV || format.isContainer()) && !isPipe(file)) {
                 try {
                     read(file, storage, Clock.systemUTC(), first -> false);
                 } catch (ConfigurationException e) {
@@ -153,7 +187,7 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
     public void read(URI file, Storage storage, Clock clock, Predicate<SourceRecord> consumer) {
         String name = Uris.show(file);
         RecordPosition.Counted counted =
-                files.get(file) == FileFormat.AVRO ? RecordPosition.Counted.RECORDS : RecordPosition.Counted.LINES;
+                requireNonNull(files.get(file)).isContainer() ? RecordPosition.Counted.RECORDS : RecordPosition.Counted.LINES;
         try (InputStream in = open(file, storage);
                 RecordReader reader = RecordReaders.open(requireNonNull(files.get(file)), in, shape.spec(), reading)) {
             for (FileRecord record = reader.next(); record != null; record = reader.next()) {

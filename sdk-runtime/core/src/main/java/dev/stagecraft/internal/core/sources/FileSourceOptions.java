@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.sources;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import dev.stagecraft.api.DateOrder;
 import dev.stagecraft.api.DecimalMark;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path a file, a folder or a glob, local or on HDFS
  * @param format how the files are written; by default, what the end of each name says. A name that ends in {@code .gz} is unpacked.
- * @param spec the attributes to read. Avro takes it from the first file. Text gives one attribute for each line, {@code value}, unless this names another.
+ * @param spec the attributes to read. Avro takes it from the first file, and change data in Avro from the last. Text gives one attribute for each line, {@code value}, unless this names another.
  * @param extraFields what to do with fields that the spec lacks
  * @param dateOrder which comes first in a date such as 01/02/2024, which is refused without it
  * @param decimalMark for numbers in text: comma reads 1.234,5 and point reads 1,234.5
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  * @param table for change data, the one table to read, with or without its schema; by default all
  * @param primaryKey the attributes that tell rows apart. A table needs it. In a stream of changes, an update of one is a delete and an insert; by default GoldenGate's {@code primary_keys}.
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
- * @param timeUnits for Debezium without its schema, what each attribute that is a time counts in
+ * @param timeUnits by attribute, what its numbers count where it is a time and no schema says; by default millis, but Debezium's need it
+ * @param zone the zone, such as {@code Europe/Paris}, of the times without one that are read as a {@code timestamp}; by default UTC
  * @param as whether the records are a {@code stream}, each an event of its own, or set and delete the rows of a {@code table}. By default change data is a table, and in version 1 a stream.
  * @param whenAbsent in a table, what a column is that a change did not capture and no stored row has: {@code fail} makes a bad record, or {@code null}
  * @param time each event's time, as an expression that gives a timestamp; by default the moment at which it is read
@@ -56,20 +58,17 @@ public record FileSourceOptions(
         @Nullable String table,
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,
-        @Nullable Map<String, TimeScale> timeUnits,
+        @Nullable Map<String, TimeScale> timeUnits, @Nullable String zone,
         @Nullable ReadAs as,
         @Default("fail") WhenAbsent whenAbsent,
         @Nullable String time,
-        @Default("0") Duration maxDisorder) {
-    public ChangeOptions changes() {
-        return ChangeOptions.of(table, primaryKey, metadata, timeUnits).forTable(isTable());
+        @Default("0") Duration maxDisorder) implements ReadingOptions {
+    public FileSourceOptions {
+        ReadingOptions.zoneNamed(zone);
     }
 
-    public boolean isTable() {
-        return as == null ? isChangeData() : as == ReadAs.TABLE;
-    }
-
-    public boolean isChangeData() {
-        return format == FileFormat.GOLDENGATE_JSON || format == FileFormat.DEBEZIUM_JSON;
+    @Override
+    public ChangeFeed.@Nullable Product product() {
+        return format == null ? null : format.product();
     }
 }

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.sources;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DateOrder;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param connection the Kafka connection, where there are several
  * @param format how values are written: json, json-lines, avro, debezium-json, debezium-avro, goldengate-json, goldengate-avro, text, int, long, bytes or a plugin's format
  * @param spec the attributes to read. JSON formats need it; Avro takes it from the registry, and the others give one attribute, {@code value}.
- * @param keyFormat how keys are written: json, avro, text, int, long, bytes or a plugin's format. Without it they are text, and are decoded only if a step reads them.
+ * @param keyFormat how keys are written: json, avro, text, int, long, bytes or a plugin's format. Without it they are text, and are decoded only if a step reads them; with debezium-avro they are Avro if the registry has their subject.
  * @param keyType the type of JSON or Avro keys; by default {@code json}, or what the registry says
  * @param extraFields what to do with fields that the spec lacks
  * @param subject the registry subject whose latest schema is the reader's; by default {@code TOPIC-value}
@@ -40,9 +41,10 @@ import org.jspecify.annotations.Nullable;
  * @param decimalMark for numbers in text: comma reads 1.234,5 and point reads 1,234.5
  * @param base64Decimals whether text for a decimal is base64, as Kafka Connect writes it
  * @param table for change data, the one table to read, with or without its schema; by default all
- * @param primaryKey the attributes that tell rows apart. A table needs it, unless its topic holds no change data and its messages' keys do. In a stream of changes, an update of one is a delete and an insert; by default GoldenGate's {@code primary_keys}.
+ * @param primaryKey the attributes that tell rows apart. A table needs it, unless the schemas of change data name it, or its topic holds no change data and its messages' keys do. In a stream of changes, an update of one is a delete and an insert; by default GoldenGate's {@code primary_keys}.
  * @param metadata for change data, attributes to fill from fields around the row, such as {@code op_ts} or {@code source.table}
- * @param timeUnits for Debezium without its schema, what each attribute that is a time counts in
+ * @param timeUnits by attribute, what its numbers count where it is a time and no schema says; by default millis, but Debezium's need it
+ * @param zone the zone, such as {@code Europe/Paris}, of the times without one that are read as a {@code timestamp}; by default UTC
  * @param tombstones what a message with a null value gives; by default {@code drop} for change data, whose deletes are messages of their own, and otherwise {@code delete}
  * @param as whether the records are a {@code stream}, each an event of its own, or set and delete the rows of a {@code table}. By default change data is a table, and in version 1 a stream.
  * @param whenAbsent in a table, what a column is that a change did not capture and no stored row has: {@code fail} makes a bad record, or {@code null}
@@ -68,13 +70,13 @@ public record KafkaSourceOptions(
         @Nullable String table,
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,
-        @Nullable Map<String, TimeScale> timeUnits,
+        @Nullable Map<String, TimeScale> timeUnits, @Nullable String zone,
         @Nullable Tombstones tombstones,
         @Nullable ReadAs as,
         @Default("fail") WhenAbsent whenAbsent,
         @Nullable String time,
         @Default("0") Duration maxDisorder,
-        @Nullable String quietAfter) {
+        @Nullable String quietAfter) implements ReadingOptions {
     /** How a message's value is written. */
     public enum MessageFormat {
         JSON,
@@ -111,7 +113,8 @@ public record KafkaSourceOptions(
         if ((topic == null) == (topicPattern == null)) {
             throw new IllegalArgumentException("give either \"topic\" or \"topicPattern\"");
         }
-        if (quietAfter != null) {
+        ReadingOptions.zoneNamed(zone);
+if (quietAfter != null) {
             Durations.orNever("quietAfter", quietAfter);
         }
         if ((subject != null || schema != null) && !MessageFormat.of(format).hasSchema()) {
@@ -136,44 +139,13 @@ public record KafkaSourceOptions(
             @Nullable String connection,
             FormatChoice format,
             @Nullable EventSpec spec,
-            @Nullable FormatChoice keyFormat,
-            @Nullable DataType keyType) {
-        return new KafkaSourceOptions(
-                topic,
-                null,
-                connection,
-                format,
-                spec,
-                keyFormat,
-                keyType,
-                ExtraFields.IGNORE,
-                null,
-                null,
-                null,
-                null,
-                false,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                WhenAbsent.FAIL,
-                null,
-                Duration.ZERO,
-                null);
+            @Nullable FormatChoice keyFormat, @Nullable DataType keyType, @Nullable List<String> primaryKey) {
+        return new KafkaSourceOptions(topic, null, connection, format, spec, keyFormat, keyType, ExtraFields.IGNORE, null, null, null, null, false, null, primaryKey, null, null, null, null, null, WhenAbsent.FAIL, null, Duration.ZERO, null);
     }
 
-    public ChangeOptions changes() {
-        return ChangeOptions.of(table, primaryKey, metadata, timeUnits).forTable(isTable());
-    }
-
-    public boolean isTable() {
-        return as == null ? isChangeData() : as == ReadAs.TABLE;
-    }
-
-    public boolean isChangeData() {
-        return valueFormat() == MessageFormat.GOLDENGATE_JSON || valueFormat() == MessageFormat.DEBEZIUM_JSON;
+    @Override
+    public ChangeFeed.@Nullable Product product() {
+        return ChangeFeed.Product.ofFormat(valueFormat().name());
     }
 
     public MessageFormat valueFormat() {

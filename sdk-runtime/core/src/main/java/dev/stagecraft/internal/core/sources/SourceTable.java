@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.sources;
+import dev.stagecraft.internal.formats.connect.Payload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -49,22 +50,16 @@ public final class SourceTable {
     private final boolean takesTombstones;
 
     /**
-     * @param primaryKey none for the key of each message
-     * @param keyDecoder reads the attributes of a spec, and nothing else, from a record; it gives null if the format cannot
-     * @throws ConfigurationException if the options make no table
+     *  @throws ConfigurationException if the options make no table
      */
     public SourceTable(
-            Shape source,
-            List<String> primaryKey,
-            WhenAbsent whenAbsent,
-            boolean takesTombstones,
-            Function<EventSpec, @Nullable RowDecoder> keyDecoder) {
+            Shape source, RowKeys rowKeys, WhenAbsent whenAbsent, boolean takesTombstones) {
         if (whenAbsent == WhenAbsent.OMIT) {
             throw new ConfigurationException("whenAbsent: a row of a table is whole, so choose fail or null");
         }
         this.source = source;
         this.positions =
-                primaryKey.stream().mapToInt(source.spec()::resolve).distinct().toArray();
+                rowKeys.columns().stream().mapToInt(source.spec()::resolve).distinct().toArray();
         this.keySpec = EventSpec.of(Arrays.stream(positions)
                 .mapToObj(source.spec()::getAttr)
                 .map(attr -> AttrSpec.of(attr.getName(), attr.getType().withNullable(true)))
@@ -72,7 +67,7 @@ public final class SourceTable {
         this.keyType = positions.length == 0
                 ? source.keyType()
                 : positions.length == 1 ? keySpec.getAttr(0).getType() : DataType.struct(keySpec);
-        this.keyDecoder = positions.length == 0 ? null : keyDecoder.apply(keySpec);
+        this.keyDecoder = positions.length == 0 ? null : rowKeys.decoder().apply(keySpec);
         this.fillsWithNull = whenAbsent == WhenAbsent.NULL;
         this.takesTombstones = takesTombstones;
     }
@@ -213,7 +208,7 @@ public final class SourceTable {
                 && !(positions.length == 1
                         && part.getType().getKind() == DataType.Kind.STRING
                         && !source.changeData())) {
-            key = DebeziumDecoder.keys(DataType.JSON, Notation.UNSTATED).decode(text.getBytes(UTF_8));
+            key = DebeziumDecoder.keys(Payload::ofJson, DataType.JSON, Notation.UNSTATED).decode(text.getBytes(UTF_8));
         }
         Map<String, @Nullable Object> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         if (key instanceof Struct struct) {

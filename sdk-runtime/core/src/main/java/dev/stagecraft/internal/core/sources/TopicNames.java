@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.sources;
+import dev.stagecraft.internal.formats.avro.OnceCache;
+import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 
@@ -56,5 +58,14 @@ public record TopicNames(String text, @Nullable Pattern pattern) {
     @Override
     public String toString() {
         return pattern == null ? "the topic " + text : "the topics that match " + text;
+    }
+
+    /** Makes each topic's decoder once. That of a lone topic is made now, so that its problems show before the run. */
+    <T> Function<String, T> each(Function<String, T> decoder) {
+        OnceCache<String, T> byTopic = new OnceCache<>();
+        if (pattern() == null) {
+            byTopic.get(text(), decoder);
+        }
+        return topic -> byTopic.get(topic, decoder);
     }
 }

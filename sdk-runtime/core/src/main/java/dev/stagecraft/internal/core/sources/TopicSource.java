@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.sources;
+import static java.util.Objects.requireNonNull;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -39,7 +40,7 @@ public record TopicSource(
         @Nullable FormatChoice keyFormat,
         FormatChoice format,
         boolean schemaInHeader,
-        boolean dropsTombstones)
+        boolean dropsTombstones, RowKeys rowKeys)
         implements PlannedSource {
     /** The name of its topic, or else its pattern. */
     public String topic() {
@@ -55,9 +56,11 @@ public record TopicSource(
                 this, message, new RecordPosition(message.topic(), partition, offset, message.timestamp(), false));
     }
 
-    /** Equal for two readers whose keys decode alike. */
+    /** Equal for two tables that can share a copy of the topic, which holds change data decoded. */
     public String keyForm() {
-        return requireNonNullElse(keyFormat, Format.TEXT) + " " + shape.keyType();
+        return shape.changeData()
+                ? format + " " + rowKeys.columns() + " " + shape.spec()
+                : requireNonNullElse(keyFormat, Format.TEXT) + " " + shape.keyType();
     }
 
     /** The message's value, with its schema's id in front where a header holds that. */
@@ -68,7 +71,13 @@ public record TopicSource(
                 : SchemaHeaders.prefixed(value, message.headers(), SchemaHeaders.VALUE);
     }
 
-    public List<Row> rowsOf(String topic, byte @Nullable [] key, byte @Nullable [] value) {
+    public List<Row> rowsOf(Message message) {
+        byte[] key = message.key();
+        boolean isFramed = key != null && schemaInHeader && shape.changeData();
+        return rowsOf(message.topic(), isFramed ? SchemaHeaders.prefixed(requireNonNull(key), message.headers(), SchemaHeaders.KEY) : key, valueOf(message));
+    }
+
+    List<Row> rowsOf(String topic, byte @Nullable [] key, byte @Nullable [] value) {
         if (value == null) {
             Object[] unknown = new Object[shape.spec().getNoAttrs()];
             Arrays.fill(unknown, Absent.VALUE);
@@ -100,7 +109,7 @@ public record TopicSource(
             }
             return Rows.toEvents(
                     source.shape().spec(),
-                    source.rowsOf(original.topic(), original.key(), source.valueOf(original)),
+                    source.rowsOf(original),
                     key,
                     original.headers(),
                     position);

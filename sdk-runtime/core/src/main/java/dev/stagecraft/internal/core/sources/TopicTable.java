@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.core.sources;
+import java.util.List;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
@@ -22,29 +23,43 @@ public final class TopicTable implements Table {
         byte @Nullable [] valueOf(byte[] key);
     }
 
+    /**
+     * A host's copy as it is written.
+     *
+     * @param put takes a key, and a value or null to delete
+     */
+    public record Copy(Rows rows, BiConsumer<byte[], byte @Nullable []> put) {}
+
     private final TopicSource source;
     private final Rows rows;
 
-    public TopicTable(TopicSource source, Rows rows) {
+    private TopicTable(TopicSource source, Rows rows) {
         this.source = source;
         this.rows = rows;
+    }
+
+    public static Table of(TopicSource source, Rows rows) {
+        return source.shape().changeData() ? new ChangeTable(source, rows) : new TopicTable(source, rows);
     }
 
     /**
      * Puts a message of the topic into a host's copy, under its key in one spelling: equal keys can be written in many ways,
      * as with another schema id.
      *
-     * @param copy takes a key, and a value or null to delete
-     * @throws ConfigurationException if its key is missing or in another format, which would make every lookup miss
+     *  @throws ConfigurationException if its key is missing or in another format, which would make every lookup miss
      */
     public static void update(
-            BiConsumer<byte[], byte @Nullable []> copy, TopicSource source, Message message, RecordPosition place) {
+            Copy copy, TopicSource source, Message message, RecordPosition place) {
+        if (source.shape().changeData()) {
+            ChangeTable.update(copy, source, message, place);
+            return;
+        }
         byte[] key = message.key();
         try {
             if (key == null) {
                 throw new BadValueException("it has none");
             }
-            copy.accept(
+            copy.put().accept(
                     new Packer()
                             .key(source.keysOf(source.topic())
                                     .given(message.headers())
@@ -71,7 +86,9 @@ public final class TopicTable implements Table {
         return source.shape().keyType();
     }
 
-    @Override
+    @Override public List<String> getPrimaryKey() { return List.of(); }
+
+@Override
     public @Nullable Struct get(Object key) {
         byte[] value = rows.valueOf(
                 new Packer().key(ValueCheck.check(getKeyType(), key)).toBytes());

@@ -54,8 +54,8 @@ final class TimeConversionFunctions {
                         (text, pattern) -> pattern.parse(text, type, ZoneOffset.UTC)));
 
         table.add("FROM_EPOCH_SECONDS", SECONDS, Results.TIMESTAMP, TimeConversionFunctions::fromSeconds);
-        table.add("FROM_EPOCH_MILLIS", WHOLE, Results.TIMESTAMP, Instant::ofEpochMilli);
-        table.add("FROM_EPOCH_MICROS", WHOLE, Results.TIMESTAMP, TimeScale.MICROS::instant);
+        table.add("FROM_EPOCH_MILLIS", WHOLE, Results.TIMESTAMP, TimeScale.MILLIS::plausibleInstant);
+        table.add("FROM_EPOCH_MICROS", WHOLE, Results.TIMESTAMP, TimeScale.MICROS::plausibleInstant);
         table.add("TO_EPOCH_SECONDS", TIMESTAMP, Results.LONG, Instant::getEpochSecond);
         table.add("TO_EPOCH_MILLIS", TIMESTAMP, Results.LONG, Instant::toEpochMilli);
         table.add(
@@ -79,10 +79,8 @@ final class TimeConversionFunctions {
     }
 
     private static Instant fromSeconds(Object count) {
-        BigDecimal seconds = Numbers.toDecimal(count);
-        return Instant.ofEpochSecond(
-                seconds.setScale(0, RoundingMode.DOWN).longValueExact(),
-                seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+        // A double has digits past the nanosecond that mean nothing.
+        return TimeScale.SECONDS.plausibleInstant(count instanceof Double ? Numbers.toDecimal(count).setScale(9, RoundingMode.DOWN) : count);
     }
 
     private static Term parse(Call call) {

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.expressions.functions;
+import dev.stagecraft.internal.formats.values.ZoneNames;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,7 +34,9 @@ final class TimePattern {
 
     private static final Pattern QUOTED = Pattern.compile("'[^']*+'");
 
-    private record Slip(Pattern letters, String advice) {
+    private static final Pattern WORD_EDGE = Pattern.compile("(?<=\\p{L})(?=\\P{L})|(?<=\\P{L})(?=\\p{L})");
+
+private record Slip(Pattern letters, String advice) {
         Slip(String letters, String advice) {
             this(Pattern.compile(letters, Pattern.DOTALL), advice);
         }
@@ -56,19 +59,19 @@ final class TimePattern {
     private final String text;
     private final DateTimeFormatter formatter;
 
-    /** Writes the name of a zone as the pattern has it; null if it has none. */
-    private final @Nullable DateTimeFormatter zoneName;
+    /** The pattern without its quoted text. */
+ private final String letters;
+
+ /** Null if it has no name of a zone. */ private final @Nullable ZoneNames zoneName;
 
     TimePattern(String text) {
         this.text = text;
         if (text.length() > Limits.TIME_PATTERN_LENGTH) {
             throw refusal("it is longer than " + Limits.TIME_PATTERN_LENGTH + " characters");
         }
-        refuse(SLIPS);
-        String letters = QUOTED.matcher(text).replaceAll(" ");
-        this.zoneName = letters.contains("z")
-                ? DateTimeFormatter.ofPattern(letters.contains("zzzz") ? "zzzz" : "z", LOCALE)
-                : null;
+        this.letters = QUOTED.matcher(text).replaceAll(" ");
+ refuse(SLIPS);
+ this.zoneName = letters.contains("zzzz") ? ZoneNames.LONG : letters.contains("z") ? ZoneNames.SHORT : null;
         try {
             // Strict reading refuses 30 February, and needs an era to make sense of yyyy.
             this.formatter = new DateTimeFormatterBuilder()
@@ -135,24 +138,16 @@ final class TimePattern {
         return LocalDate.from(parsed).atTime(hasTime ? LocalTime.from(parsed) : LocalTime.MIDNIGHT);
     }
 
-    /** The name tells apart the two hours that a zone repeats. Java's own reading of it may be another zone's. */
-    private static Instant named(LocalDateTime local, ZoneId zone, DateTimeFormatter zoneName, String source) {
+    private static Instant named(LocalDateTime local, ZoneId zone, ZoneNames names, String source) {
         String words = wordsOf(source);
-        return zone.getRules().getValidOffsets(local).stream()
-                .map(offset -> ZonedDateTime.ofStrict(local, offset, zone))
-                .filter(time -> words.contains(wordsOf(zoneName.format(time))))
-                .findFirst()
-                .orElseThrow(() -> new BadValueException("expected the name that %s has at that time, %s, found %s"
-                        .formatted(zone, zoneName.format(local.atZone(zone)), Values.describe(source))))
-                .toInstant();
+        return names.moment(local, zone, name -> words.contains(wordsOf(name)), source).toInstant();
     }
 
     private static String wordsOf(String text) {
-        return " " + text.toUpperCase(Locale.ROOT).replaceAll("(?<=\\p{L})(?=\\P{L})|(?<=\\P{L})(?=\\p{L})", " ") + " ";
+        return " " + WORD_EDGE.matcher(text.toUpperCase(Locale.ROOT)).replaceAll(" ") + " ";
     }
 
     private void refuse(List<Slip> slips) {
-        String letters = QUOTED.matcher(text).replaceAll(" ");
         for (Slip slip : slips) {
             if (slip.letters.matcher(letters).find()) {
                 throw refusal(slip.advice);

@@ -23,6 +23,15 @@ final class AvroInput {
         return position;
     }
 
+    int remaining() {
+        return bytes.length - position;
+    }
+
+    /** Reads the same bytes from here on, without moving this one. */
+    AvroInput fork() {
+        return new AvroInput(bytes, position);
+    }
+
     boolean readBoolean() {
         byte value = bytes[take(1)];
         if (value != 0 && value != 1) {

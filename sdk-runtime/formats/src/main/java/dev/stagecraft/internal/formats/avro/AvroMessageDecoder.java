@@ -38,7 +38,7 @@ public final class AvroMessageDecoder implements ValueDecoder {
 
     private ValueDecoder compile(WireFormat.Prefix prefix) {
         Schema schema =
-                prefix.guid() == null ? registry.byId(prefix.id(), subject) : registry.byGuid(prefix.guid(), subject);
+                prefix.schemaIn(registry, subject);
         int start = prefix.length();
         if (readerSchema != null && !WireFormat.isRaw(schema) && !schema.equals(readerSchema)) {
             SchemaResolution resolution = new SchemaResolution(schema, readerSchema);

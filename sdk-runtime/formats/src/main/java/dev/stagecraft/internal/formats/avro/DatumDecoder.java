@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.formats.avro;
+import dev.stagecraft.api.BadValueException;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.internal.formats.ValueDecoder;
@@ -18,6 +19,22 @@ public final class DatumDecoder implements ValueDecoder {
     /** Converts to a type by the common rules. */
     public static DatumDecoder to(DataType type, Schema schema, ConversionRules rules) {
         return new DatumDecoder(new ReaderCompiler(rules).compile(schema, type, FieldPath.ROOT));
+    }
+
+    /** For a message that names no schema. Bytes that are left over show that it was written with another. */
+    static DatumDecoder whole(DatumReader reader) {
+        return new DatumDecoder(input -> {
+            Object value = reader.read(input);
+            if (input.remaining() > 0) {
+                throw new BadValueException(input.remaining() + " bytes are left after the value, so the message holds several, or has another schema than the one given");
+            }
+            return value;
+        });
+    }
+
+    /** This, for bytes that must hold nothing else. */
+    public DatumDecoder whole() {
+        return whole(reader);
     }
 
     /** Converts nothing, and gives records as maps by their fields' names. */

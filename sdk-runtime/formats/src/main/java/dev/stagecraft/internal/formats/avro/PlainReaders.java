@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.formats.avro;
+import dev.stagecraft.internal.formats.connect.LogicalType;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -12,11 +13,25 @@ import org.jspecify.annotations.Nullable;
 /** Compiles readers that convert nothing, and give records as maps. */
 final class PlainReaders {
     private final Function<Schema, List<String>> namesOf;
-    private final Map<String, DatumReader> records = new HashMap<>();
+    private final Function<Schema, DatumReader> scalars;
+private final Map<String, DatumReader> records = new HashMap<>();
 
     /** @param namesOf the keys under which a record's fields are put */
     PlainReaders(Function<Schema, List<String>> namesOf) {
+        this(namesOf, ScalarReaders::of);
+    }
+
+    private PlainReaders(Function<Schema, List<String>> namesOf, Function<Schema, DatumReader> scalars) {
         this.namesOf = namesOf;
+        this.scalars = scalars;
+    }
+
+    /** Leaves a value that has a name in Kafka Connect as it is stored, since that name says more than Avro's logical type. */
+    static PlainReaders asStored() {
+        return new PlainReaders(RecordWriter::namesOf, schema -> ScalarReaders.of(
+                schema.getLogicalType() != null && schema.getType() != Schema.Type.FIXED && LogicalType.named(schema.getProp(AvroPayloads.CONNECT_NAME)) != null
+                        ? Schema.create(schema.getType())
+                        : schema));
     }
 
     DatumReader of(Schema schema) {
@@ -25,7 +40,7 @@ final class PlainReaders {
             case ARRAY -> ReaderCompiler.array(of(schema.getElementType()));
             case MAP -> ReaderCompiler.map(of(schema.getValueType()));
             case RECORD -> record(schema);
-            default -> ScalarReaders.of(schema);
+            default -> scalars.apply(schema);
         };
     }
 

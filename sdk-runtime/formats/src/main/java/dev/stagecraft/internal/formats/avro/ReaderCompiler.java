@@ -1,4 +1,10 @@
 package dev.stagecraft.internal.formats.avro;
+import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.connect.Placeholder;
+import java.util.EnumSet;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.LogicalType;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
@@ -30,11 +36,41 @@ final class ReaderCompiler {
         return new SlotReader(schema, type, converting(schema, type, path));
     }
 
+    /** For a field that the spec does not declare, which is passed on as it is stored. */
+    SlotReader undeclared(Schema schema) {
+        DatumReader stored = plain.of(schema);
+        Converter json = Converters.to(DataType.JSON);
+        return new SlotReader(input -> json.convert(stored.read(input)));
+    }
+
+    /** For a column of a row that Debezium wrote, which may hold its {@link Placeholder}. */
+    DatumReader column(Schema schema, DataType type, FieldPath path) {
+        DatumReader typed = compile(schema, type, path);
+        if (!EnumSet.of(Kind.STRING, Kind.BYTES, Kind.ARRAY, Kind.MAP).contains(AvroSchemas.typeOf(schema).getKind())) {
+            return typed;
+        }
+        DatumReader stored = PlainReaders.asStored().of(schema);
+        return input -> {
+            if (!Placeholder.is(stored.read(input.fork()))) {
+                return typed.read(input);
+            }
+            StructReader.skip(schema, input);
+            return Absent.VALUE;
+        };
+    }
+
     private DatumReader converting(Schema schema, DataType type, FieldPath path) {
         AvroKind source = AvroKind.of(schema);
         Kind target = type.getKind();
         if (source == AvroKind.UNION) {
             return union(schema, branch -> compile(branch, type, path));
+        }
+        // Where Avro has a logical type of its own, it says the same.
+        if (schema.getLogicalType() == null && target != Kind.STRUCT && LogicalType.named(schema.getProp(AvroPayloads.CONNECT_NAME)) != null) {
+            DatumReader stored = plain.of(schema);
+            ConnectType named = AvroPayloads.typeOf(schema);
+            Converter converter = Converters.to(type, rules, path);
+            return input -> converter.convert(ConnectValues.BY_SCHEMA.plain(stored.read(input), named, type, ""));
         }
         if (source == AvroKind.RECORD && target == Kind.STRUCT) {
             return new StructReader(schema, type.getFields(), rules, path, this);

@@ -85,7 +85,8 @@ final class SchemaResolution {
             return known;
         }
         Schema filled = Schema.createRecord(record.getName(), null, record.getNamespace(), false);
-        filledRecords.put(record.getFullName(), filled);
+        filled.addAllProps(record);
+filledRecords.put(record.getFullName(), filled);
         List<Schema.Field> fields = new ArrayList<>();
         record.getFields().forEach(field -> fields.add(new Schema.Field(field, fill(field.schema()))));
         for (Schema.Field field :

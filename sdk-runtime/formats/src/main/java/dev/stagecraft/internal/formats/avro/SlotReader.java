@@ -14,6 +14,13 @@ final class SlotReader implements DatumReader {
     private final int nullBranch;
     private final DatumReader converting;
 
+    /** Reads nothing itself. */
+    SlotReader(DatumReader converting) {
+        this.kind = AvroKind.UNION;
+        this.nullBranch = NONE;
+        this.converting = converting;
+    }
+
     SlotReader(Schema schema, DataType type, DatumReader converting) {
         boolean optional =
                 schema.isUnion() && schema.getTypes().size() == 2 && schema.isNullable() && type.isNullable();

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.formats.avro;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
@@ -39,16 +40,18 @@ final class StructReader implements DatumReader {
         this.inOrder = !plan.keepsUndeclared()
                 && names.size() == spec.getNoAttrs()
                 && IntStream.range(0, attributes.length).allMatch(i -> attributes[i] == i);
+        // Debezium names the record of a table's rows so, and the transform that unwraps a change keeps the name.
+        boolean isRow = path.equals(FieldPath.ROOT) && requireNonNullElse(record.getProp(AvroPayloads.CONNECT_NAME), "").endsWith(".Value");
         for (Schema.Field field : record.getFields()) {
             int attribute = attributes[field.pos()];
             FieldPath place = path.field(field.name());
             if (attribute >= 0) {
-                readers[field.pos()] =
-                        compiler.compile(field.schema(), spec.getAttr(attribute).getType(), place);
+                DataType type = spec.getAttr(attribute).getType();
+                readers[field.pos()] = isRow ? new SlotReader(compiler.column(field.schema(), type, place)) : compiler.compile(field.schema(), type, place);
             } else if (plan.keepsUndeclared()) {
-                readers[field.pos()] = compiler.compile(field.schema(), DataType.JSON, place);
+                readers[field.pos()] = compiler.undeclared(field.schema());
             } else {
-                readers[field.pos()] = new SlotReader(field.schema(), DataType.JSON, input -> {
+                readers[field.pos()] = new SlotReader(input -> {
                     skip(field.schema(), input);
                     return null;
                 });

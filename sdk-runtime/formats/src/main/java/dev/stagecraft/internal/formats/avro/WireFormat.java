@@ -19,6 +19,10 @@ public final class WireFormat {
         public int length() {
             return guid == null ? HEADER_LENGTH : GUID_HEADER_LENGTH;
         }
+
+        Schema schemaIn(SchemaRegistry registry, String subject) {
+            return guid == null ? registry.byId(id, subject) : registry.byGuid(guid, subject);
+        }
     }
 
     private WireFormat() {}

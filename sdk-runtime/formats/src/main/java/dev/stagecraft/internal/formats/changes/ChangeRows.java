@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.formats.changes;
+import dev.stagecraft.api.Converter;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.values.Converters;
 
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
@@ -20,16 +23,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of a change from its images, whichever product wrote it. It is thread-safe. */
 final class ChangeRows {
-    private final EventSpec spec;
+    private static final Map<String, TimeScale> UNITS = Map.of("ts_ms", TimeScale.MILLIS, "ts_us", TimeScale.MICROS, "ts_ns", TimeScale.NANOS);
+
+private final EventSpec spec;
     private final ChangeOptions options;
     private final StructPlan newRows;
     private final StructPlan oldRows;
+ private final Converter json = Converters.to(DataType.JSON);
 
     ChangeRows(EventSpec spec, ConversionRules rules, ChangeOptions options) {
         this.spec = spec;
         this.options = options;
         this.newRows = new StructPlan(spec, rules, FieldPath.ROOT);
         this.oldRows = new StructPlan(nullable(spec), rules, FieldPath.ROOT);
+    }
+
+    /** An image, with the default or the null of each column that the latest schema has and its own lacks. */
+    static Map<?, ?> withAddedColumns(Map<?, ?> image, ConnectType own, ConnectType latest) {
+        if (!own.name().equals(latest.name()) || own.fields().keySet().containsAll(latest.fields().keySet())) {
+            return image;
+        }
+        Map<Object, @Nullable Object> columns = new LinkedHashMap<>(image);
+        latest.fields().forEach((name, column) -> {
+            if (!own.fields().containsKey(name) && (column.defaultValue() != null || column.stored().isNullable())) {
+                columns.put(name, column.defaultValue());
+            }
+        });
+        return columns;
     }
 
     /** An old row is exempt from {@code not null}. */
@@ -58,8 +78,33 @@ final class ChangeRows {
         return newRows.keepsUndeclared();
     }
 
-    /** The values of an image, in which the columns that it lacks are absent. */
+    /** Gives what a column's value means, as a type asks for it. */
+    interface Meaning {
+        /** @param attribute the name of the one that the column feeds, or else its own */
+        @Nullable
+        Object of(String column, @Nullable Object value, DataType wanted, String attribute);
+    }
+
+    /** The values of an image whose columns are still as their feed stores them. */
     @Nullable
+    Object[] valuesOf(Map<?, ?> image, boolean old, Meaning meaning) {
+        Map<String, @Nullable Object> columns = new LinkedHashMap<>();
+        image.forEach((key, value) -> {
+            String name = String.valueOf(key);
+            AttrSpec attribute = attributeOf(name);
+            try {
+                columns.put(name, attribute != null
+                        ? meaning.of(name, value, attribute.getType(), attribute.getName())
+                        : keepsUndeclared() ? json.convert(meaning.of(name, value, DataType.JSON, name)) : null);
+            } catch (BadValueException e) {
+                throw e.inField(name);
+            }
+        });
+        return valuesOf(columns, old);
+    }
+
+    /** The values of an image, in which the columns that it lacks are absent. */
+    private @Nullable
     Object[] valuesOf(Map<String, @Nullable Object> columns, boolean old) {
         StructPlan plan = old ? oldRows : newRows;
         Map<String, @Nullable Object> others = new LinkedHashMap<>();
@@ -124,11 +169,13 @@ final class ChangeRows {
             }
             value = value instanceof Map<?, ?> object ? object.get(name) : null;
         }
-        if (value instanceof Number
-                && ConnectValues.countsTime(type)
-                && (path.endsWith("ts_us") || path.endsWith("ts_ns"))) {
-            return (path.endsWith("us") ? TimeScale.MICROS : TimeScale.NANOS).instant(Numbers.toLong(value));
-        }
-        return value;
+        TimeScale unit = unitOf(path);
+        boolean isMoment = type.getKind() == DataType.Kind.TIMESTAMP || type.getKind() == DataType.Kind.LOCAL_TIMESTAMP;
+        return value instanceof Number && isMoment && unit != null ? unit.instant(Numbers.toLong(value)) : value;
+    }
+
+    /** Of Debezium's own times, which are named after it. */
+    static @Nullable TimeScale unitOf(String path) {
+        return UNITS.get(path.substring(path.lastIndexOf('.') + 1));
     }
 }

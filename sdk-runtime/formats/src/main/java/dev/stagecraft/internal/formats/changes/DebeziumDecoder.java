@@ -1,83 +1,58 @@
 package dev.stagecraft.internal.formats.changes;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-
-import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.Row;
-import dev.stagecraft.internal.formats.RowDecoder;
-import dev.stagecraft.internal.formats.ValueDecoder;
-import dev.stagecraft.internal.formats.values.ConversionRules;
-import dev.stagecraft.internal.formats.values.Converters;
-import dev.stagecraft.internal.formats.values.FieldPath;
-import dev.stagecraft.internal.formats.values.Json;
-import dev.stagecraft.internal.formats.values.JsonInput;
-import dev.stagecraft.internal.formats.values.Mismatch;
+import dev.stagecraft.internal.formats.connect.Placeholder;
 import dev.stagecraft.internal.formats.values.Notation;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
-import java.util.Base64;
-import java.util.Collection;
+import java.util.Set;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.Payload;
+import dev.stagecraft.api.Converter;
+import dev.stagecraft.internal.formats.Row;
 import java.util.HashSet;
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.internal.formats.values.Mismatch;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.FieldPath;
 import java.util.LinkedHashMap;
+import dev.stagecraft.internal.formats.ValueDecoder;
+import java.util.stream.Stream;
+import java.util.Objects;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.internal.formats.RowDecoder;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Debezium's JSON changes, bare or inside Kafka Connect's schema and payload. */
+/** Reads Debezium's changes. */
 public final class DebeziumDecoder implements RowDecoder {
-    private static final String UNAVAILABLE = "__debezium_unavailable_value";
-    private static final String UNAVAILABLE_BYTES = Base64.getEncoder().encodeToString(UNAVAILABLE.getBytes(UTF_8));
-    /** The placeholder takes the form of its column: text, bytes, an hstore, or an array of text, numbers or UUIDs. */
-    private static final List<Object> PLACEHOLDERS = List.of(
-            UNAVAILABLE,
-            UNAVAILABLE_BYTES,
-            Map.of(UNAVAILABLE, UNAVAILABLE),
-            Json.write(Map.of(UNAVAILABLE, UNAVAILABLE)),
-            List.of(UNAVAILABLE),
-            List.of(UNAVAILABLE_BYTES),
-            UNAVAILABLE.chars().boxed().toList(),
-            List.of(UUID.nameUUIDFromBytes(UNAVAILABLE.getBytes(UTF_8)).toString()));
+    private static final Set<String> OPERATIONS = Set.of("c", "r", "u", "d", "t");
 
-    /** A key or a value, and its schema if it came with one. */
-    private record Payload(
-            @Nullable Object content, @Nullable Map<?, ?> schema) {
-        static Payload of(byte[] bytes) {
-            Object json = JsonInput.read(bytes, 0, bytes.length, JsonInput::value);
-            return json instanceof Map<?, ?> outer
-                            && outer.size() == 2
-                            && outer.containsKey("schema")
-                            && outer.containsKey("payload")
-                    ? new Payload(outer.get("payload"), outer.get("schema") instanceof Map<?, ?> schema ? schema : null)
-                    : new Payload(json, null);
-        }
-    }
-
+    private final ChangeFeed feed;
     private final ChangeOptions options;
     private final ChangeRows rows;
     private final TableChoice tables;
     private final ConnectValues values;
+    private final MongoDocuments documents;
 
-    public DebeziumDecoder(EventSpec spec, ConversionRules rules, ChangeOptions options) {
+    DebeziumDecoder(ChangeFeed feed, EventSpec spec, ConversionRules rules, ChangeOptions options) {
+        this.feed = feed;
         this.options = options;
         this.rows = new ChangeRows(spec, rules, options);
         this.tables = new TableChoice(options);
-        this.values = new ConnectValues(rules.notation());
+        this.values = ConnectValues.ofDebezium(rules.notation());
+        this.documents = new MongoDocuments(spec, rows, options);
     }
 
     /** Reads the keys of such changes. */
-    public static ValueDecoder keys(DataType type, Notation notation) {
-        ConnectValues values = new ConnectValues(notation);
-        var converter = Converters.to(type, new ConversionRules(UndeclaredFields.IGNORED, notation), FieldPath.ROOT);
+    public static ValueDecoder keys(Payload.Reader reader, DataType type, Notation notation) {
+        ConnectValues values = ConnectValues.ofDebezium(notation);
+        Converter converter = Converters.to(type, new ConversionRules(UndeclaredFields.IGNORED, notation), FieldPath.ROOT);
         return bytes -> {
-            Payload key = Payload.of(bytes);
-            return converter.convert(values.plain(key.content(), key.schema(), type, null));
+            Payload key = reader.read(bytes);
+            return converter.convert(values.plain(key.content(), key.type(), type, ""));
         };
     }
 
@@ -88,7 +63,7 @@ public final class DebeziumDecoder implements RowDecoder {
 
     @Override
     public List<Row> decode(byte[] message, byte @Nullable [] key) {
-        Payload payload = Payload.of(message);
+        Payload payload = feed.read(message);
         if (payload.content() == null) {
             // A tombstone, as a dump of the topic shows it.
             return List.of();
@@ -100,15 +75,13 @@ public final class DebeziumDecoder implements RowDecoder {
         if ("m".equals(code) || (code == null && isNoChange(change))) {
             return List.of();
         }
-        if (!(code instanceof String operation)
-                || !List.of("c", "r", "u", "d", "t").contains(operation)) {
-            throw Mismatch.of(
-                            "c, r, u, d, t or m",
-                            code,
-                            "rows that were taken out of their envelope have the format json")
+        if (!(code instanceof String operation) || !OPERATIONS.contains(operation)) {
+            throw Mismatch.of("c, r, u, d, t or m", code,
+                            "rows that were taken out of their envelope have the format " + (feed.values() == null ? "json" : "avro"))
                     .inField("op");
         }
-        String table = tableOf(change);
+        Map<?, ?> source = change.get("source") instanceof Map<?, ?> given ? given : Map.of();
+        String table = tableOf(source);
         if (!tables.reads(table)) {
             return List.of();
         }
@@ -116,18 +89,21 @@ public final class DebeziumDecoder implements RowDecoder {
             tables.truncated(table);
             return List.of();
         }
-        Map<Object, Map<?, ?>> schemas = ConnectValues.fieldsOf(payload.schema());
         boolean delete = operation.equals("d");
-        Object given = change.get(delete ? "before" : "after");
-        if (delete && given instanceof Map<?, ?> old && mayBeOfPostgres(change)) {
-            given = PostgresDeletes.withoutFillers(
-                    old, keyColumnsOf(key, old), ConnectValues.fieldsOf(schemas.get("before")));
+        if (source.get("collection") != null || "mongodb".equals(source.get("connector"))) {
+            @Nullable Object[] document = documents.valuesOf(change, delete, () -> fieldsOf(key));
+            return List.of(delete || operation.equals("u") ? rows.row(document, delete, change) : rows.insert(document, change));
         }
-        @Nullable Object[] image = image(given, delete, schemas);
+        Object given = change.get(delete ? "before" : "after");
+        if (delete && given instanceof Map<?, ?> old && mayBeOfPostgres(source)) {
+            Set<Object> keyColumns = new HashSet<>(options.primaryKey());
+            fieldsOf(key).keySet().stream().filter(old::containsKey).forEach(keyColumns::add);
+            given = PostgresDeletes.withoutFillers(old, keyColumns, payload.type().field("before"));
+        }
+        @Nullable Object[] image = image(given, delete, payload.type());
         return operation.equals("u") && !options.primaryKey().isEmpty() && change.get("before") != null
-                ? rows.update(image(change.get("before"), true, schemas), image, options.primaryKey(), change)
-                : List.of(
-                        delete || operation.equals("u") ? rows.row(image, delete, change) : rows.insert(image, change));
+                ? rows.update(image(change.get("before"), true, payload.type()), image, options.primaryKey(), change)
+                : List.of(delete || operation.equals("u") ? rows.row(image, delete, change) : rows.insert(image, change));
     }
 
     /** A change of a schema, a heartbeat, or the mark of a transaction. */
@@ -138,68 +114,42 @@ public final class DebeziumDecoder implements RowDecoder {
                 || (message.containsKey("id") && message.containsKey("event_count") && message.containsKey("status"));
     }
 
-    private static boolean mayBeOfPostgres(Map<?, ?> change) {
-        Object connector = change.get("source") instanceof Map<?, ?> source ? source.get("connector") : null;
-        return connector == null || connector.equals("postgresql");
+    private static boolean mayBeOfPostgres(Map<?, ?> source) {
+        return source.get("connector") == null || source.get("connector").equals("postgresql");
     }
 
-    private Collection<?> keyColumnsOf(byte @Nullable [] key, Map<?, ?> image) {
-        Set<Object> columns = new HashSet<>(options.primaryKey());
+    /** None for a key in another format. */
+    private Map<?, ?> fieldsOf(byte @Nullable [] key) {
         try {
-            if (key != null && Payload.of(key).content() instanceof Map<?, ?> fields) {
-                fields.keySet().stream().filter(image::containsKey).forEach(columns::add);
-            }
-        } catch (BadValueException notJson) {
-            return options.primaryKey();
+            return key != null && feed.keys().read(key).content() instanceof Map<?, ?> fields ? fields : Map.of();
+        } catch (BadValueException otherFormat) {
+            return Map.of();
         }
-        return columns;
     }
 
-    private @Nullable Object[] image(@Nullable Object image, boolean old, Map<Object, Map<?, ?>> schemas) {
+    private @Nullable Object[] image(@Nullable Object image, boolean old, ConnectType change) {
         String name = old ? "before" : "after";
-
         if (image == null) {
             throw ChangeRows.missingImage(old);
         }
         if (!(image instanceof Map<?, ?> given)) {
             throw Mismatch.of("a JSON object", image).inField(name);
         }
-        Map<Object, Map<?, ?>> columnSchemas = ConnectValues.fieldsOf(schemas.get(name));
-        Map<String, @Nullable Object> columns = new LinkedHashMap<>();
+        ConnectType own = change.field(name);
+        ConnectType latest = options.latest().field(name);
+        Map<?, ?> columns = new LinkedHashMap<>(old ? given : ChangeRows.withAddedColumns(given, own, latest));
+        columns.values().removeIf(Placeholder::is);
         try {
-            given.forEach((column, value) -> {
-                if (value == null || !PLACEHOLDERS.contains(value)) {
-                    columns.put(column.toString(), column(column.toString(), value, columnSchemas.get(column)));
-                }
-            });
-            return rows.valuesOf(columns, old);
+            return rows.valuesOf(columns, old, (column, value, wanted, attribute) ->
+                    values.plain(value, (own.fields().containsKey(column) ? own : latest).field(column), wanted, attribute));
         } catch (BadValueException e) {
             throw e.inField(name);
         }
     }
 
-    private @Nullable Object column(String name, @Nullable Object value, @Nullable Map<?, ?> schema) {
-        AttrSpec attribute = rows.attributeOf(name);
-        try {
-            if (attribute != null) {
-                return values.plain(
-                        value, schema, attribute.getType(), options.timeUnits().get(attribute.getName()));
-            }
-            return rows.keepsUndeclared()
-                    ? Converters.to(DataType.JSON).convert(values.plain(value, schema, DataType.JSON, null))
-                    : null;
-        } catch (BadValueException e) {
-            throw e.inField(name);
-        }
-    }
-
-    private static @Nullable String tableOf(Map<?, ?> change) {
-        return change.get("source") instanceof Map<?, ?> source && source.get("table") != null
-                ? Stream.of("db", "schema", "table")
-                        .map(source::get)
-                        .filter(Objects::nonNull)
-                        .map(String::valueOf)
-                        .collect(joining("."))
-                : null;
+    private static @Nullable String tableOf(Map<?, ?> source) {
+        return source.get("table") == null && source.get("collection") == null
+                ? null
+                : Stream.of("db", "schema", "table", "collection").map(source::get).filter(Objects::nonNull).map(String::valueOf).collect(joining("."));
     }
 }

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.formats.changes;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import java.util.Objects;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresDeletes {
     /** As a number, a decimal in base64, a time, an interval, a UUID or an empty document. */
     private static final Pattern ZERO_TEXT =
-            Pattern.compile("|0(\\.0*)?|AA==|(1970-01-01)?T?(00:00(:00(\\.0+)?)?Z?)?|P0Y0M0DT0H0M0S|[0-]{36}|\\{}");
+            Pattern.compile("|0(\\.0*)?|AA==|(1970-01-01)?T?(00:00(:00(\\.0+)?)?)?Z?|P0Y0M0DT0H0M0S|[0-]{36}|\\{}");
 
     private PostgresDeletes() {}
 
@@ -25,29 +27,29 @@ final class PostgresDeletes {
      * The columns of a delete's image that are true.
      *
      * @param keyColumns empty where they are not known; a single column that is no filler is then taken for the key
-     * @param schemas of the columns, where the message has them
+     * @param schema of the row
      */
-    static Map<?, ?> withoutFillers(Map<?, ?> image, Collection<?> keyColumns, Map<Object, Map<?, ?>> schemas) {
+    static Map<?, ?> withoutFillers(Map<?, ?> image, Collection<?> keyColumns, ConnectType schema) {
         Set<String> key = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         keyColumns.forEach(column -> key.add(String.valueOf(column)));
         Map<Object, @Nullable Object> kept = new LinkedHashMap<>(image);
         kept.entrySet()
                 .removeIf(column -> !key.contains(column.getKey().toString())
-                        && isFiller(column.getValue(), schemas.get(column.getKey())));
+                        && isFiller(column.getValue(), schema.field(column.getKey())));
         boolean isOnlyKey = key.isEmpty()
                 ? kept.size() == 1
                 : kept.keySet().stream().map(String::valueOf).allMatch(key::contains);
         return isOnlyKey ? kept : image;
     }
 
-    private static boolean isFiller(@Nullable Object value, @Nullable Map<?, ?> schema) {
+    private static boolean isFiller(@Nullable Object value, ConnectType schema) {
         return value == null
                 || value.equals(false)
                 || (value instanceof Number number && number.doubleValue() == 0)
                 || (value instanceof String text && ZERO_TEXT.matcher(text).matches())
                 || (value instanceof List<?> list && list.isEmpty())
                 || (value instanceof Map<?, ?> fields
-                        && fields.values().stream().allMatch(field -> isFiller(field, null)))
-                || (schema != null && value.equals(schema.get("default")));
+                        && fields.values().stream().allMatch(field -> isFiller(field, ConnectType.UNKNOWN)))
+                || (value instanceof byte[] bytes && (bytes.length == 0 || (bytes.length == 1 && bytes[0] == 0))) || Objects.deepEquals(value, schema.defaultValue());
     }
 }

@@ -17,9 +17,6 @@ import dev.stagecraft.internal.formats.avro.AvroMessageDecoder;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.DatumDecoder;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.internal.formats.changes.DebeziumDecoder;
-import dev.stagecraft.internal.formats.changes.GoldenGateDecoder;
 import dev.stagecraft.internal.formats.json.JsonRowDecoder;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.Converters;
@@ -42,15 +39,7 @@ public final class RowDecoders {
         return new JsonRowDecoder(spec, rules)::decodeLines;
     }
 
-    /** One GoldenGate change. */
-    public static RowDecoder goldenGate(EventSpec spec, ConversionRules rules, ChangeOptions options) {
-        return new GoldenGateDecoder(spec, rules, options);
-    }
-
-    /** One Debezium change. */
-    public static RowDecoder debezium(EventSpec spec, ConversionRules rules, ChangeOptions options) {
-        return new DebeziumDecoder(spec, rules, options);
-    }
+    
 
     /** Avro in Confluent's wire format, written with any schema that the registry holds. */
     public static RowDecoder avro(EventSpec spec, SchemaRegistry registry, String subject, ConversionRules rules) {
@@ -64,12 +53,12 @@ public final class RowDecoders {
                 AvroSchemas.typeOf(reader).withNullable(false), reader, registry, subject, rules));
     }
 
-    /** A record of an Avro container file. Under a schema of single values, it is the spec's only attribute. */
+    /** Binary Avro of one schema, and nothing else. Under a schema of single values, it is the spec's only attribute. */
     public static RowDecoder avro(EventSpec spec, Schema schema, ConversionRules rules) {
         if (AvroSchemas.typeOf(schema).getKind() != DataType.Kind.STRUCT && spec.getNoAttrs() == 1) {
-            return single(spec, DatumDecoder.plain(schema), rules);
+            return single(spec, DatumDecoder.plain(schema).whole(), rules);
         }
-        return ofStructs(DatumDecoder.to(DataType.struct(spec).withNullable(false), schema, rules));
+        return ofStructs(DatumDecoder.to(DataType.struct(spec).withNullable(false), schema, rules).whole());
     }
 
     /** A decoder's object, or each of its list of objects, or nothing for null. */

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.formats.files;
+import org.jspecify.annotations.Nullable;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import java.util.Locale;
 import java.util.Optional;
@@ -13,12 +15,25 @@ public enum FileFormat {
     GOLDENGATE_JSON,
     /** Debezium changes, likewise. */
     DEBEZIUM_JSON,
+    /** GoldenGate changes in an Avro container file. */
+    GOLDENGATE_AVRO,
+    /** Debezium changes, likewise. */
+    DEBEZIUM_AVRO,
     /** A header and rows, with commas, semicolons, tabs or pipes. */
     CSV,
     /** One value a line. */
     TEXT,
     /** An Avro container file. */
     AVRO;
+
+    /** Whose changes it holds, if it holds any. */
+    public ChangeFeed.@Nullable Product product() {
+        return ChangeFeed.Product.ofFormat(name());
+    }
+
+    public boolean isContainer() {
+        return this == AVRO || this == GOLDENGATE_AVRO || this == DEBEZIUM_AVRO;
+    }
 
     /** The format that a file's extension stands for, in any letter case, and before any {@code .gz}. */
     public static Optional<FileFormat> ofFileName(String fileName) {

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.formats.files;
+import static java.util.Objects.requireNonNull;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
@@ -31,10 +33,7 @@ public final class RecordReaders {
         };
     }
 
-    /** The spec of an Avro file's records. The stream is left open. */
-    public static EventSpec specOfAvro(InputStream input) throws IOException {
-        return AvroSchemas.specOf(new ContainerFile(input).schema());
-    }
+    
 
     private static RecordSplitter splitter(FileFormat format, InputStream input, EventSpec spec, ReadOptions options)
             throws IOException {
@@ -42,8 +41,12 @@ public final class RecordReaders {
         ByteWindow window = new ByteWindow(input, options.encoding());
         return switch (format) {
             case JSON -> new JsonSplitter(window, RowDecoders.json(spec, rules));
-            case GOLDENGATE_JSON -> new JsonSplitter(window, RowDecoders.goldenGate(spec, rules, options.changes()));
-            case DEBEZIUM_JSON -> new JsonSplitter(window, RowDecoders.debezium(spec, rules, options.changes()));
+            case GOLDENGATE_JSON, DEBEZIUM_JSON -> new JsonSplitter(window, ChangeFeed.json(requireNonNull(format.product())).decoder(spec, rules, options.changes()));
+            case GOLDENGATE_AVRO, DEBEZIUM_AVRO -> {
+                ContainerFile file = new ContainerFile(input);
+                ChangeFeed feed = ChangeFeed.avro(requireNonNull(format.product()), file.schema());
+                yield RecordSplitter.records(file, feed.decoder(spec, rules, options.changes()));
+            }
             case JSON_LINES -> new JsonLinesSplitter(window, RowDecoders.json(spec, rules));
             case TEXT -> RecordSplitter.lines(window, RowDecoders.single(spec, ValueDecoders.text(), rules));
             case CSV ->

@@ -63,7 +63,7 @@ public final class ValueReader {
                 yield RecordSplitter.records(
                         file, asRows(target == null ? DatumDecoder.withKeys(schema) : DatumDecoder.plain(schema)));
             }
-            case GOLDENGATE_JSON, DEBEZIUM_JSON, TEXT -> throw new IllegalArgumentException(format + " needs a spec");
+            case GOLDENGATE_JSON, DEBEZIUM_JSON, GOLDENGATE_AVRO, DEBEZIUM_AVRO, TEXT -> throw new IllegalArgumentException(format + " needs a spec");
         };
     }
 

@@ -25,7 +25,8 @@ public final class Converters {
 
     /** A converter for a value inside a larger one, whose warnings name its place. */
     public static Converter to(DataType type, ConversionRules rules, FieldPath path) {
-        Function<Object, Object> conversion = conversion(type, rules, path);
+        Function<Object, Object> plain = conversion(type, rules, path);
+        Function<Object, Object> conversion = rules.notation().placingFor(type, path).map(placing -> placing.andThen(plain)).orElse(plain);
         boolean keepsText = keepsEmptyText(type.getKind());
         boolean container = TypeRules.isContainer(type.getKind());
         UnaryOperator<String> respelling = rules.notation().respellingFor(type).orElse(UnaryOperator.identity());

@@ -11,4 +11,10 @@ public record FieldPath(String text) {
     public FieldPath element() {
         return new FieldPath(text + "[]");
     }
+
+    /** Whether this is an attribute, in any letter case, or a place inside it. */
+    boolean isWithin(String attribute) {
+        int end = attribute.length();
+        return text.regionMatches(true, 0, attribute, 0, end) && (text.length() == end || text.charAt(end) == '.' || text.charAt(end) == '[');
+    }
 }

@@ -1,4 +1,8 @@
 package dev.stagecraft.internal.formats.values;
+import java.util.TreeMap;
+import java.util.Map;
+import java.util.Collections;
+import java.time.ZoneId;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,18 +23,47 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How text spells the dates and numbers that are never guessed.
+ * How a feed spells the times and numbers that are never guessed.
  *
  * @param base64Decimals whether text for a decimal is its unscaled value in base64, as Kafka Connect writes it
+ * @param zone of the times that have none, where they are read as timestamps; null for UTC
+ * @param timeUnits by attribute, what a number for a time counts
  */
 public record Notation(
-        @Nullable DateOrder dateOrder, @Nullable DecimalMark decimalMark, boolean base64Decimals) {
+        @Nullable DateOrder dateOrder, @Nullable DecimalMark decimalMark, boolean base64Decimals, @Nullable ZoneId zone, Map<String, TimeScale> timeUnits) {
     public static final Notation UNSTATED = new Notation(null, null, false);
 
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4})(\\D.*)?");
     private static final Pattern WITH_POINT = numberPattern("\\.", ",");
     private static final Pattern WITH_COMMA = numberPattern(",", ".");
-    private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+    private static final Pattern COUNT = Pattern.compile("\\s*+-?\\d++(?:\\.\\d++)?\\s*+");
+private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+
+    public Notation {
+        Map<String, TimeScale> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        inAnyCase.putAll(timeUnits);
+        timeUnits = Collections.unmodifiableMap(inAnyCase);
+    }
+
+    public Notation(@Nullable DateOrder dateOrder, @Nullable DecimalMark decimalMark, boolean base64Decimals) {
+        this(dateOrder, decimalMark, base64Decimals, null, Map.of());
+    }
+
+    /** What gives a count its unit and a time its zone, if either is stated for a value of this type and place. */
+    Optional<UnaryOperator<Object>> placingFor(DataType type, FieldPath path) {
+        Kind kind = type.getKind();
+        TimeScale unit = timeUnits.entrySet().stream().filter(entry -> path.isWithin(entry.getKey())).map(Map.Entry::getValue).findFirst().orElse(null);
+        ZoneId own = kind == Kind.TIMESTAMP ? zone : null;
+        if ((unit == null && own == null) || !(TypeRules.isDated(kind) || kind == Kind.TIME)) {
+            return Optional.empty();
+        }
+        return Optional.of(value -> {
+            if (unit != null && (value instanceof Number || (value instanceof String text && COUNT.matcher(text).matches()))) {
+                return kind == Kind.TIME ? unit.time(Numbers.toLong(value)) : unit.plausibleInstant(value);
+            }
+            return own == null ? value : Times.inZone(value, own);
+        });
+    }
 
     /** What rewrites text for a type in the spelling that needs no option, if any text needs that. */
     public Optional<UnaryOperator<String>> respellingFor(DataType type) {

@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.formats.values;
+import org.jspecify.annotations.Nullable;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -14,10 +17,13 @@ import java.util.regex.Pattern;
 
 /** Reads ISO-8601 times, and the other spellings that can mean only one thing. */
 final class TimeText {
+    static final String SECONDS_ADVICE = "name seconds in the source's option \"timeUnits\", or read a decimal and use FROM_EPOCH_SECONDS";
+
+    private static final int PACKED_DATE_DIGITS = 8;
     private static final String CLOCK = "(?<hour>\\d\\d?):(?<minute>\\d\\d)"
             + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})0*+)?)?(?:\\h?(?<half>[AP]M))?";
     private static final String AFTER_DATE =
-            "(?:(?:[T:]|,?\\h++)" + CLOCK + "\\h?(?:Z|UTC|GMT|(?<offset>[-+]\\d\\d(?::?\\d\\d)?))?)?";
+            "(?:(?:[T:]|,?\\h++)" + CLOCK + "\\h?(?:(?<utc>Z|UTC|GMT)|(?<offset>[-+]\\d\\d(?::?\\d\\d)?)|(?<zone>[A-Z]{2,5}))?)?";
     private static final String MONTH_NAME = "(?<month>[A-Z]{3,9})\\.?";
 
     private static final Pattern TIME = compile(CLOCK);
@@ -31,17 +37,14 @@ final class TimeText {
 
     private TimeText() {}
 
-    /** A date with or without a time of day, in UTC unless it gives an offset. */
-    static OffsetDateTime moment(String text, String expected) {
+    /** A date with or without a time of day, in the given zone or else in UTC, unless it says otherwise. */
+ static OffsetDateTime moment(String text, String expected, @Nullable ZoneId zone) {
         for (Pattern spelling : MOMENTS) {
             Matcher parts = spelling.matcher(text);
             if (parts.matches()) {
                 try {
-                    String offset = parts.group("offset");
-                    return OffsetDateTime.of(
-                            LocalDate.of(number(parts, "year"), month(parts.group("month")), number(parts, "day")),
-                            clock(parts),
-                            offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+                    LocalDateTime local = LocalDate.of(number(parts, "year"), month(parts.group("month")), number(parts, "day")).atTime(clock(parts));
+                    return placed(local, parts, zone, text);
                 } catch (DateTimeException e) {
                     throw Mismatch.of(expected, text, "there is no such date or time");
                 }
@@ -49,6 +52,18 @@ final class TimeText {
         }
         String example = expected.equals("date") ? "2024-02-29" : "2024-02-29T13:30:00";
         throw Mismatch.of(expected, text, doubtAbout(text) + "write it like " + example);
+    }
+
+    private static OffsetDateTime placed(LocalDateTime local, Matcher parts, @Nullable ZoneId zone, String text) {
+        String offset = parts.group("offset");
+        String name = parts.group("zone");
+        if (name != null && zone == null) {
+            throw Mismatch.of("a time with an offset", text, "a name such as CST can mean several zones, so give a source the option \"zone\" and declare a timestamp, or give PARSE_TIMESTAMP the zone");
+        }
+        if (offset != null || zone == null || parts.group("utc") != null) {
+            return local.atOffset(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+        }
+        return (name == null ? local.atZone(zone) : ZoneNames.SHORT.moment(local, zone, name::equalsIgnoreCase, text)).toOffsetDateTime();
     }
 
     static LocalTime time(String text) {
@@ -70,7 +85,10 @@ final class TimeText {
         if (SHORT_YEAR.matcher(text).lookingAt()) {
             return "the century is never guessed, so ";
         }
-        return NUMBER.matcher(text).matches() ? "these digits could be a packed date or a count of days, so " : "";
+        if (!NUMBER.matcher(text).matches()) {
+            return "";
+        }
+        return text.indexOf('.') > PACKED_DATE_DIGITS ? "for seconds with a fraction, " + SECONDS_ADVICE + "; or " : "these digits could be a packed date or a count of days, so ";
     }
 
     private static LocalTime clock(Matcher parts) {

@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.formats.values;
+import java.time.ZoneId;
 
 import dev.stagecraft.api.BadValueException;
 import java.time.DateTimeException;
@@ -18,14 +19,16 @@ public final class Times {
     private static final Pattern PACKED_DATE =
             Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])(\\d{6})?");
 
-    private Times() {}
+    private static final int LAST_YEAR = 9999;
+
+private Times() {}
 
     public static Instant toInstant(Object value, TimeScale scale) {
         if (value instanceof Instant instant) {
             return instant;
         }
         return isCount(value)
-                ? scale.instant(Numbers.whole(value, "timestamp"))
+                ? scale.plausibleInstant(whole(value, scale, "timestamp"))
                 : moment(value, "timestamp").toInstant();
     }
 
@@ -34,7 +37,7 @@ public final class Times {
             return timestamp;
         }
         return isCount(value)
-                ? LocalDateTime.ofInstant(scale.instant(Numbers.whole(value, "local_timestamp")), ZoneOffset.UTC)
+                ? LocalDateTime.ofInstant(scale.plausibleInstant(whole(value, scale, "local_timestamp")), ZoneOffset.UTC)
                 : withoutZone(value, "local_timestamp");
     }
 
@@ -47,7 +50,11 @@ public final class Times {
             if (PACKED_DATE.matcher(Integer.toString(days)).matches()) {
                 throw Mismatch.of("date", value, "a number counts days since 1970, so write it like 2024-02-29");
             }
-            return LocalDate.ofEpochDay(days);
+            LocalDate date = LocalDate.ofEpochDay(days);
+            if (date.getYear() > LAST_YEAR) {
+                throw Mismatch.of("a count of days since 1970", value, "it gives a year past 9999; a source takes another unit in the option \"timeUnits\"");
+            }
+            return date;
         }
         LocalDateTime timestamp = withoutZone(value, "date");
         if (!timestamp.toLocalTime().equals(LocalTime.MIDNIGHT)) {
@@ -69,6 +76,25 @@ public final class Times {
         throw Mismatch.of("time", value);
     }
 
+    /** A time that has no zone as the moment that it is in one; any other value as it is. */
+    static Object inZone(Object value, ZoneId zone) {
+        if (value instanceof String text && !isCount(text)) {
+            return TimeText.moment(text.strip(), "timestamp", zone);
+        }
+        if (value instanceof LocalDate date) {
+            return date.atStartOfDay(zone).toInstant();
+        }
+        return value instanceof LocalDateTime local ? local.atZone(zone).toInstant() : value;
+    }
+
+    /** A fraction is the sign of seconds. */
+    private static long whole(Object count, TimeScale scale, String expected) {
+        if (count instanceof Number && !(count instanceof Long) && Numbers.isFinite(count) && Numbers.toDecimal(count).stripTrailingZeros().scale() > 0) {
+            throw Mismatch.of(expected, count, "a count of " + scale + " is whole; for seconds with a fraction, " + TimeText.SECONDS_ADVICE);
+        }
+        return Numbers.whole(count, expected);
+    }
+
     private static boolean isCount(Object value) {
         if (value instanceof String text) {
             String digits = text.strip();
@@ -88,9 +114,12 @@ public final class Times {
 
     private static OffsetDateTime moment(Object value, String expected) {
         if (value instanceof String text) {
-            return TimeText.moment(text.strip(), expected);
+            return TimeText.moment(text.strip(), expected, null);
         }
-        if (value instanceof LocalDateTime timestamp) {
+        if (value instanceof OffsetDateTime zoned) {
+ return zoned;
+}
+if (value instanceof LocalDateTime timestamp) {
             return timestamp.atOffset(ZoneOffset.UTC);
         }
         if (value instanceof LocalDate date) {
