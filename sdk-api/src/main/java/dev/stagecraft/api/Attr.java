@@ -10,7 +10,7 @@ public interface Attr {
     /** Whether the value is null or absent. */
     boolean isNull();
 
-    /** The value, of the class that {@link DataType} lists for its type. */
+    /** The value, of the class that {@link DataType} lists for its type, but for {@link Stage#timestampsAsNanos}. */
     @Nullable
     Object getObjectValue();
 }

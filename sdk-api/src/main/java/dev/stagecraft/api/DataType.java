@@ -28,7 +28,7 @@ public final class DataType {
         FLOAT,
         /** {@link Double}. */
         DOUBLE,
-        /** {@link BigDecimal}, at the scale of {@code decimal(precision,scale)}. */
+        /** {@link BigDecimal}, at the scale of {@code decimal(precision,scale)}, or as {@link #BIG_DECIMAL} says. */
         DECIMAL,
         /** {@link String}. */
         STRING,
@@ -65,6 +65,13 @@ public final class DataType {
     public static final DataType FLOAT = simple(Kind.FLOAT);
     /** {@code double}. */
     public static final DataType DOUBLE = simple(Kind.DOUBLE);
+    /**
+     * {@code bigdecimal}: a decimal of no declared size. Each value has as many places as it needs and no more, so 1.50 is
+     * 1.5. Its precision and scale are only limits: 500 digits on each side of the point.
+     */
+    public static final DataType BIG_DECIMAL =
+            new DataType(Kind.DECIMAL, true, MAX_PRECISION, MAX_PRECISION / 2, true, null, null);
+
     /** {@code string}. */
     public static final DataType STRING = simple(Kind.STRING);
     /** {@code bytes}. */
@@ -84,6 +91,7 @@ public final class DataType {
     private final boolean nullable;
     private final int precision;
     private final int scale;
+    private final boolean bigDecimal;
     private final @Nullable DataType element;
     private final @Nullable EventSpec fields;
 
@@ -92,18 +100,20 @@ public final class DataType {
             boolean nullable,
             int precision,
             int scale,
+            boolean bigDecimal,
             @Nullable DataType element,
             @Nullable EventSpec fields) {
         this.kind = kind;
         this.nullable = nullable;
         this.precision = precision;
         this.scale = scale;
+        this.bigDecimal = bigDecimal;
         this.element = element;
         this.fields = fields;
     }
 
     private static DataType simple(Kind kind) {
-        return new DataType(kind, true, 0, 0, null, null);
+        return new DataType(kind, true, 0, 0, false, null, null);
     }
 
     /**
@@ -126,17 +136,17 @@ public final class DataType {
                     "decimal(%s,%s) needs a precision from 1 to %s and a scale from 0 to the precision"
                             .formatted(precision, scale, MAX_PRECISION));
         }
-        return new DataType(Kind.DECIMAL, true, precision, scale, null, null);
+        return new DataType(Kind.DECIMAL, true, precision, scale, false, null, null);
     }
 
     /** {@code array<element>}. */
     public static DataType array(DataType element) {
-        return new DataType(Kind.ARRAY, true, 0, 0, requireNonNull(element), null);
+        return new DataType(Kind.ARRAY, true, 0, 0, false, requireNonNull(element), null);
     }
 
     /** {@code map<value>}. */
     public static DataType map(DataType value) {
-        return new DataType(Kind.MAP, true, 0, 0, requireNonNull(value), null);
+        return new DataType(Kind.MAP, true, 0, 0, false, requireNonNull(value), null);
     }
 
     /**
@@ -148,7 +158,7 @@ public final class DataType {
         if (fields.carriesUpstream()) {
             throw new ConfigurationException("a struct cannot hold *");
         }
-        return new DataType(Kind.STRUCT, true, 0, 0, null, fields);
+        return new DataType(Kind.STRUCT, true, 0, 0, false, null, fields);
     }
 
     /** The kind. */
@@ -163,7 +173,7 @@ public final class DataType {
 
     /** This type, allowing null or not. */
     public DataType withNullable(boolean allowed) {
-        return allowed == nullable ? this : new DataType(kind, allowed, precision, scale, element, fields);
+        return allowed == nullable ? this : new DataType(kind, allowed, precision, scale, bigDecimal, element, fields);
     }
 
     /** A decimal's number of digits; 0 for other kinds. */
@@ -174,6 +184,11 @@ public final class DataType {
     /** A decimal's number of digits after the point; 0 for other kinds. */
     public int getScale() {
         return scale;
+    }
+
+    /** Whether this is {@link #BIG_DECIMAL}, with or without null. */
+    public boolean isBigDecimal() {
+        return bigDecimal;
     }
 
     /**
@@ -207,6 +222,7 @@ public final class DataType {
                 && nullable == type.nullable
                 && precision == type.precision
                 && scale == type.scale
+                && bigDecimal == type.bigDecimal
                 && Objects.equals(element, type.element)
                 && Objects.equals(fields, type.fields);
     }
@@ -225,6 +241,7 @@ public final class DataType {
             case STRUCT -> "<" + fields + ">";
             default -> "";
         };
-        return kind.name().toLowerCase(Locale.ROOT) + parameters + (nullable ? "" : " not null");
+        return (bigDecimal ? "bigdecimal" : kind.name().toLowerCase(Locale.ROOT) + parameters)
+                + (nullable ? "" : " not null");
     }
 }

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes events for the main output as GoldenGate Stream Analytics stages do. They inherit from the event in hand like
- * those of {@link ProcessorContext#newEvent()}. The host implements this interface, and it may grow.
+ * those of {@link ProcessorContext#newEvent()}. A {@code timestamp} may also be given as a {@link Long} of nanoseconds, or as a
+ * {@link java.util.Date}. The host implements this interface, and it may grow.
  */
 public interface EventFactory {
     /**

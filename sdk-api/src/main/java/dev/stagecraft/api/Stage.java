@@ -32,6 +32,12 @@ public @interface Stage {
     String inputSpec() default "";
 
     /**
+     * Whether {@link Attr#getObjectValue} gives a {@code timestamp} of the {@link #inputSpec} as GoldenGate Stream Analytics
+     * does: as a {@link Long} of nanoseconds since 1970-01-01T00:00Z.
+     */
+    boolean timestampsAsNanos() default false;
+
+    /**
      * The attributes that the stage writes, as an {@link EventSpec}; {@code *} carries the upstream attributes along.
      * Left empty it means {@code *}, unless {@link EventProcessor#plan} declares an output.
      */

@@ -17,9 +17,10 @@ import java.util.Map;
  * Adds a public static method of a public class to the expression language.
  *
  * <p>Parameters and the result may be {@code boolean}, {@code int}, {@code long}, {@code float}, {@code double}, their
- * boxes, {@link String}, {@code byte[]}, {@link Instant}, {@link LocalDateTime}, {@link LocalDate}, {@link LocalTime},
- * {@link Object} for {@code json}, or a {@link List} or string-keyed {@link Map} of these. A parameter may also be a
- * {@link BigDecimal}. Where a null reaches a primitive parameter, the result is null and the method is not called.
+ * boxes, {@link BigDecimal} for {@link DataType#BIG_DECIMAL}, {@link String}, {@code byte[]}, {@link Instant},
+ * {@link LocalDateTime}, {@link LocalDate}, {@link LocalTime}, {@link Object} for {@code json}, or a {@link List} or
+ * string-keyed {@link Map} of these. Outside a list or a map they may also be {@link java.math.BigInteger} or
+ * {@link java.sql.Timestamp}. Where a null reaches a primitive parameter, the result is null and the method is not called.
  * Methods may share a name if their parameters differ.
  *
  * <p>The method is called from many threads at once. What it throws counts as if the stage had thrown it.

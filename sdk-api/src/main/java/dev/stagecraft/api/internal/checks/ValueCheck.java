@@ -65,10 +65,10 @@ public final class ValueCheck {
         return checked;
     }
 
-    /** The number at the type's scale, if that loses nothing. */
+    /** The number at the type's scale, or for a bigdecimal in its shortest form, if that loses nothing. */
     public static BigDecimal decimal(DataType type, BigDecimal number) {
         if (number.signum() == 0) {
-            return BigDecimal.valueOf(0, type.getScale());
+            return BigDecimal.valueOf(0, type.isBigDecimal() ? 0 : type.getScale());
         }
         // Both tests come before setScale, which would spell out an exponent such as 1e999999999.
         if ((long) number.precision() - number.scale() > type.getPrecision() - type.getScale()) {
@@ -78,7 +78,10 @@ public final class ValueCheck {
             throw new BadValueException(
                     Values.describe(number) + " has more decimal places than " + type.withNullable(true) + " holds");
         }
-        return number.setScale(type.getScale(), RoundingMode.UNNECESSARY);
+        // Equal numbers of one type must be equal objects, whatever made them.
+        int scale =
+                type.isBigDecimal() ? Math.max(0, number.stripTrailingZeros().scale()) : type.getScale();
+        return number.setScale(scale, RoundingMode.UNNECESSARY);
     }
 
     /** Null where the value is of another class. */

@@ -9,19 +9,27 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** The one parser of specs and types, for the compiler checks and the runtime alike. */
 public final class SpecParser {
     private static final int MAX_DEPTH = 100;
-    private static final List<String> TYPE_NAMES = Arrays.stream(DataType.Kind.values())
-            .map(kind -> kind.name().toLowerCase(Locale.ROOT))
+    private static final List<String> TYPE_NAMES = Stream.concat(
+                    Arrays.stream(DataType.Kind.values())
+                            .map(kind -> kind.name().toLowerCase(Locale.ROOT)),
+                    Stream.of("bigdecimal"))
             .toList();
+
+    /** Known only in a spec with a label, as GGSA writes it, so that a CAST to INTERVAL does not pass for a number. */
+    private static final Map<String, DataType> GGSA_TYPES = Map.of("interval", DataType.LONG, "object", DataType.JSON);
 
     /** The parts of a spec; {@code starPosition} counts the attributes before {@code *}. */
     public record Parsed(String name, List<AttrSpec> attrs, OptionalInt starPosition) {}
 
     private final TextCursor cursor;
+    private String label = "";
     private int depth;
 
     private SpecParser(String text) {
@@ -42,7 +50,6 @@ public final class SpecParser {
     }
 
     private Parsed spec() {
-        String label = "";
         List<AttrSpec> attrs = new ArrayList<>();
         OptionalInt star = OptionalInt.empty();
         for (boolean first = true; !cursor.atEnd(); first = false) {
@@ -94,7 +101,12 @@ public final class SpecParser {
     }
 
     private DataType namedType(String name) {
-        return switch (name.toLowerCase(Locale.ROOT)) {
+        String word = name.toLowerCase(Locale.ROOT);
+        DataType ported = label.isEmpty() ? null : GGSA_TYPES.get(word);
+        if (ported != null) {
+            return ported;
+        }
+        return switch (word) {
             case "boolean" -> DataType.BOOLEAN;
             case "int", "integer" -> DataType.INT;
             case "long", "bigint" -> DataType.LONG;
@@ -108,6 +120,7 @@ public final class SpecParser {
             case "time" -> DataType.TIME;
             case "json" -> DataType.JSON;
             case "decimal" -> decimal();
+            case "bigdecimal" -> cursor.sees("(") ? decimal() : DataType.BIG_DECIMAL;
             case "array" -> DataType.array(element());
             case "map" -> DataType.map(element());
             case "struct" -> struct();

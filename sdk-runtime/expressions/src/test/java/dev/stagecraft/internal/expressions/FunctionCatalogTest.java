@@ -57,8 +57,8 @@ public class FunctionCatalogTest {
         return List.of(Duration.ZERO);
     }
 
-    public static BigDecimal unsized() {
-        return BigDecimal.ONE;
+    public static Number vague() {
+        return 1;
     }
 
     public static boolean seesOwnLoader() {
@@ -94,7 +94,7 @@ public class FunctionCatalogTest {
     void unfitOrAmbiguousArgumentsAreRefused() {
         assertThat(with("kind").outcome("kind(name)"))
                 .isEqualTo(
-                        "refused: expected kind(date) or kind(decimal) or kind(double) or kind(int) at character 1, found (name:string)");
+                        "refused: expected kind(bigdecimal) or kind(date) or kind(double) or kind(int) at character 1, found (name:string)");
         assertThat(with("kind").outcome("kind(NULL)")).endsWith("these fit equally well, so choose with CAST");
     }
 
@@ -123,8 +123,7 @@ public class FunctionCatalogTest {
     void wrongResultsAndSignaturesAreReported() {
         assertThat(with("notJson").outcome("notJson()"))
                 .startsWith("bad: the result of notJson is wrong: [0]: expected a JSON value");
-        assertThat(with("unsized").outcome("unsized()"))
-                .contains("FunctionCatalogTest.unsized uses java.math.BigDecimal");
+        assertThat(with("vague").outcome("vague()")).contains("FunctionCatalogTest.vague uses java.lang.Number");
     }
 
     @Test

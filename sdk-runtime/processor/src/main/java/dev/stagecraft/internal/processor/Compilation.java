@@ -95,6 +95,13 @@ final class Compilation {
                         annotation.value(member));
     }
 
+    /** Says something that stops no build, not even one in which warnings are errors. */
+    void note(AnnotationUse annotation, String message) {
+        environment
+                .getMessager()
+                .printMessage(Diagnostic.Kind.NOTE, message, annotation.element(), annotation.mirror());
+    }
+
     /** Notes a name that the compiler could not resolve, and will report itself. */
     void unresolved() {
         failed = true;

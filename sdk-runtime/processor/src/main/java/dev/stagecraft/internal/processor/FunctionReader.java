@@ -2,7 +2,6 @@ package dev.stagecraft.internal.processor;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.internal.names.Names;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ final class FunctionReader {
             Map.entry("java.lang.Float", DataType.FLOAT),
             Map.entry("double", DataType.DOUBLE),
             Map.entry("java.lang.Double", DataType.DOUBLE),
+            Map.entry("java.math.BigDecimal", DataType.BIG_DECIMAL),
             Map.entry("java.lang.String", DataType.STRING),
             Map.entry("byte[]", DataType.BYTES),
             Map.entry("java.time.Instant", DataType.TIMESTAMP),
@@ -36,6 +36,10 @@ final class FunctionReader {
             Map.entry("java.time.LocalDate", DataType.DATE),
             Map.entry("java.time.LocalTime", DataType.TIME),
             Map.entry("java.lang.Object", DataType.JSON));
+
+    /** Classes that a whole parameter or result is converted to or from. Elements of lists and maps are not. */
+    private static final Map<String, DataType> CONVERTED =
+            Map.of("java.math.BigInteger", DataType.BIG_DECIMAL, "java.sql.Timestamp", DataType.TIMESTAMP);
 
     private final Compilation compilation;
     private final Documentation documentation;
@@ -81,10 +85,8 @@ final class FunctionReader {
     private Optional<String> signature(ExecutableElement method) {
         List<String> parameters = new ArrayList<>();
         for (VariableElement parameter : method.getParameters()) {
-            Optional<String> type = isDecimal(parameter.asType())
-                    ? Optional.of("decimal")
-                    : spell(parameter.asType(), parameter, "take");
-            type.ifPresent(found -> parameters.add(parameter.getSimpleName() + " " + found));
+            spell(parameter.asType(), parameter, "take")
+                    .ifPresent(found -> parameters.add(parameter.getSimpleName() + " " + found));
         }
         return spell(method.getReturnType(), method, "return")
                 .filter(result -> parameters.size() == method.getParameters().size())
@@ -92,20 +94,16 @@ final class FunctionReader {
     }
 
     private Optional<String> spell(TypeMirror type, Element place, String verb) {
-        Optional<DataType> found = dataType(type);
+        Optional<DataType> found =
+                Optional.ofNullable(CONVERTED.get(JavaTypes.name(type))).or(() -> dataType(type));
         if (!JavaTypes.isResolved(type)) {
             compilation.unresolved();
-        } else if (isDecimal(type)) {
-            compilation.error(
-                    place,
-                    "a function cannot return BigDecimal, which has no fixed precision and scale; return a String and"
-                            + " CAST it");
         } else if (found.isEmpty()) {
             compilation.error(
                     place,
                     "a function cannot " + verb + " " + type + "; use boolean, int, long, float, double, their boxes,"
-                            + " String, byte[], Instant, LocalDateTime, LocalDate, LocalTime, Object for json, or a"
-                            + " List<T> or Map<String, T> of these");
+                            + " BigDecimal, String, byte[], Instant, LocalDateTime, LocalDate, LocalTime, Object for json,"
+                            + " a List<T> or Map<String, T> of these, BigInteger or Timestamp");
         }
         return found.map(DataType::toString);
     }
@@ -122,9 +120,5 @@ final class FunctionReader {
                 .or(() -> JavaTypes.mapValue(type)
                         .flatMap(FunctionReader::dataType)
                         .map(DataType::map));
-    }
-
-    private static boolean isDecimal(TypeMirror type) {
-        return JavaTypes.name(type).equals(BigDecimal.class.getName());
     }
 }

@@ -164,11 +164,28 @@ final class StageReader {
         }
     }
 
+    private void checkInput(AnnotationUse stage, EventSpec input) {
+        if (input.carriesUpstream()) {
+            compilation.error(
+                    stage, "inputSpec", "inputSpec cannot hold *; leave it out to see every upstream attribute");
+        } else if (stage.text("timestampsAsNanos").equals("true") && input.getNoAttrs() == 0) {
+            compilation.error(stage, "timestampsAsNanos", "timestampsAsNanos needs an inputSpec");
+        }
+        // A label is the sign of a spec that was written for GGSA.
+        if (stage.value("timestampsAsNanos") == null
+                && !input.getName().isEmpty()
+                && input.getAttrs().stream().anyMatch(attr -> attr.getType().getKind() == DataType.Kind.TIMESTAMP)) {
+            compilation.note(
+                    stage,
+                    "getObjectValue gives a timestamp as an Instant; for GGSA's Long, add timestampsAsNanos = true to @Stage");
+        }
+    }
+
     private void checkSpec(AnnotationUse stage, String member) {
         try {
-            if (EventSpec.parse(stage.text(member)).carriesUpstream() && member.equals("inputSpec")) {
-                compilation.error(
-                        stage, member, "inputSpec cannot hold *; leave it out to see every upstream attribute");
+            EventSpec spec = EventSpec.parse(stage.text(member));
+            if (member.equals("inputSpec")) {
+                checkInput(stage, spec);
             }
         } catch (ConfigurationException e) {
             compilation.error(stage, member, member + ": " + e.getMessage());

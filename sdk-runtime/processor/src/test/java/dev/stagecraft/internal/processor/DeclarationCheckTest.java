@@ -29,6 +29,8 @@ class DeclarationCheckTest {
             inputSpec = "a:strng"        | inputSpec: no type "strng"; did you mean "string"?
             outputSpec = "a:int, a:int"  | outputSpec: the attribute "a" is declared twice
             inputSpec = "*, a:int"       | inputSpec cannot hold *
+            timestampsAsNanos = true     | timestampsAsNanos needs an inputSpec
+            inputSpec = "a:interval"     | inputSpec: no type "interval"
             """)
     void malformedSpecIsReportedOnItsLineAndNoIndexIsWritten(String value, String message) throws IOException {
         assertOneProblem("A:3: " + message, stage("A", "\nname = \"a\",\n" + value));
@@ -144,7 +146,7 @@ class DeclarationCheckTest {
             @StageFunction static int f() { return 0; }                                | the function f must be public and static
             static class Hidden { @StageFunction public static int f() { return 0; } } | the function f must be in a public class
             @StageFunction public static void f() {}                                   | a function cannot return void
-            @StageFunction public static BigDecimal f() { return null; }               | a function cannot return BigDecimal
+            @StageFunction public static Number f() { return null; }                   | a function cannot return java.lang.Number
             @StageFunction public static int f(Date day) { return 0; }                 | a function cannot take java.util.Date
             @StageFunction public static int f(List<Short> all) { return 0; }          | a function cannot take java.util.List<java.lang.Short>
             @StageFunction public static <T> int f(T any) { return 0; }                | a function cannot take T

@@ -172,7 +172,7 @@ class IndexTest {
                 """);
 
         assertThat(project.index())
-                .containsEntry("function.0.signature", "mask(all map<json>, share decimal) -> array<bytes>")
+                .containsEntry("function.0.signature", "mask(all map<json>, share bigdecimal) -> array<bytes>")
                 .containsEntry("function.0.name", "mask")
                 .containsEntry("function.0.method", "maskAll")
                 .containsEntry("function.1.signature", "mask(text string, keep int) -> string")

@@ -68,12 +68,15 @@ final class BuiltInFold implements Fold {
         return switch (function) {
             case COUNT -> DataType.LONG.withNullable(false);
             case AVG ->
-                type.getKind() == DataType.Kind.DECIMAL
-                        ? DataType.decimal(
-                                Math.min(
-                                        DataType.MAX_PRECISION, type.getPrecision() - type.getScale() + averageScale()),
-                                averageScale())
-                        : DataType.DOUBLE;
+                type.isBigDecimal()
+                        ? DataType.BIG_DECIMAL
+                        : type.getKind() == DataType.Kind.DECIMAL
+                                ? DataType.decimal(
+                                        Math.min(
+                                                DataType.MAX_PRECISION,
+                                                type.getPrecision() - type.getScale() + averageScale()),
+                                        averageScale())
+                                : DataType.DOUBLE;
             default -> storedType;
         };
     }
@@ -137,7 +140,10 @@ final class BuiltInFold implements Fold {
         return switch (type.getKind()) {
             case INT, LONG -> DataType.LONG;
             case FLOAT, DOUBLE -> DataType.DOUBLE;
-            case DECIMAL -> DataType.decimal(Math.max(SUM_PRECISION, type.getPrecision()), type.getScale());
+            case DECIMAL ->
+                type.isBigDecimal()
+                        ? DataType.BIG_DECIMAL
+                        : DataType.decimal(Math.max(SUM_PRECISION, type.getPrecision()), type.getScale());
             default -> throw new ConfigurationException("expected a number, but " + argument + " is " + type);
         };
     }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param resultType as on a stream
  */
 record ExactSum(boolean averages, DataType resultType, String text) implements Fold {
+    /** As for a quotient in an expression. */
+    private static final int LEAST_BIG_AVERAGE_SCALE = 38;
+
     /** The sum of the finite values is text, as it can have more digits than any decimal. */
     private static final EventSpec KEPT =
             EventSpec.parse("count:long, finite:string, nan:long, above:long, below:long");
@@ -82,7 +85,7 @@ record ExactSum(boolean averages, DataType resultType, String text) implements F
         }
         BigDecimal divisor = BigDecimal.valueOf(averages ? countOf(sum, "count") : 1);
         return switch (resultType.getKind()) {
-            case DECIMAL -> finiteOf(sum).divide(divisor, resultType.getScale(), RoundingMode.HALF_UP);
+            case DECIMAL -> quotient(finiteOf(sum), divisor);
             case LONG -> whole(finiteOf(sum));
             default ->
                 (averages ? finiteOf(sum).divide(divisor, MathContext.DECIMAL128) : finiteOf(sum)).doubleValue()
@@ -106,5 +109,14 @@ record ExactSum(boolean averages, DataType resultType, String text) implements F
 
     private static long countOf(Struct kept, String name) {
         return requireNonNull(kept.getLong(name));
+    }
+
+    private BigDecimal quotient(BigDecimal sum, BigDecimal divisor) {
+        if (!resultType.isBigDecimal()) {
+            return sum.divide(divisor, resultType.getScale(), RoundingMode.HALF_UP);
+        }
+        int scale = Math.max(LEAST_BIG_AVERAGE_SCALE, sum.stripTrailingZeros().scale());
+        BigDecimal quotient = sum.divide(divisor, scale, RoundingMode.HALF_UP).stripTrailingZeros();
+        return quotient.setScale(Math.max(0, quotient.scale()), RoundingMode.UNNECESSARY);
     }
 }

@@ -18,8 +18,15 @@ public final class InputView {
     private final @Nullable List<Feed> feeds;
 
     private final @Nullable NamedInputs named;
+    private final boolean timestampsAsNanos;
 
-    private InputView(EventSpec upstream, EventSpec spec, @Nullable List<Feed> feeds, @Nullable NamedInputs named) {
+    private InputView(
+            EventSpec upstream,
+            EventSpec spec,
+            @Nullable List<Feed> feeds,
+            @Nullable NamedInputs named,
+            boolean timestampsAsNanos) {
+        this.timestampsAsNanos = timestampsAsNanos;
         this.named = named;
         this.upstream = upstream;
         this.spec = spec;
@@ -28,13 +35,13 @@ public final class InputView {
 
     /** For a stage that sees everything. */
     public static InputView whole(EventSpec upstream) {
-        return new InputView(upstream, upstream, null, null);
+        return new InputView(upstream, upstream, null, null, false);
     }
 
     /** For a stage that sees each event with its own input's spec. */
     public static InputView of(NamedInputs inputs) {
         EventSpec wrapped = inputs.shape().spec();
-        return new InputView(wrapped, wrapped, null, inputs);
+        return new InputView(wrapped, wrapped, null, inputs, false);
     }
 
     public @Nullable NamedInputs named() {
@@ -48,7 +55,16 @@ public final class InputView {
 
     /** @param feeds one for each attribute of the spec */
     public static InputView of(EventSpec upstream, EventSpec spec, List<Feed> feeds) {
-        return new InputView(upstream, spec, List.copyOf(feeds), null);
+        return new InputView(upstream, spec, List.copyOf(feeds), null, false);
+    }
+
+    /** This view for a stage that declares {@code timestampsAsNanos}. */
+    public InputView withTimestampsAsNanos() {
+        return new InputView(upstream, spec, feeds, named, true);
+    }
+
+    boolean timestampsAsNanos() {
+        return timestampsAsNanos;
     }
 
     public EventSpec spec() {

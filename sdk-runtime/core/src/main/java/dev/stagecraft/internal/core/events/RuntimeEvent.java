@@ -3,12 +3,17 @@ package dev.stagecraft.internal.core.events;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.stagecraft.api.Attr;
+import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Header;
 import dev.stagecraft.api.SourcePosition;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.api.internal.values.NamedValue;
 import dev.stagecraft.api.internal.values.Values;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -130,6 +135,25 @@ public final class RuntimeEvent implements Event {
     public @Nullable Object get(int index) {
         Object value = values[index];
         return value == Absent.VALUE ? null : value;
+    }
+
+    @Override
+    public Attr getAttr(int index) {
+        Object value = get(index);
+        String name = spec.getAttr(index).getName();
+        if (!(value instanceof Instant time && maker instanceof InputView view && view.timestampsAsNanos())) {
+            return new NamedValue(name, value);
+        }
+        try {
+            return new NamedValue(name, Envelope.nanosOf(time));
+        } catch (BadValueException e) {
+            throw new BadValueException(name, e.getProblem());
+        }
+    }
+
+    @Override
+    public Attr getAttr(String name) {
+        return getAttr(Attributes.indexOf(spec, name));
     }
 
     @Override

@@ -61,11 +61,12 @@ final class StepPlanner {
         int before = problems.count();
         Inputs inputs = problems.attempt(step.node().locate("from"), () -> tables.inputsOf(step, from));
         Stage declaration = stage.declaration();
-        InputView view = inputs == null ? null : viewOf(inputs, EventSpec.parse(declaration.inputSpec()));
-        if (inputs == null || view == null) {
+        InputView plain = inputs == null ? null : viewOf(inputs, EventSpec.parse(declaration.inputSpec()));
+        if (inputs == null || plain == null) {
             checkOptions();
             return null;
         }
+        InputView view = declaration.timestampsAsNanos() ? plain.withTimestampsAsNanos() : plain;
         Shape upstream = inputs.flow().shape();
         Record options = bindOptions(text -> services.compile(text, view.spec(), upstream.keyType()));
         StepInput input = new StepInput(

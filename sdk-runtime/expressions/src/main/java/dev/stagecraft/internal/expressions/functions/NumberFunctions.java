@@ -100,6 +100,9 @@ final class NumberFunctions {
     }
 
     private static DataType roundedType(DataType decimal, Term places) {
+        if (decimal.isBigDecimal() && !places.isConstant()) {
+            return DataType.BIG_DECIMAL;
+        }
         int wanted = places.valueIfConstant() instanceof Long constant ? constant.intValue() : decimal.getScale();
         int wholeDigits = Math.max(Types.wholeDigits(decimal), -wanted) + 1;
         return Types.decimal(wholeDigits, Math.max(0, Math.min(wanted, decimal.getScale())));

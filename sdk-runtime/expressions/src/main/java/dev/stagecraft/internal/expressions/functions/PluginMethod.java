@@ -8,6 +8,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.internal.checks.ValueCheck;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Constructors;
 import dev.stagecraft.internal.expressions.terms.Evaluator;
@@ -22,6 +23,8 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -34,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One overload of a plugin's function, with its Java types read as ours. */
 final class PluginMethod {
-    /** Stands for {@link BigDecimal}, which takes a decimal of any size. */
-    private static final DataType ANY_DECIMAL = DataType.decimal(DataType.MAX_PRECISION, 0);
 
     private static final Map<Type, DataType> SCALARS = Map.ofEntries(
             Map.entry(boolean.class, Results.BOOLEAN),
@@ -48,6 +49,7 @@ final class PluginMethod {
             Map.entry(Long.class, DataType.LONG),
             Map.entry(Float.class, DataType.FLOAT),
             Map.entry(Double.class, DataType.DOUBLE),
+            Map.entry(BigDecimal.class, DataType.BIG_DECIMAL),
             Map.entry(String.class, DataType.STRING),
             Map.entry(byte[].class, DataType.BYTES),
             Map.entry(Instant.class, DataType.TIMESTAMP),
@@ -55,6 +57,10 @@ final class PluginMethod {
             Map.entry(LocalDate.class, DataType.DATE),
             Map.entry(LocalTime.class, DataType.TIME),
             Map.entry(Object.class, DataType.JSON));
+
+    /** Classes that a whole parameter or result is converted to or from. Elements of lists and maps are not. */
+    private static final Map<Type, DataType> CONVERTED =
+            Map.of(BigInteger.class, DataType.BIG_DECIMAL, Timestamp.class, DataType.TIMESTAMP);
 
     /** From the narrowest, so that the nearest overload is the cheapest. */
     private static final List<Kind> WIDENING = List.of(Kind.INT, Kind.LONG, Kind.DECIMAL, Kind.DOUBLE, Kind.FLOAT);
@@ -70,9 +76,9 @@ final class PluginMethod {
             throw new ConfigurationException(describe(method) + " must be a public static method of a public class");
         }
         this.parameters = Stream.of(method.getGenericParameterTypes())
-                .map(type -> type.equals(BigDecimal.class) ? ANY_DECIMAL : typeOf(type, method))
+                .map(type -> outerTypeOf(type, method))
                 .toList();
-        this.result = typeOf(method.getGenericReturnType(), method);
+        this.result = outerTypeOf(method.getGenericReturnType(), method);
     }
 
     boolean accepts(List<Term> arguments) {
@@ -89,6 +95,7 @@ final class PluginMethod {
 
     /** Never computed ahead, since nothing says that the method gives the same result each time. */
     Term bind(Call call) {
+        Class<?>[] classes = method.getParameterTypes();
         List<Term> operands = IntStream.range(0, parameters.size())
                 .mapToObj(i -> adapt(call.argument(i), parameters.get(i)))
                 .toList();
@@ -105,7 +112,10 @@ final class PluginMethod {
                     return null;
                 }
             }
-            return check(call.name(), invoke(values));
+            for (int i = 0; i < values.length; i++) {
+                values[i] = toJava(classes[i], values[i], call.name());
+            }
+            return check(call.name(), fromJava(method.getReturnType(), invoke(values)));
         });
     }
 
@@ -113,10 +123,27 @@ final class PluginMethod {
     @Override
     public String toString() {
         return parameters.stream()
-                .map(type -> type.equals(ANY_DECIMAL)
-                        ? "decimal"
-                        : type.withNullable(true).toString())
+                .map(type -> type.withNullable(true).toString())
                 .collect(joining(", ", "(", ")"));
+    }
+
+    private static @Nullable Object toJava(Class<?> parameter, @Nullable Object value, String function) {
+        if (parameter == BigInteger.class && value instanceof BigDecimal number) {
+            try {
+                return number.toBigIntegerExact();
+            } catch (ArithmeticException e) {
+                throw new BadValueException(
+                        function + " takes a whole number, found " + Values.describe(number) + "; use ROUND or TRUNC");
+            }
+        }
+        return parameter == Timestamp.class && value instanceof Instant time ? Timestamp.from(time) : value;
+    }
+
+    private static @Nullable Object fromJava(Class<?> result, @Nullable Object value) {
+        if (result == BigInteger.class && value instanceof BigInteger number) {
+            return new BigDecimal(number);
+        }
+        return result == Timestamp.class && value instanceof Timestamp time ? time.toInstant() : value;
     }
 
     private @Nullable Object invoke(@Nullable Object[] values) {
@@ -148,7 +175,7 @@ final class PluginMethod {
     }
 
     private static boolean accepts(DataType parameter, Term argument) {
-        return parameter.equals(ANY_DECIMAL)
+        return parameter.isBigDecimal()
                 ? argument.isUntypedNull() || argument.kind() == Kind.DECIMAL || Types.isWhole(argument.kind())
                 : Coercions.fits(argument, parameter);
     }
@@ -163,10 +190,16 @@ final class PluginMethod {
         return Types.lenient(parameter).equals(Types.lenient(argument.type())) ? 0 : 1;
     }
 
+    /** A decimal arrives with the places of its own type, so 1.50 stays 1.50. */
     private static Term adapt(Term argument, DataType parameter) {
-        return parameter.equals(ANY_DECIMAL)
+        return parameter.isBigDecimal()
                 ? argument.convert(argument.type(), value -> ValueOrder.exact((Number) value))
                 : Coercions.to(argument, parameter);
+    }
+
+    private static DataType outerTypeOf(Type type, Method method) {
+        DataType converted = CONVERTED.get(type);
+        return converted != null ? converted : typeOf(type, method);
     }
 
     private static DataType typeOf(Type type, Method method) {

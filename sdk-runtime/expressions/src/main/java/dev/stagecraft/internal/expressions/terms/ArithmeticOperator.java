@@ -19,6 +19,9 @@ public enum ArithmeticOperator {
 
     private static final int LEAST_QUOTIENT_SCALE = 6;
 
+    /** As many digits as an Oracle NUMBER has. */
+    private static final int LEAST_BIG_QUOTIENT_SCALE = 38;
+
     private final String sign;
 
     ArithmeticOperator(String sign) {
@@ -43,7 +46,7 @@ public enum ArithmeticOperator {
     /** @throws ConfigurationException if a product has more decimal places than a decimal can */
     DataType resultType(DataType left, DataType right) {
         DataType common = Types.commonNumber(left, right);
-        if (common.getKind() != Kind.DECIMAL) {
+        if (common.getKind() != Kind.DECIMAL || common.isBigDecimal()) {
             return common;
         }
         int leftDigits = Types.wholeDigits(left);
@@ -67,7 +70,7 @@ public enum ArithmeticOperator {
                 case LONG -> Long.valueOf(whole(a.longValue(), b.longValue()));
                 case FLOAT -> inRange((float) floating(a.doubleValue(), b.doubleValue()), a, b);
                 case DOUBLE -> inRange(floating(a.doubleValue(), b.doubleValue()), a, b);
-                default -> ValueCheck.decimal(type, decimal(ValueOrder.exact(a), ValueOrder.exact(b), type.getScale()));
+                default -> ValueCheck.decimal(type, decimal(ValueOrder.exact(a), ValueOrder.exact(b), type));
             };
         } catch (ArithmeticException e) {
             throw new BadValueException("%s %s %s overflows %s%s"
@@ -95,14 +98,21 @@ public enum ArithmeticOperator {
         };
     }
 
-    private BigDecimal decimal(BigDecimal a, BigDecimal b, int scale) {
+    private BigDecimal decimal(BigDecimal a, BigDecimal b, DataType type) {
         return switch (this) {
             case ADD -> a.add(b);
             case SUBTRACT -> a.subtract(b);
             case MULTIPLY -> a.multiply(b);
-            case DIVIDE -> a.divide(b, scale, RoundingMode.HALF_UP);
+            case DIVIDE ->
+                a.divide(b, type.isBigDecimal() ? bigQuotientScale(a, b) : type.getScale(), RoundingMode.HALF_UP);
             case REMAINDER -> a.remainder(b);
         };
+    }
+
+    /** The rule for other decimals, applied to the values since the type has no size. */
+    private static int bigQuotientScale(BigDecimal a, BigDecimal b) {
+        int scale = Math.max(LEAST_BIG_QUOTIENT_SCALE, a.stripTrailingZeros().scale() + b.precision() + 1);
+        return Math.min(scale, DataType.BIG_DECIMAL.getScale());
     }
 
     /** An infinity or a NaN that came in with the data passes, but none is made. */

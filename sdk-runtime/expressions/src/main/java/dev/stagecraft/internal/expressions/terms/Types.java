@@ -84,6 +84,9 @@ public final class Types {
         if (isWhole(left) && isWhole(right)) {
             return left == Kind.INT && right == Kind.INT ? DataType.INT : DataType.LONG;
         }
+        if (a.isBigDecimal() || b.isBigDecimal()) {
+            return DataType.BIG_DECIMAL;
+        }
         return decimal(Math.max(wholeDigits(a), wholeDigits(b)), Math.max(a.getScale(), b.getScale()));
     }
 

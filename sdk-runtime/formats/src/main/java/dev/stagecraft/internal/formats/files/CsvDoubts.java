@@ -17,6 +17,8 @@ final class CsvDoubts {
     private static final String IF_ESCAPED_TEXT = "if backslashes escape and quotes are plain text, as in PostgreSQL's "
             + "and MySQL's text formats, set escape: '\\' and quote: none (--escape, --quote)";
     private static final String IF_ESCAPED_QUOTES = "if a backslash escapes inside quotes, set escape: '\\' (--escape)";
+    private static final String ONE_LINE_END =
+            "with escapes and no quotes, every row must end with the same line break as the header";
     private static final Pattern ESCAPED_BOUNDARY = Pattern.compile("\\\\(?:[,;|\\t]|$)");
 
     private CsvDoubts() {}
@@ -34,6 +36,8 @@ final class CsvDoubts {
             if (!syntax.statesEscape() && CsvEscapes.looksEscaped(field) && written.indexOf(syntax.quote()) < 0) {
                 warnings.warn("backslashes are read as text; " + IF_ESCAPED_QUOTES + ", and otherwise escape: none");
             }
+        } else if (written.endsWith("\r")) {
+            warnings.warn("a carriage return at the end of a cell is read as text; " + ONE_LINE_END);
         } else if (syntax.nullMarker() == null && isUsualNullMarker(written)) {
             raise(
                     tabs || !mayBeText || written.equals("\\N"),
@@ -90,6 +94,9 @@ final class CsvDoubts {
             advice.append("; ").append(IF_NO_QUOTES);
         } else if (!syntax.statesQuote() && (text.startsWith("'") || text.contains(dialect.separator() + "'"))) {
             advice.append("; if apostrophes are the quotes, set quote: \"'\" (--quote)");
+        }
+        if (syntax.isEscapedText() && (text.contains("\n") || text.contains("\r"))) {
+            advice.append("; ").append(ONE_LINE_END);
         }
         return advice.toString();
     }

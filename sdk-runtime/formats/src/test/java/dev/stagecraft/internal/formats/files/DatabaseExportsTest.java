@@ -119,6 +119,12 @@ class DatabaseExportsTest {
     }
 
     @Test
+    void escapedTextWithTwoKindsOfLineEndSaysSo() {
+        assertThatThrownBy(() -> column("name:string", text("id>name\r~1>a~2>b~"), CsvSyntax.of("none", "\\", null)))
+                .hasMessageContaining("the same line break as the header");
+    }
+
+    @Test
     void bcpWritesEmptyTextAsNulAndNullAsNothing() throws IOException {
         assertThat(column("name:string", text("id>name~1>\0~2>~"), CsvSyntax.of("none", "none", "")))
                 .containsExactly("", null);
