@@ -21,7 +21,7 @@ public final class DatabaseErrors {
                 .lines()
                 .findFirst()
                 .orElse("")
-                .replaceFirst("^ERROR: ", "")
+                .replaceFirst("^(ERROR:|\\(conn=\\d+\\)) ", "")
                 .replaceFirst("; SQL statement:$", "");
     }
 

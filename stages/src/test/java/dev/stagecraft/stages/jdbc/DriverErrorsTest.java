@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import oracle.jdbc.driver.DatabaseError;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +94,41 @@ class DriverErrorsTest {
         try (Connection connection = server.newDatabase().getConnection();
                 Statement statement = connection.createStatement()) {
             assertBlames(catchThrowableOfType(SQLException.class, () -> statement.execute(sql)), kind);
+        }
+    }
+
+    @Nested
+    class MariaDb {
+        private MariaDbServer mariaDb;
+
+        @RegisterExtension
+        final BeforeEachCallback findMariaDb = context -> mariaDb = MariaDbServer.of(context, WriteMariaDbTest.LAX);
+
+        @ParameterizedTest
+        @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+                INSERT INTO t (n, e) VALUES (1, 'b')                       | BAD_DATA
+                INSERT INTO t (n) VALUES ('many')                          | BAD_DATA
+                INSERT INTO t (n) VALUES (-1)                              | BAD_DATA
+                INSERT INTO t (e) VALUES ('a')                             | BAD_DATA
+                SIGNAL SQLSTATE '45000'                                    | BAD_DATA
+                SIGNAL SQLSTATE '99001'                                    | BAD_DATA
+                SELECT (SELECT 1 UNION SELECT 2)                           | BAD_DATA
+                SELECT * FROM missing                                      | CONFIGURATION
+                SELECT n FROM t, t u                                       | CONFIGURATION
+                SELECT 1 UNION SELECT 1, 2                                 | CONFIGURATION
+                INSERT INTO t (n, g) VALUES (1, 1)                         | CONFIGURATION
+                SET SESSION TRANSACTION READ ONLY; INSERT INTO t (n) VALUES (1) | OUTAGE
+                KILL CONNECTION_ID(); SELECT 1                             | OUTAGE
+                """)
+        void withEitherDriver(String sql, Failure.Kind kind) throws SQLException {
+            for (MariaDbServer.Driver driver : MariaDbServer.Driver.values()) {
+                try (Connection connection = mariaDb.newDatabase(driver).getConnection();
+                        Statement statement = connection.createStatement()) {
+                    statement.execute("SET sql_mode = 'STRICT_ALL_TABLES'");
+                    statement.execute("CREATE TABLE t (n INT NOT NULL CHECK (n > 0), e ENUM('a'), g INT AS (n + 1))");
+                    assertBlames(catchThrowableOfType(SQLException.class, () -> statement.execute(sql)), kind);
+                }
+            }
         }
     }
 

@@ -14,11 +14,12 @@ import org.junit.jupiter.api.Test;
 class WriteH2Test extends WriteJdbcContract {
     @Override
     DataSource newDatabase() throws SQLException {
-        // Unlike the kit's own, it folds names to upper case, as H2 does by default.
-        String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=60000";
-        DataSource h2 = mock(DataSource.class);
-        when(h2.getConnection()).thenAnswer(call -> DriverManager.getConnection(url));
-        return h2;
+        return newH2("");
+    }
+
+    @Override
+    String computed(String expression) {
+        return "GENERATED ALWAYS AS (" + expression + ")";
     }
 
     @Test

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class WritePostgresTest extends WriteJdbcContract {
+class WritePostgresTest extends WriteServerContract {
     private PostgresServer server;
 
     @RegisterExtension
@@ -25,48 +25,19 @@ class WritePostgresTest extends WriteJdbcContract {
         return server.newDatabase();
     }
 
-    @Test
-    void rowsWaitOutACrashOfTheServerAndNoneIsCalledBad() throws Exception {
-        WriteToDatabase.TARGET.set(new WriteToDatabase.Target(database, failure -> {
-            failures.add(failure);
-            assertThatCode(server::start).doesNotThrowAnyException();
-        }));
-        Harness stage = start(ITEM, BY_ID);
-        stage.send("{id: 1, name: a}");
+    @Override
+    void crashServer() throws Exception {
         server.stop();
-        stage.flush();
-
-        assertThat(failures).singleElement().isInstanceOf(TransientException.class);
-        assertThat(rows(ITEMS)).containsExactly("1|a");
-        assertThat(stage.skipped()).isEmpty();
     }
 
-    @Test
-    void aRowThatSomeoneHoldsIsAnOutageAfterTheTimeout() throws SQLException {
-        try (Connection holder = database.getConnection();
-                Statement lock = holder.createStatement()) {
-            WriteToDatabase.TARGET.set(new WriteToDatabase.Target(database, failure -> {
-                failures.add(failure);
-                assertThatCode(holder::rollback).doesNotThrowAnyException();
-            }));
-            Harness stage = start(ITEM, BY_ID + ", timeout: 1s");
-            holder.setAutoCommit(false);
-            lock.execute("INSERT INTO items VALUES (1, 'held')");
-            send(stage, "{id: 1, name: a}");
-        }
-
-        assertThat(failures).singleElement().isInstanceOf(TransientException.class);
-        assertThat(rows(ITEMS)).containsExactly("1|a");
+    @Override
+    void startServer() throws Exception {
+        server.start();
     }
 
-    @Test
-    void aDroppedTableStopsTheRunInsteadOfBlamingRows() throws SQLException {
-        Harness stage = start(ITEM, BY_ID + ", batchSize: 1");
-        stage.send("{id: 1}");
-        sql("DROP TABLE items");
-
-        assertThatThrownBy(() -> stage.send("{id: 2}")).hasMessageContaining("could not write to the table items");
-        assertThat(stage.skipped()).isEmpty();
+    @Override
+    String identity() {
+        return "SERIAL";
     }
 
     @Test
@@ -81,10 +52,7 @@ class WritePostgresTest extends WriteJdbcContract {
     }
 
     @Test
-    void aKeyWithoutAUniqueIndexAndANameThatWouldBeCutAreFoundBeforeTheRun() throws SQLException {
-        sql("CREATE TABLE items (id INT, name TEXT)");
-
-        assertThatThrownBy(() -> start(ITEM, BY_ID)).hasMessageContaining("no primary key or unique index on \"id\"");
+    void aNameThatWouldBeCutIsFoundBeforeTheRun() {
         assertThatThrownBy(() -> start("id:int, " + "n".repeat(64) + ":int", "table: fresh, primaryKey: id"))
                 .hasMessageContaining("to 63 bytes");
     }

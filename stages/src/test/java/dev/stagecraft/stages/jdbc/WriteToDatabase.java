@@ -18,7 +18,11 @@ import javax.sql.DataSource;
 @Stage(name = "write-to-database", outputSpec = "*", options = WriteJdbc.Options.class, seesDeletes = true)
 public final class WriteToDatabase implements EventProcessor {
     /** @param afterFailure hears of each failed flush, which the host would try again in silence */
-    record Target(DataSource database, Consumer<Exception> afterFailure) {}
+    record Target(DataSource database, Consumer<Exception> afterFailure) {
+        <T> T redirected(Class<T> type, T context) {
+            return mock(type, withSettings().stubOnly().defaultAnswer(call -> call.getMethod().getName().equals("dataSource") ? database : delegatesTo(context).answer(call)));
+        }
+    }
 
     static final ThreadLocal<Target> TARGET = new InheritableThreadLocal<>();
 
@@ -27,12 +31,12 @@ public final class WriteToDatabase implements EventProcessor {
 
     @Override
     public void plan(PlanContext plan) {
-        stage.plan(redirected(PlanContext.class, plan));
+        stage.plan(target.redirected(PlanContext.class, plan));
     }
 
     @Override
     public void init(ProcessorContext context, Map<String, String> config) {
-        stage.init(redirected(ProcessorContext.class, context), config);
+        stage.init(target.redirected(ProcessorContext.class, context), config);
     }
 
     @Override
@@ -50,13 +54,4 @@ public final class WriteToDatabase implements EventProcessor {
         }
     }
 
-    private <T> T redirected(Class<T> type, T context) {
-        return mock(
-                type,
-                withSettings()
-                        .stubOnly()
-                        .defaultAnswer(call -> call.getMethod().getName().equals("dataSource")
-                                ? target.database()
-                                : delegatesTo(context).answer(call)));
-    }
 }

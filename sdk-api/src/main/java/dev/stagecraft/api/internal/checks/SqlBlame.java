@@ -1,5 +1,6 @@
 package dev.stagecraft.api.internal.checks;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import java.sql.BatchUpdateException;
@@ -43,10 +44,25 @@ public enum SqlBlame {
     /** Syntax, a missing column, table or routine, a right, a database and a login. */
     private static final Set<Integer> SQL_SERVER_SETUP = Set.of(102, 156, 207, 208, 229, 230, 262, 2812, 4060, 18456);
 
+    /**
+     * MySQL and MariaDB give these a state that says nothing: a value that is cut, mixed with or missing from a charset, or
+     * otherwise wrong, a column without a default, a check, and a row without a partition.
+     */
+    private static final Set<Integer> MYSQL_DATA =
+            Set.of(1265, 1267, 1270, 1271, 1292, 1299, 1300, 1364, 1366, 1369, 1411, 1526, 3819, 3854, 3988);
+
+    /** A view, a trigger or its definer that cannot serve, a binary log of statements, and a computed column. */
+    private static final Set<Integer> MYSQL_SETUP = Set.of(1288, 1356, 1442, 1449, 1471, 1665, 1906, 3105);
+
     public static SqlBlame of(SQLException thrown) {
         SQLException error = innermost(thrown);
         String state = requireNonNullElse(error.getSQLState(), "");
         int code = error.getErrorCode();
+        // First, since MariaDB's driver calls any error with a state that it does not know a lost connection.
+        SqlBlame ofMySql = ofMySql(state, code);
+        if (ofMySql != UNKNOWN) {
+            return ofMySql;
+        }
         if (error instanceof SQLTransientException
                 || error instanceof SQLRecoverableException
                 || error instanceof SQLNonTransientConnectionException) {
@@ -75,6 +91,24 @@ public enum SqlBlame {
             return SETUP;
         }
         return OUTAGE_STATES.stream().anyMatch(state::startsWith) ? OUTAGE : UNKNOWN;
+    }
+
+    /** The errors whose state would mislead. Together with that state, each number is MySQL's or MariaDB's alone. */
+    private static SqlBlame ofMySql(String state, int code) {
+        // What a routine signals has the state that its author chose.
+        if (code == 1644 && Stream.of(SETUP_STATES, OUTAGE_STATES).flatMap(List::stream).noneMatch(state::startsWith)) {
+            return DATA;
+        }
+        return switch (state) {
+            case "HY000", "01000", "44000" -> MYSQL_DATA.contains(code) ? DATA : MYSQL_SETUP.contains(code) ? SETUP : UNKNOWN;
+            // A row that is too large; and a user's limits on connections and statements.
+            case "42000" -> code == 1118 ? DATA : code == 1203 || code == 1226 ? OUTAGE : UNKNOWN;
+            // A subquery's second row; and wrong numbers of columns.
+            case "21000" -> code == 1242 ? DATA : code == 1222 || code == 1241 ? SETUP : UNKNOWN;
+            // An ambiguous name.
+            case "23000" -> code == 1052 ? SETUP : UNKNOWN;
+            default -> UNKNOWN;
+        };
     }
 
     /** A batch's own exception only says that one of its statements failed. */

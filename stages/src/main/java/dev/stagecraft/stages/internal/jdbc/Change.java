@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values by attribute, in the columns' types
  * @param given the positions of the values to write or, for a delete, to match
- * @param key the key's values, with null for those that a delete of several rows leaves open
+ * @param key the {@linkplain KeyEquality#identityOf identities} of the key's values, with null for those that a delete of several rows leaves open
  */
 record Change(boolean delete, List<@Nullable Object> values, List<Integer> given, List<@Nullable Object> key) {
     /** Any order serves, as long as all writers use the same. */
@@ -24,14 +24,12 @@ record Change(boolean delete, List<@Nullable Object> values, List<Integer> given
         return order;
     };
 
-    @SuppressWarnings("unchecked") // The values of one column are of one class, and all but bytes are Comparable.
+    @SuppressWarnings("unchecked") // The values of one column are of one class, which is Comparable.
     private static int compare(@Nullable Object one, @Nullable Object other) {
         if (one == null || other == null) {
             return Boolean.compare(one != null, other != null);
         }
-        return one instanceof byte[] bytes
-                ? Arrays.compare(bytes, (byte[]) other)
-                : ((Comparable<Object>) one).compareTo(other);
+        return ((Comparable<Object>) one).compareTo(other);
     }
 
     boolean deletesSeveral() {

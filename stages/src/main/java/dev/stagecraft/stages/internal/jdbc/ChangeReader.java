@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** Turns events into changes. What is wrong with a value is found here, while its record can still be undone. */
 final class ChangeReader {
     private final TargetTable table;
+    private final List<KeyEquality> equalities;
     private final EventSpec spec;
     private final DataType messageKeyType;
     private final WhenAbsent whenAbsent;
     private final List<Integer> all;
 
-    ChangeReader(StageContext context, TargetTable table, WhenAbsent whenAbsent) {
+    ChangeReader(StageContext context, TargetTable table, List<KeyEquality> equalities, WhenAbsent whenAbsent) {
+        this.equalities = equalities;
         this.table = table;
         this.spec = context.inputSpec();
         this.messageKeyType = context.inputKeyType();
@@ -35,25 +37,40 @@ final class ChangeReader {
         List<@Nullable Object> values = Arrays.asList(new Object[all.size()]);
         List<Integer> given = event.isDelete() ? readDelete(event, values) : readRow(event, values);
         List<@Nullable Object> key = new ArrayList<>();
-        table.key().forEach(i -> key.add(values.get(i)));
+        for (int position : table.key()) {
+            Object value = values.get(position);
+            key.add(value == null ? null : equalities.get(key.size()).identityOf(value));
+        }
         return new Change(event.isDelete(), values, given, key);
     }
 
     private List<Integer> readRow(Event event, List<@Nullable Object> values) {
-        boolean partial = false;
+        List<Integer> omitted = new ArrayList<>(0);
         for (int i : all) {
-            values.set(i, table.columns().get(i).convert(event.get(i)));
+            TargetColumn column = table.columns().get(i);
+            if (column.isComputed()) {
+                continue;
+            }
+            boolean kept = event.isAbsent(i) && whenAbsent == WhenAbsent.OMIT;
+            values.set(i, kept ? null : column.convert(event.get(i)));
             if (values.get(i) == null && table.key().contains(i)) {
-                throw new BadValueException(nameOf(i), "this is part of the table's key, so it needs a value");
+                throw new BadValueException(
+                        nameOf(i),
+                        "this is part of the table's key, so it needs a value"
+                                + (column.isIdentity()
+                                        ? ". With one that the database generates, a row written again would be a new row."
+                                        : ""));
             }
             if (event.isAbsent(i) && whenAbsent == WhenAbsent.FAIL) {
                 throw new BadValueException(
                         nameOf(i),
                         "the change did not capture this column; to keep what the table has, set whenAbsent: omit");
             }
-            partial |= event.isAbsent(i) && whenAbsent == WhenAbsent.OMIT;
+            if (kept || (values.get(i) == null && column.isIdentity())) {
+                omitted.add(i);
+            }
         }
-        return partial ? all.stream().filter(i -> !event.isAbsent(i)).toList() : all;
+        return omitted.isEmpty() ? all : all.stream().filter(i -> !omitted.contains(i)).toList();
     }
 
     private List<Integer> readDelete(Event event, List<@Nullable Object> values) {
@@ -62,7 +79,7 @@ final class ChangeReader {
                 byOwner ? table.key().stream().filter(i -> !event.isAbsent(i)).toList() : table.key();
         for (int i : matched) {
             Object value = event.get(i) != null ? event.get(i) : fromMessageKey(event, spec.getAttr(i));
-            values.set(i, table.columns().get(i).convert(value));
+            values.set(i, value == null ? null : table.columns().get(i).convert(value));
             if (values.get(i) == null) {
                 throw new BadValueException(
                         nameOf(i),

@@ -1,95 +1,79 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import dev.stagecraft.api.DataType;
-import java.math.BigDecimal;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.util.Locale;
-import java.util.function.BiFunction;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
+import dev.stagecraft.api.DataType;
 /**
- * A column of a result, and how its values are read and bound.
+ * A column of a result, as its driver describes it.
  *
+ * @param scale for a time, its digits of a second
  * @param javaClass what the driver is asked for
  * @param type null where the user has to say, as for a number without a precision
+ * @param element what an array holds; null for any other column
  */
 public record DatabaseColumn(
+        Product product,
         String name,
         int sqlType,
         String typeName,
+        int precision,
+        int scale,
         Class<?> javaClass,
-        @Nullable DataType type) {
-    public static DatabaseColumn of(ResultSetMetaData result, int column) throws SQLException {
-        String typeName = result.getColumnTypeName(column);
-        int sqlType = result.getColumnType(column);
-        BiFunction<Class<?>, @Nullable DataType, DatabaseColumn> as =
-                readAs(result.getColumnLabel(column), sqlType, typeName);
-        // Where the driver's type code would mislead.
-        return switch (typeName.toLowerCase(Locale.ROOT)) {
-            case "uuid" -> as.apply(String.class, DataType.STRING);
-            case "timestamptz" -> as.apply(OffsetDateTime.class, DataType.TIMESTAMP);
-            case "timetz", "money", "bit" -> as.apply(String.class, DataType.STRING);
-            case "decfloat" -> as.apply(BigDecimal.class, null);
-            default ->
-                switch (sqlType) {
-                    case Types.BOOLEAN, Types.BIT -> as.apply(Boolean.class, DataType.BOOLEAN);
-                    case Types.TINYINT, Types.SMALLINT -> as.apply(Integer.class, DataType.INT);
-                    case Types.INTEGER ->
-                        result.isSigned(column)
-                                ? as.apply(Integer.class, DataType.INT)
-                                : as.apply(Long.class, DataType.LONG);
-                    case Types.BIGINT -> as.apply(Long.class, DataType.LONG);
-                    case Types.REAL -> as.apply(Float.class, DataType.FLOAT);
-                    case Types.FLOAT, Types.DOUBLE -> as.apply(Double.class, DataType.DOUBLE);
-                    case Types.NUMERIC, Types.DECIMAL ->
-                        as.apply(BigDecimal.class, decimal(result.getPrecision(column), result.getScale(column)));
-                    case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
-                        as.apply(byte[].class, DataType.BYTES);
-                    case Types.DATE -> as.apply(LocalDate.class, DataType.DATE);
-                    case Types.TIME -> as.apply(LocalTime.class, DataType.TIME);
-                    case Types.TIMESTAMP -> as.apply(LocalDateTime.class, DataType.LOCAL_TIMESTAMP);
-                    case Types.TIMESTAMP_WITH_TIMEZONE -> as.apply(OffsetDateTime.class, DataType.TIMESTAMP);
-                    case Types.ARRAY, Types.STRUCT, Types.JAVA_OBJECT -> as.apply(String.class, null);
-                    default -> as.apply(String.class, DataType.STRING);
-                };
-        };
-    }
+        @Nullable DataType type,
+        @Nullable DatabaseColumn element) {
+    private static final Set<Integer> TEXT =
+            Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR);
 
-    private static BiFunction<Class<?>, @Nullable DataType, DatabaseColumn> readAs(
-            String name, int sqlType, String typeName) {
-        return (javaClass, type) -> new DatabaseColumn(name, sqlType, typeName, javaClass, type);
-    }
-
-    private static @Nullable DataType decimal(int precision, int scale) {
-        boolean declared = precision > 0 && precision <= DataType.MAX_PRECISION && scale >= 0 && scale <= precision;
-        return declared ? DataType.decimal(precision, scale) : null;
-    }
-
-    public @Nullable Object read(ResultSet row, int position) throws SQLException {
-        // Drivers give any type as text or bytes through these, and only some through getObject.
-        Object value = javaClass == String.class
-                ? row.getString(position)
-                : javaClass == byte[].class ? row.getBytes(position) : row.getObject(position, javaClass);
-        return value instanceof OffsetDateTime time ? time.toInstant() : value;
-    }
-
-    public void bind(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
-        if (value instanceof Instant time) {
-            statement.setObject(position, time.atOffset(ZoneOffset.UTC));
-        } else if (sqlType == Types.OTHER) {
-            statement.setObject(position, value, Types.OTHER);
-        } else {
-            statement.setObject(position, value);
+    /** Every column of a result, in order. */
+    public static List<DatabaseColumn> allOf(ResultSet result, DatabaseMetaData database) throws SQLException {
+        ResultSetMetaData columns = result.getMetaData();
+        Product product = Product.of(database);
+        List<DatabaseColumn> all = new ArrayList<>();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+            all.add(new ColumnTypes(
+                            product,
+                            columns.getColumnLabel(i),
+                            columns.getColumnType(i),
+                            columns.getColumnTypeName(i),
+                            columns.getPrecision(i),
+                            columns.getScale(i),
+                            columns.isSigned(i))
+                    .column());
         }
+        return all;
+    }
+
+    /** The same column, for values that go to the database as this type and are converted there. */
+    public DatabaseColumn withType(DataType other) {
+        return new DatabaseColumn(product, name, sqlType, typeName, precision, scale, javaClass, other, element);
+    }
+
+    /** Whether it holds characters, and no value of another type that is only shown as text. */
+    public boolean isText() {
+        return product == Product.POSTGRESQL
+                ? is("text|varchar|bpchar|char|name|citext")
+                : TEXT.contains(sqlType) && !is("json");
+    }
+
+    /** Whether the database fills its values up with spaces. */
+    boolean isPadded() {
+        return sqlType == Types.CHAR || sqlType == Types.NCHAR;
+    }
+
+    /** MySQL's drivers show an enum as CHAR, and it is compared as such. */
+    boolean isEnum() {
+        return product == Product.POSTGRESQL ? sqlType == Types.VARCHAR && !isText() : product == Product.H2 && is("enum");
+    }
+
+    /** Whether the type's bare name matches a pattern in small letters. */
+    boolean is(String names) {
+        return ColumnTypes.bare(typeName).matches(names);
     }
 }

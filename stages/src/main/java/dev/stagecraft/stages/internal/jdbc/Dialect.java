@@ -1,60 +1,90 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.DataType;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-
-/** Where the databases that can be written differ. */
-enum Dialect {
-    H2,
-    POSTGRESQL;
-
-    static Dialect of(DatabaseMetaData database) throws SQLException {
-        String product = database.getDatabaseProductName();
-        return Arrays.stream(values())
-                .filter(dialect -> dialect.name().equalsIgnoreCase(product))
-                .findFirst()
-                .orElseThrow(
-                        () -> new ConfigurationException("this stage writes to H2 and PostgreSQL, not to " + product));
+import java.util.Collections;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.PlanContext;
+/** Where the databases that can be written differ. In statements, all names are quoted already. */
+interface Dialect {
+    /** Gives a pooled connection its settings back. */
+    interface Session extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
     }
 
-    /** The type of a new column. */
-    String typeFor(DataType type) {
-        String fraction = this == H2 ? "(9)" : "(6)";
-        return switch (type.getKind()) {
-            case BOOLEAN, INT, DATE -> type.getKind().name();
-            case LONG -> "BIGINT";
-            case FLOAT -> "REAL";
-            case DOUBLE -> "DOUBLE PRECISION";
-            case DECIMAL -> "NUMERIC(" + type.getPrecision() + "," + type.getScale() + ")";
-            case STRING -> this == H2 ? "VARCHAR" : "TEXT";
-            case BYTES -> this == H2 ? "VARBINARY" : "BYTEA";
-            case TIMESTAMP -> "TIMESTAMP" + fraction + " WITH TIME ZONE";
-            case LOCAL_TIMESTAMP -> "TIMESTAMP" + fraction;
-            case TIME -> "TIME" + fraction;
-            case ARRAY, MAP, STRUCT, JSON -> this == H2 ? "JSON" : "JSONB";
+    static Dialect of(DatabaseMetaData database) throws SQLException {
+        return switch (Product.of(database)) {
+            case H2 -> new H2Dialect();
+            case POSTGRESQL -> new PostgresDialect();
+            case MYSQL -> new MySqlDialect(database);
+            case ORACLE, OTHER ->
+                throw new ConfigurationException("this stage writes to H2, PostgreSQL, MySQL and MariaDB, not to "
+                        + database.getDatabaseProductName());
         };
     }
 
-    /** All names are quoted already. It takes one parameter for each column. */
-    String upsert(String table, List<String> columns, List<String> key) {
-        String into = table + " (" + String.join(", ", columns) + ")";
-        String byKey = "(" + String.join(", ", key) + ")";
-        String values = " VALUES (" + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")";
-        if (this == H2) {
-            return "MERGE INTO " + into + " KEY " + byKey + values;
-        }
-        String changes = columns.stream()
-                .filter(column -> !key.contains(column))
-                .map(column -> column + " = EXCLUDED." + column)
-                .collect(joining(", "));
-        return "INSERT INTO " + into + values + " ON CONFLICT " + byKey
-                + (changes.isEmpty() ? " DO NOTHING" : " DO UPDATE SET " + changes);
+    /**
+     * The type of a new column.
+     *
+     * @param keyParts how many columns the key has, if this is one of them, and otherwise 0
+     * @throws ConfigurationException if the database has none for it
+     */
+    String typeFor(DataType type, int keyParts);
+
+    /** What follows the columns of a new table. */
+    default String tableOptions() {
+        return "";
+    }
+
+    List<ColumnDefinition> definitions(Connection connection, TableName table) throws SQLException;
+
+    /** Throws {@link BadValueException} for an encoded value that the database would change without an error. */
+    default Consumer<@Nullable Object> limitsOf(ColumnDefinition column) {
+        return value -> {};
+    }
+
+    /** Reports what the database would let pass, though it breaks the stage's guarantees. The key's names are bare. */
+    default void check(Connection connection, TableName table, List<String> key, PlanContext plan)
+            throws SQLException {}
+
+    /** Readies a connection for a transaction that writes these columns. */
+    default Session enter(Connection connection, List<TargetColumn> columns) throws SQLException {
+        return () -> {};
+    }
+
+    /** It takes one parameter for each column, and writes an identity's value as it is. */
+    default String insert(String table, List<String> columns, boolean overridesIdentity) {
+        return "INSERT INTO " + table + " (" + String.join(", ", columns) + ")"
+                + (overridesIdentity ? " OVERRIDING SYSTEM VALUE" : "") + values(columns.size());
+    }
+
+    /** It takes one parameter for each column. */
+    String upsert(String table, List<String> columns, List<String> key, boolean overridesIdentity);
+
+    /** Whether an upsert can have a key that is GENERATED ALWAYS. */
+    default boolean upsertOverridesIdentity() {
+        return true;
+    }
+
+    /** Whether an upsert failed since it met the row of another key. */
+    default boolean metAnotherRow(SQLException error) {
+        return false;
+    }
+
+    static String values(int count) {
+        return " VALUES (" + String.join(", ", Collections.nCopies(count, "?")) + ")";
+    }
+
+    static void reportNoUniqueIndex(TableName table, List<String> key, PlanContext plan) {
+        plan.problem(
+                "primaryKey",
+                "the table " + table.typed() + " has no primary key or unique index on \"" + String.join("\", \"", key)
+                        + "\"");
     }
 }

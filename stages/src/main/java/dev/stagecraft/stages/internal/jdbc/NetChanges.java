@@ -44,8 +44,9 @@ final class NetChanges {
     private boolean isDeletedByOwner(Change change) {
         for (List<Integer> matched : ownerColumns) {
             List<@Nullable Object> owner = new ArrayList<>();
-            keyPositions.forEach(
-                    i -> owner.add(matched.contains(i) ? change.values().get(i) : null));
+            for (int part = 0; part < keyPositions.size(); part++) {
+                owner.add(matched.contains(keyPositions.get(part)) ? change.key().get(part) : null);
+            }
             if (ownerDeletes.containsKey(owner)) {
                 return true;
             }

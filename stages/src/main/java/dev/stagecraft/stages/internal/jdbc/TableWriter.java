@@ -1,9 +1,11 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import java.sql.SQLIntegrityConstraintViolationException;
 import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.Deferred;
 import dev.stagecraft.api.Input;
 import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.stages.internal.jdbc.TableStatements.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -14,17 +16,24 @@ import javax.sql.DataSource;
 
 /** Holds changes until they are committed or rejected, so that a write that met an outage can be tried again. */
 final class TableWriter {
+    private static final String DUPLICATE_KEY = "23505";
+
     private final ProcessorContext context;
     private final DataSource database;
     private final TargetTable table;
+    private final TableStatements statements;
+    private final boolean comparesKeys;
     private final WriteJdbc.Options options;
     private final List<Change> changes = new ArrayList<>();
     private final List<Deferred> origins = new ArrayList<>();
 
-    TableWriter(ProcessorContext context, DataSource database, TargetTable table, WriteJdbc.Options options) {
+    /** @param comparesKeys whether changes have equal keys exactly where the database finds them equal */
+    TableWriter(ProcessorContext context, DataSource database, TargetTable table, boolean comparesKeys, WriteJdbc.Options options) {
         this.context = context;
         this.database = database;
         this.table = table;
+        this.statements = table.statements();
+        this.comparesKeys = comparesKeys;
         this.options = options;
     }
 
@@ -47,8 +56,9 @@ final class TableWriter {
     /** A batch with a bad row is halved, in the order in which it came, until that row is alone. */
     private void writeFirst(int count) {
         try {
-            for (List<Change> transaction : new NetChanges(changes.subList(0, count), table.key()).transactions()) {
-                commit(transaction);
+            List<Change> batch = changes.subList(0, count);
+            for (List<Change> transaction : comparesKeys ? new NetChanges(batch, table.key()).transactions() : List.of(batch)) {
+                commitDespiteRace(transaction);
             }
         } catch (SQLException e) {
             if (!DatabaseErrors.blamesData(e)) {
@@ -77,20 +87,35 @@ final class TableWriter {
         origins.subList(0, count).clear();
     }
 
+    /** Without an upsert, another task can insert a row between our search for it and our insert. Then it is found. */
+    private void commitDespiteRace(List<Change> transaction) throws SQLException {
+        try {
+            commit(transaction);
+        } catch (SQLException e) {
+            if (transaction.size() > 1 || !DUPLICATE_KEY.equals(e.getSQLState()) || statements.canUpsert(transaction.get(0).given())) {
+                throw e;
+            }
+            commit(transaction);
+        }
+    }
+
     /** Closing the connection rolls back what failed. */
+    @SuppressWarnings("try") // The session is only there to be closed.
     private void commit(List<Change> transaction) throws SQLException {
         try (Connection connection = database.getConnection()) {
             TargetTable.limitWaits(connection, options);
-            connection.setAutoCommit(false);
-            context.fence(connection);
-            int start = 0;
-            for (int end = 1; end <= transaction.size(); end++) {
-                if (end == transaction.size() || !sameStatement(transaction.get(start), transaction.get(end))) {
-                    execute(connection, transaction.subList(start, end));
-                    start = end;
+            try (Dialect.Session session = table.dialect().enter(connection, table.columns())) {
+                connection.setAutoCommit(false);
+                context.fence(connection);
+                int start = 0;
+                for (int end = 1; end <= transaction.size(); end++) {
+                    if (end == transaction.size() || !sameStatement(transaction.get(start), transaction.get(end))) {
+                        execute(connection, transaction.subList(start, end));
+                        start = end;
+                    }
                 }
+                connection.commit();
             }
-            connection.commit();
         }
     }
 
@@ -100,46 +125,76 @@ final class TableWriter {
 
     private void execute(Connection connection, List<Change> alike) throws SQLException {
         Change first = alike.get(0);
-        if (first.isPartial()) {
+        if (first.delete()) {
+            executeBatch(connection, statements.delete(first.given()), alike);
+        } else if (first.isPartial() || !statements.canUpsert(first.given())) {
             updateOrInsert(connection, alike);
-            return;
+        } else {
+            upsert(connection, alike);
         }
-        try (PreparedStatement statement =
-                table.prepare(connection, first.delete() ? table.delete(first.given()) : table.upsert())) {
-            for (Change change : alike) {
-                bind(statement, change, change.given());
-                statement.addBatch();
+    }
+
+    private void upsert(Connection connection, List<Change> alike) throws SQLException {
+        List<Integer> given = alike.get(0).given();
+        try {
+            executeBatch(connection, statements.upsert(given), alike);
+        } catch (SQLException e) {
+            if (alike.size() == 1 && table.dialect().metAnotherRow(e)) {
+                throw new SQLIntegrityConstraintViolationException(
+                        "a row with another key has the same value in a unique index", e);
             }
-            statement.executeBatch();
+            throw e;
         }
     }
 
     /** An upsert would fail for a NOT NULL column that it leaves out, even where the row exists. */
     private void updateOrInsert(Connection connection, List<Change> alike) throws SQLException {
         List<Integer> given = alike.get(0).given();
-        List<Integer> others =
-                given.stream().filter(i -> !table.key().contains(i)).toList();
-        List<Integer> set = others.isEmpty() ? given : others;
-        List<Integer> setAndKey =
-                Stream.concat(set.stream(), table.key().stream()).toList();
-        try (PreparedStatement update = table.prepare(connection, table.update(set));
-                PreparedStatement insert = table.prepare(connection, table.upsert(given))) {
+        Sql update = statements.update(given);
+        try (PreparedStatement statement = table.prepare(connection, update.text())) {
             for (Change change : alike) {
-                bind(update, change, setAndKey);
-                if (update.executeUpdate() == 0) {
-                    bind(insert, change, given);
-                    insert.executeUpdate();
+                if (findsRow(statement, update, change)) {
+                    continue;
+                }
+                if (statements.canUpsert(given)) {
+                    upsert(connection, List.of(change));
+                } else {
+                    requireSameIdentity(connection, change);
+                    executeBatch(connection, statements.insert(given), List.of(change));
                 }
             }
         }
     }
 
-    private void bind(PreparedStatement statement, Change change, List<Integer> positions) throws SQLException {
-        int parameter = 1;
-        for (int position : positions) {
-            table.columns()
-                    .get(position)
-                    .bind(statement, parameter++, change.values().get(position));
+    /** For a change whose update has found no row. */
+    private void requireSameIdentity(Connection connection, Change change) throws SQLException {
+        List<Integer> fixed = statements.fixedOf(change.given());
+        if (fixed.isEmpty()) {
+            return;
+        }
+        Sql find = statements.find(table.key());
+        try (PreparedStatement statement = table.prepare(connection, find.text())) {
+            if (findsRow(statement, find, change)) {
+                throw new SQLIntegrityConstraintViolationException(
+                        "its key has another value in " + table.columns().get(fixed.get(0)).name()
+                                + ", which is GENERATED ALWAYS and cannot be changed",
+                        DUPLICATE_KEY);
+            }
+        }
+    }
+
+    private boolean findsRow(PreparedStatement statement, Sql sql, Change change) throws SQLException {
+        table.bind(statement, sql, change.values());
+        return statement.execute() ? statement.getResultSet().next() : statement.getUpdateCount() > 0;
+    }
+
+    private void executeBatch(Connection connection, Sql sql, List<Change> alike) throws SQLException {
+        try (PreparedStatement statement = table.prepare(connection, sql.text())) {
+            for (Change change : alike) {
+                table.bind(statement, sql, change.values());
+                statement.addBatch();
+            }
+            statement.executeBatch();
         }
     }
 }

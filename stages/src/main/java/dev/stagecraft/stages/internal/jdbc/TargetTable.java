@@ -1,5 +1,8 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import java.util.Collections;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -25,28 +28,27 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The table that a step writes: whether it fits the input, how it is created, and its statements. */
+/** The table that a step writes: whether it fits the input, and how it is created. */
 final class TargetTable {
     private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
 
     private final StageContext context;
-    private final String typedName;
     private final Dialect dialect;
     private final SqlNames names;
-    private final String name;
+    private final TableName name;
     private final List<Integer> key;
     private final int timeoutSeconds;
+    private List<ColumnDefinition> definitions = List.of();
     private List<TargetColumn> columns = List.of();
 
     /** @param key the positions of the key's attributes */
     TargetTable(StageContext context, Connection connection, List<Integer> key) throws SQLException {
         WriteJdbc.Options options = context.options(WriteJdbc.Options.class);
         this.context = context;
-        this.typedName = options.table();
         limitWaits(connection, options);
         this.dialect = Dialect.of(connection.getMetaData());
         this.names = new SqlNames(connection.getMetaData());
-        this.name = names.table(typedName);
+        this.name = new TableName(options.table(), names);
         this.key = key;
         this.timeoutSeconds = (int) Math.max(1, options.timeout().toSeconds());
     }
@@ -66,33 +68,59 @@ final class TargetTable {
         return key;
     }
 
+    Dialect dialect() {
+        return dialect;
+    }
+
+    TableStatements statements() {
+        return new TableStatements(dialect, names, name, columns, key);
+    }
+
+    /** One for each part of the key. The caller must hold no connection. */
+    List<KeyEquality> keyEqualities(DataSource database) throws SQLException {
+        List<KeyEquality> equalities = new ArrayList<>();
+        for (int part : key) {
+            TargetColumn column = columns.get(part);
+            equalities.add(KeyEquality.of(
+                    new ColumnProbe(database, this::prepare, name.quoted(), names.exact(column.name()), column.codec())));
+        }
+        return equalities;
+    }
+
     /**
      * Matches the attributes to the columns, and says whether the table exists.
      *
      * @throws ConfigurationException if an attribute has no column of its own
      */
     boolean find(Connection connection) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, "SELECT * FROM " + name + " WHERE 1 = 0");
+        List<DatabaseColumn> found;
+        try (PreparedStatement statement = prepare(connection, "SELECT * FROM " + name.quoted() + " WHERE 1 = 0");
                 ResultSet none = statement.executeQuery()) {
-            ResultSetMetaData result = none.getMetaData();
-            List<AttrSpec> found = new ArrayList<>();
-            for (int i = 1; i <= result.getColumnCount(); i++) {
-                found.add(AttrSpec.of(result.getColumnLabel(i), DataType.JSON));
-            }
-            EventSpec spec = EventSpec.of(found);
-            List<TargetColumn> matched = new ArrayList<>();
-            for (AttrSpec attr : context.inputSpec().getAttrs()) {
-                matched.add(new TargetColumn(attr, result, positionIn(spec, attr) + 1, dialect, context));
-            }
-            requireDistinct(matched.stream().map(TargetColumn::name).toList());
-            columns = List.copyOf(matched);
-            return true;
+            found = DatabaseColumn.allOf(none, connection.getMetaData());
         } catch (SQLException e) {
             if (NO_SUCH_TABLE.contains(String.valueOf(e.getSQLState()))) {
                 return false;
             }
             throw e;
         }
+        EventSpec spec = EventSpec.of(found.stream()
+                .map(column -> AttrSpec.of(column.name(), DataType.JSON))
+                .toList());
+        definitions = dialect.definitions(connection, name);
+        columns = context.inputSpec().getAttrs().stream()
+                .map(attr -> target(attr, found.get(positionIn(spec, attr))))
+                .toList();
+        requireDistinct(columns.stream().map(TargetColumn::name).toList());
+        return true;
+    }
+
+    private TargetColumn target(AttrSpec attr, DatabaseColumn column) {
+        ColumnDefinition definition = definitions.stream()
+                .filter(defined -> defined.name().equals(column.name()))
+                .findFirst()
+                .orElseGet(() -> ColumnDefinition.plain(column.name()));
+        return new TargetColumn(
+                attr, ColumnCodec.of(column, attr.getType(), context), definition.generation(), dialect.limitsOf(definition));
     }
 
     private int positionIn(EventSpec found, AttrSpec attr) {
@@ -102,7 +130,7 @@ final class TargetTable {
             throw new ConfigurationException(
                     "the table %s has no column for \"%s\"; add one, or rename or drop the attribute with select\nits columns are: %s"
                             .formatted(
-                                    typedName,
+                                    name.typed(),
                                     attr.getName(),
                                     found.getAttrs().stream()
                                             .map(AttrSpec::getName)
@@ -126,48 +154,42 @@ final class TargetTable {
     void check(Connection connection, PlanContext plan) throws SQLException {
         List<String> obstacles = new ArrayList<>();
         columns.forEach(column -> column.obstacle(plan).ifPresent(obstacles::add));
-        List<String> parts = names.partsOf(typedName);
-        String table = parts.get(parts.size() - 1);
-        String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : connection.getSchema();
         Set<String> written = columns.stream().map(TargetColumn::name).collect(toSet());
-        try (ResultSet column = connection.getMetaData().getColumns(null, schema, table, null)) {
-            while (column.next()) {
-                String columnName = column.getString("COLUMN_NAME");
-                // The names were taken as patterns.
-                if (table.equals(column.getString("TABLE_NAME"))
-                        && Objects.equals(schema, column.getString("TABLE_SCHEM"))
-                        && needsAValue(column)
-                        && !written.contains(columnName)) {
-                    obstacles.add("the column " + columnName + " needs a value, and no attribute has its name");
-                }
+        definitions.stream()
+                .filter(column -> column.needsAValue() && !written.contains(column.name()))
+                .forEach(column ->
+                        obstacles.add("the column " + column.name() + " needs a value, and no attribute has its name"));
+        for (int i = 0; i < columns.size(); i++) {
+            String computed = "the database computes the column " + columns.get(i).name();
+            if (columns.get(i).isComputed() && key.contains(i)) {
+                obstacles.add(computed + ", so it cannot be in primaryKey; name the attributes that it is computed from");
+            } else if (columns.get(i).isComputed()) {
+                plan.warning("table", computed + ", so the attribute of that name is not written");
             }
         }
         obstacles.forEach(obstacle -> plan.problem("table", obstacle));
         if (obstacles.isEmpty()) {
+            dialect.check(connection, name, keyNames(), plan);
             explainUpsert(connection, plan);
         }
     }
 
-    private static boolean needsAValue(ResultSet column) throws SQLException {
-        return column.getInt("NULLABLE") == DatabaseMetaData.columnNoNulls
-                && column.getString("COLUMN_DEF") == null
-                && !"YES".equals(column.getString("IS_AUTOINCREMENT"))
-                && !"YES".equals(column.getString("IS_GENERATEDCOLUMN"));
+    private List<String> keyNames() {
+        return key.stream().map(i -> columns.get(i).name()).toList();
     }
 
-    /** Has the database check our rights, and that the key is unique. */
+    /** Has the database check our rights, and in PostgreSQL that the key is unique. */
     private void explainUpsert(Connection connection, PlanContext plan) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, "EXPLAIN " + upsert())) {
-            for (int i = 0; i < columns.size(); i++) {
-                columns.get(i).bind(statement, i + 1, null);
-            }
+        TableStatements statements = statements();
+        List<Integer> given = new ArrayList<>(IntStream.range(0, columns.size()).boxed().toList());
+        given.removeAll(statements.fixedOf(given));
+        TableStatements.Sql sql = statements.canUpsert(given) ? statements.upsert(given) : statements.insert(given);
+        try (PreparedStatement statement = prepare(connection, "EXPLAIN " + sql.text())) {
+            bind(statement, sql, Collections.nCopies(columns.size(), null));
             statement.execute();
         } catch (SQLException e) {
             if ("42P10".equals(e.getSQLState())) {
-                plan.problem(
-                        "primaryKey",
-                        "the table " + typedName + " has no primary key or unique index on "
-                                + String.join(", ", quoted(key)));
+                Dialect.reportNoUniqueIndex(name, keyNames(), plan);
             } else if (!DatabaseErrors.blamesData(e)) {
                 throw e;
             }
@@ -185,7 +207,7 @@ final class TargetTable {
                 attrs.stream().map(attr -> names.folded(attr.getName())).toList();
         requireDistinct(folded);
         int longest = connection.getMetaData().getMaxColumnNameLength();
-        for (String part : Stream.concat(names.partsOf(typedName).stream(), folded.stream())
+        for (String part : Stream.concat(name.parts().stream(), folded.stream())
                 .toList()) {
             if (longest > 0 && part.getBytes(UTF_8).length > longest) {
                 throw new ConfigurationException(
@@ -194,10 +216,10 @@ final class TargetTable {
         }
         return IntStream.range(0, attrs.size())
                         .mapToObj(i -> names.exact(folded.get(i)) + " "
-                                + dialect.typeFor(attrs.get(i).getType())
+                                + dialect.typeFor(attrs.get(i).getType(), key.contains(i) ? key.size() : 0)
                                 + (attrs.get(i).getType().isNullable() && !key.contains(i) ? "" : " NOT NULL"))
-                        .collect(joining(", ", "CREATE TABLE IF NOT EXISTS " + name + " (", ", PRIMARY KEY ("))
-                + key.stream().map(i -> names.exact(folded.get(i))).collect(joining(", ")) + "))";
+                        .collect(joining(", ", "CREATE TABLE IF NOT EXISTS " + name.quoted() + " (", ", PRIMARY KEY ("))
+                + key.stream().map(i -> names.exact(folded.get(i))).collect(joining(", ")) + "))" + dialect.tableOptions();
     }
 
     void create(Connection connection) throws SQLException {
@@ -211,30 +233,12 @@ final class TargetTable {
         }
     }
 
-    /** Takes every column. */
-    String upsert() {
-        return upsert(IntStream.range(0, columns.size()).boxed().toList());
-    }
-
-    String upsert(List<Integer> written) {
-        return dialect.upsert(name, quoted(written), quoted(key));
-    }
-
-    /** Takes the columns to set, and then the key. */
-    String update(List<Integer> written) {
-        return "UPDATE " + name + " SET " + String.join(" = ?, ", quoted(written)) + " = ?" + where(key);
-    }
-
-    String delete(List<Integer> matched) {
-        return "DELETE FROM " + name + where(matched);
-    }
-
-    private String where(List<Integer> matched) {
-        return " WHERE " + String.join(" = ? AND ", quoted(matched)) + " = ?";
-    }
-
-    private List<String> quoted(List<Integer> positions) {
-        return positions.stream().map(i -> names.exact(columns.get(i).name())).toList();
+    /** @param values by attribute, as their columns have converted them */
+    void bind(PreparedStatement statement, TableStatements.Sql sql, List<@Nullable Object> values) throws SQLException {
+        int parameter = 1;
+        for (int position : sql.parameters()) {
+            columns.get(position).codec().bind(statement, parameter++, values.get(position));
+        }
     }
 
     PreparedStatement prepare(Connection connection, String sql) throws SQLException {

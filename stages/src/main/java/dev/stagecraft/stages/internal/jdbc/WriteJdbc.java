@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An event inserts or replaces the row of its key, and a delete removes it. Attributes go to the columns of their names,
- * matched exactly or else ignoring case. A value that its column would round is bad. Arrays, maps and structs are
- * written as JSON. Events pass on.
+ * matched exactly or else ignoring case. A value that its column would round is bad. An array goes to a native array
+ * where the column is one; otherwise arrays, maps and structs are written as JSON. Events pass on.
  *
  * <p>Rows are committed in batches, and always before the pipeline commits its input. After a crash some are written
  * again, which leaves the same table, and a copy that was replaced is fenced off. A batch keeps the last change of each key and is written in key order, so tasks
@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Stage(
         name = "write-jdbc",
-        description = "Upserts and deletes rows by key, in H2 or PostgreSQL.",
+        description = "Upserts and deletes rows by key, in PostgreSQL, MySQL, MariaDB or H2.",
         outputSpec = "*",
         options = WriteJdbc.Options.class,
         seesDeletes = true)
@@ -145,6 +145,22 @@ public final class WriteJdbc implements EventProcessor {
     public void init(ProcessorContext context, Map<String, String> config) {
         Options options = context.options(Options.class);
         DataSource database = context.dataSource(options.connection());
+        try {
+            TargetTable table = findOrCreate(context, database, options);
+            List<KeyEquality> equalities = table.keyEqualities(database);
+            boolean comparesKeys = equalities.stream().allMatch(part -> part.obstacle().isEmpty());
+            this.context = context;
+            this.guessesRowKey = options.primaryKey() == null
+                    && context.input().kind() == Input.Kind.TABLE
+                    && context.input().rowKey().isEmpty();
+            this.reader = new ChangeReader(context, table, equalities, options.whenAbsent());
+            this.writer = new TableWriter(context, database, table, comparesKeys, options);
+        } catch (SQLException e) {
+            throw DatabaseErrors.stopping("prepare the table " + options.table(), e);
+        }
+    }
+
+    private static TargetTable findOrCreate(StageContext context, DataSource database, Options options) throws SQLException {
         try (Connection connection = database.getConnection()) {
             TargetTable table = new TargetTable(context, connection, keyOf(context, options));
             if (options.createTable() && !table.find(connection)) {
@@ -153,14 +169,7 @@ public final class WriteJdbc implements EventProcessor {
             if (table.columns().isEmpty() && !table.find(connection)) {
                 throw new ConfigurationException("there is no table " + options.table());
             }
-            this.context = context;
-            this.guessesRowKey = options.primaryKey() == null
-                    && context.input().kind() == Input.Kind.TABLE
-                    && context.input().rowKey().isEmpty();
-            this.reader = new ChangeReader(context, table, options.whenAbsent());
-            this.writer = new TableWriter(context, database, table, options);
-        } catch (SQLException e) {
-            throw DatabaseErrors.stopping("prepare the table " + options.table(), e);
+            return table;
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.stagecraft.stages.internal.lookup;
 
+import java.util.Collections;
+import java.util.function.Function;
+import dev.stagecraft.api.DatabaseErrors;
+import dev.stagecraft.stages.internal.jdbc.ColumnCodec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -76,9 +80,7 @@ final class DatabaseTable implements ReferenceTable {
     private void readColumns(Connection connection) throws SQLException {
         try (PreparedStatement statement = prepare(connection, "SELECT * FROM " + from + " WHERE 1 = 0");
                 ResultSet none = statement.executeQuery()) {
-            ResultSetMetaData result = none.getMetaData();
-            for (int i = 1; i <= result.getColumnCount(); i++) {
-                DatabaseColumn column = DatabaseColumn.of(result, i);
+            for (DatabaseColumn column : DatabaseColumn.allOf(none, connection.getMetaData())) {
                 if (columns.put(column.name(), column) != null) {
                     throw new ConfigurationException("the query gives two columns named \"" + column.name() + "\"");
                 }
@@ -108,17 +110,31 @@ final class DatabaseTable implements ReferenceTable {
         if (column.type() != null || declaredTypes.containsKey(name)) {
             return Optional.empty();
         }
-        String example = column.javaClass() == BigDecimal.class ? "decimal(18,2)" : "string";
         return Optional.of(
                 "the column \"%s\" is %s, which has no exact type here; declare one, as in spec: \"%s:%s\", or leave it out with \"columns\""
-                        .formatted(name, column.typeName(), name, example));
+                        .formatted(name, column.typeName(), name, exampleFor(column)));
+    }
+
+    private static String exampleFor(DatabaseColumn column) {
+        if (column.element() != null) {
+            return "array<" + exampleFor(column.element()) + ">";
+        }
+        return column.javaClass() == BigDecimal.class ? "decimal(18,2)" : "string";
     }
 
     @Override
     public void check(JoinLayout layout) throws SQLException {
         // Nulls match nothing, but the database still checks the statement and our rights.
-        byKey(layout)
-                .rowsOf(Struct.of(layout.keySpec(), new Object[layout.matched().size()]));
+        DatabaseKey key = keyOf(layout);
+        query(select(layout) + key.where(), key, Collections.nCopies(layout.matched().size(), null), new RowReader(layout.rowSpec()));
+        if (options.preload()) {
+            identities(layout);
+        }
+    }
+
+    @Override
+    public Function<Struct, Optional<Object>> identities(JoinLayout layout) throws SQLException {
+        return keyOf(layout).identities(database, this::prepare, from);
     }
 
     @Override
@@ -134,23 +150,12 @@ final class DatabaseTable implements ReferenceTable {
     }
 
     KeyQuery byKey(JoinLayout layout) {
-        List<DatabaseColumn> keyColumns = layout.matched().keySet().stream()
-                .map(attr -> column(attr.getName()))
-                .toList();
-        String sql = select(layout)
-                + keyColumns.stream()
-                        .map(column -> names.exact(column.name()) + " = ?")
-                        .collect(joining(" AND ", " WHERE ", ""));
+        DatabaseKey columnsOfKey = keyOf(layout);
+        String sql = select(layout) + columnsOfKey.where();
         RowReader reader = new RowReader(layout.rowSpec());
         return key -> {
-            List<Struct> rows = new ArrayList<>();
-            try (Connection connection = database.getConnection();
-                    PreparedStatement statement = prepare(connection, sql)) {
-                for (int i = 0; i < keyColumns.size(); i++) {
-                    keyColumns.get(i).bind(statement, i + 1, key.get(i));
-                }
-                reader.read(statement, rows::add);
-            }
+            Optional<List<Object>> values = columnsOfKey.encode(key);
+            List<Struct> rows = values.isEmpty() ? List.of() : ask(sql, columnsOfKey, values.get(), reader);
             if (rows.size() > options.maxRows()) {
                 throw new BadValueException(
                         "more than " + options.maxRows() + " rows match " + key + "; raise \"maxRows\"");
@@ -159,9 +164,52 @@ final class DatabaseTable implements ReferenceTable {
         };
     }
 
+    /** A key that its column cannot hold, such as an unknown label of an enum, matches nothing. */
+    private List<Struct> ask(String sql, DatabaseKey key, List<Object> values, RowReader reader) throws SQLException {
+        try {
+            return query(sql, key, values, reader);
+        } catch (SQLException e) {
+            if (DatabaseErrors.blamesData(e) && failsWithoutRows(sql, key, values, reader)) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    /** Tells a fault of the key from one that the query finds in a row. */
+    private boolean failsWithoutRows(String sql, DatabaseKey key, List<Object> values, RowReader reader) throws SQLException {
+        try {
+            query(sql + " AND 1 = 0", key, values, reader);
+            return false;
+        } catch (SQLException e) {
+            if (DatabaseErrors.blamesData(e)) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
+    private List<Struct> query(String sql, DatabaseKey key, List<?> values, RowReader reader) throws SQLException {
+        List<Struct> rows = new ArrayList<>();
+        try (Connection connection = database.getConnection();
+                PreparedStatement statement = prepare(connection, sql)) {
+            key.bind(statement, values);
+            reader.read(statement, rows::add);
+        }
+        return rows;
+    }
+
+    private DatabaseKey keyOf(JoinLayout layout) {
+        return new DatabaseKey(layout.keySpec(), this::column, names, context);
+    }
+
+    private ColumnCodec codecOf(AttrSpec attr) {
+        return ColumnCodec.of(column(attr.getName()), attr.getType(), context);
+    }
+
     private String select(JoinLayout layout) {
         return layout.rowSpec().getAttrs().stream()
-                .map(attr -> names.exact(attr.getName()))
+                .map(attr -> codecOf(attr).selection(names.exact(attr.getName())))
                 .collect(joining(", ", "SELECT ", " FROM " + from));
     }
 
@@ -187,22 +235,17 @@ final class DatabaseTable implements ReferenceTable {
 
     private final class RowReader {
         private final EventSpec spec;
-        private final List<DatabaseColumn> sources;
-        private final List<Converter> converters;
+        private final List<ColumnCodec> codecs;
 
         RowReader(EventSpec spec) {
             this.spec = spec;
-            this.sources =
-                    spec.getAttrs().stream().map(attr -> column(attr.getName())).toList();
-            this.converters = spec.getAttrs().stream()
-                    .map(attr -> context.converter(attr.getType()))
-                    .toList();
+            this.codecs = spec.getAttrs().stream().map(DatabaseTable.this::codecOf).toList();
         }
 
         void read(PreparedStatement statement, Consumer<Struct> receiver) throws SQLException {
             try (ResultSet result = statement.executeQuery()) {
                 while (result.next()) {
-                    @Nullable Object[] values = new Object[sources.size()];
+                    @Nullable Object[] values = new Object[codecs.size()];
                     for (int i = 0; i < values.length; i++) {
                         values[i] = valueAt(result, i);
                     }
@@ -213,9 +256,9 @@ final class DatabaseTable implements ReferenceTable {
 
         private @Nullable Object valueAt(ResultSet result, int index) throws SQLException {
             try {
-                return converters.get(index).convert(sources.get(index).read(result, index + 1));
+                return codecs.get(index).read(result, index + 1);
             } catch (BadValueException e) {
-                throw e.inField(sources.get(index).name());
+                throw e.inField(spec.getAttr(index).getName());
             }
         }
     }

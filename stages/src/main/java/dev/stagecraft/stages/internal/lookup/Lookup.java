@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * nothing. Deletes go around the stage.
  *
  * <p>A database is asked by key, and answers are cached, misses too. With {@code preload}, and always for a file, all rows
- * are read at the start and matched in memory, where text must be equal to the letter. The instances of a step in one
+ * are read at the start and matched in memory: a file's text to the letter, and a database's keys as it compares them. The instances of a step in one
  * process share the cache or the rows.
  *
  * <p>A topic is a table of the latest value for each key, matched by the column {@code _key}. Each copy of the pipeline

@@ -1,5 +1,8 @@
 package dev.stagecraft.stages.internal.lookup;
 
+import java.util.Optional;
+import java.util.Iterator;
+import java.util.function.Function;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Counter;
@@ -23,11 +26,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class PreloadedRows implements RowIndex {
     private static final int ROWS_BETWEEN_LOOKS_AT_HEAP = 256;
 
-    private record Snapshot(Map<Struct, List<Struct>> rows, long readAt) {}
+    private record Snapshot(Map<Object, List<Struct>> rows, long readAt) {}
 
     private final ReferenceTable table;
     private final JoinLayout layout;
     private final Lookup.Options options;
+    private final Function<Struct, Optional<Object>> identities;
     private final Clock clock;
     private final Counter loads;
     private volatile Snapshot snapshot;
@@ -37,6 +41,7 @@ final class PreloadedRows implements RowIndex {
         this.table = table;
         this.layout = layout;
         this.options = options;
+        this.identities = table.identities(layout);
         this.clock = context.clock();
         this.loads = context.counter("loads");
         this.snapshot = load();
@@ -47,7 +52,7 @@ final class PreloadedRows implements RowIndex {
         if (isStale()) {
             refresh();
         }
-        return snapshot.rows().getOrDefault(key, List.of());
+        return identities.apply(key).map(snapshot.rows()::get).orElse(List.of());
     }
 
     private boolean isStale() {
@@ -89,9 +94,23 @@ final class PreloadedRows implements RowIndex {
             }
             throw e;
         }
-        rows.values().forEach(matching -> matching.sort(layout.order()));
+        Map<Object, List<Struct>> indexed = byIdentity(rows);
+        indexed.values().forEach(matching -> matching.sort(layout.order()));
         loads.increment();
-        return new Snapshot(rows, clock.millis());
+        return new Snapshot(indexed, clock.millis());
+    }
+
+    /** It empties {@code rows} as it goes, so that the heap never holds the keys twice. */
+    private Map<Object, List<Struct>> byIdentity(Map<Struct, List<Struct>> rows) {
+        Map<Object, List<Struct>> indexed = new HashMap<>();
+        for (Iterator<Map.Entry<Struct, List<Struct>>> each = rows.entrySet().iterator(); each.hasNext(); each.remove()) {
+            Map.Entry<Struct, List<Struct>> spelling = each.next();
+            identities.apply(spelling.getKey()).ifPresent(identity -> indexed.merge(identity, spelling.getValue(), (all, more) -> {
+                all.addAll(more);
+                return all;
+            }));
+        }
+        return indexed;
     }
 
     /** Refuses while there is still room to say why. Only a collection tells how much of a full heap is garbage. */

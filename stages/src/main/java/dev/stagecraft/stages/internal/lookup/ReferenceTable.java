@@ -1,5 +1,7 @@
 package dev.stagecraft.stages.internal.lookup;
 
+import java.util.Optional;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.StageContext;
@@ -27,6 +29,11 @@ interface ReferenceTable extends Columns {
 
     /** Shows before the run that the rows can be had. */
     void check(JoinLayout layout) throws SQLException;
+
+    /** Gives keys that match the same rows one identity, and none to a key that can match no row. Not for use within a scan. */
+    default Function<Struct, Optional<Object>> identities(JoinLayout layout) throws SQLException {
+        return Optional::of;
+    }
 
     /** Hands over every row, as {@link JoinLayout#rowSpec()} has it, in any order. */
     void scan(JoinLayout layout, Consumer<Struct> receiver) throws SQLException;

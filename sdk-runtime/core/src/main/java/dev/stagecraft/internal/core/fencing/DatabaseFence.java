@@ -29,8 +29,12 @@ public final class DatabaseFence {
             // Another task of the replaced copy may hold rows that this one is about to write.
             locks.evictReplaced(connection);
             this.lock = locks;
+        } else if (MySqlSessions.serve(connection)) {
+            MySqlSessions sessions = new MySqlSessions(FenceTable.lockOf(name, MySqlSessions.TABLE_OPTIONS, connection), membership);
+            sessions.evictReplaced(connection);
+            this.lock = sessions;
         } else {
-            this.lock = FenceTable.lockOf(name, connection);
+            this.lock = FenceTable.lockOf(name, "", connection);
         }
     }
 

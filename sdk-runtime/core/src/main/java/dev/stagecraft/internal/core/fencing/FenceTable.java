@@ -21,11 +21,11 @@ record FenceTable(String task) implements DatabaseFence.TaskLock {
     private static final AtomicBoolean HAS_WARNED = new AtomicBoolean();
 
     /** One that locks nothing, where we may neither use nor create the table. */
-    static DatabaseFence.TaskLock lockOf(String task, Connection connection) throws SQLException {
+    static DatabaseFence.TaskLock lockOf(String task, String tableOptions, Connection connection) throws SQLException {
         if (refusalOfUse(connection).isEmpty()) {
             return new FenceTable(task);
         }
-        Optional<SQLException> notCreated = refusalOf(connection, CREATION);
+        Optional<SQLException> notCreated = refusalOf(connection, CREATION + tableOptions);
         // Another task may have created it meanwhile.
         Optional<SQLException> notUsable = refusalOfUse(connection);
         if (notUsable.isEmpty()) {
@@ -36,7 +36,7 @@ record FenceTable(String task) implements DatabaseFence.TaskLock {
                     "A copy that pauses within a transaction can overwrite its successor's rows, as the table {} cannot be used: {}. Have it made, and grant SELECT, INSERT and UPDATE on it: {}",
                     NAME,
                     DatabaseErrors.reason(notCreated.orElseGet(notUsable::get)),
-                    CREATION);
+                    CREATION + tableOptions);
         }
         return transaction -> {};
     }

@@ -1,0 +1,8 @@
+package dev.stagecraft.stages.jdbc;
+
+class ConnectorJColumnsTest extends MariaDbColumnsTest {
+    @Override
+    MariaDbServer.Driver driver() {
+        return MariaDbServer.Driver.MYSQL;
+    }
+}
