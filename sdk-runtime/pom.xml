@@ -28,6 +28,7 @@
     <!-- After those two, whose API its tests compare with the baseline's. -->
     <module>cli</module>
     <module>conformance</module>
+    <module>feeds</module>
     <module>benchmarks</module>
   </modules>
 </project>

@@ -108,6 +108,25 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <!-- The database servers, for the tests of other modules. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/jdbc/*Server*</include>
+              </includes>
+              <excludes>
+                <exclude>**/*Contract*</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

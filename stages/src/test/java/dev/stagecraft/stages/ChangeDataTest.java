@@ -131,7 +131,7 @@ class ChangeDataTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             format: json, table: t                         | need the format goldengate-json or debezium-json
-            format: goldengate-json, timeUnits: {id: nanos} | needs the format debezium-json
+            format: goldengate-json, timeUnits: {id: nanos} | so it has no unit
             format: debezium-json, primaryKey: idd         | no attribute "idd"
             """)
     void anOptionThatWouldDoNothingIsAProblem(String options, String problem, TestKit kit) {

@@ -144,6 +144,19 @@ class ApplyPipelineTest {
                 .hasMessageContaining(reason);
     }
 
+    @Test
+    void debeziumsTimesAndItsPlaceholderGoOutAsTheyCame() throws IOException {
+        configure("{source: host, with: {spec: 'at:timestamp, doc:string'}}", "{stage: select, with: {set: {at: at + INTERVAL '1' SECOND, doc: UPPER(doc), text: CAST(at AS string)}}}");
+        Schema micros = SchemaBuilder.int64().name("io.debezium.time.MicroTimestamp").optional().build();
+        Schema row = SchemaBuilder.struct().field("at", micros).field("doc", Schema.OPTIONAL_STRING_SCHEMA).build();
+
+        Struct result = (Struct) transform.apply(recordOf(row, new Struct(row).put("at", 1709208000000001L).put("doc", "__debezium_unavailable_value"))).value();
+
+        assertThat(result.schema().field("at").schema()).isEqualTo(micros);
+        assertThat(List.of(result.get("at"), result.get("doc"), result.get("text")))
+                .containsExactly(1709208001000001L, "__debezium_unavailable_value", "2024-02-29T12:00:00.000001Z");
+    }
+
     private void configure(String source, String step) throws IOException {
         Path file = Files.writeString(
                 folder.resolve("pipeline.yaml"), "{version: 1, name: test, steps: [%s, %s]}".formatted(source, step));

@@ -64,7 +64,7 @@ public final class PostgresServer implements AutoCloseable {
                 "--no-sync");
         Files.writeString(
                 folder.resolve("data/postgresql.auto.conf"),
-                "listen_addresses = '127.0.0.1'\nport = " + port + "\nunix_socket_directories = ''\nfsync = off\n");
+                "listen_addresses = '127.0.0.1'\nport = " + port + "\nunix_socket_directories = ''\nfsync = off\nwal_level = logical\n");
         start();
     }
 
@@ -102,7 +102,15 @@ public final class PostgresServer implements AutoCloseable {
                 .findFirst();
     }
 
-    /** An empty schema. */
+    public int port() {
+ return port;
+ }
+
+ public String password() {
+ return password;
+ }
+
+ /** An empty schema. */
     public DataSource newDatabase() throws SQLException {
         PGSimpleDataSource database = new PGSimpleDataSource();
         database.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres");

@@ -165,7 +165,7 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
 
     /** A pipe can be read only once, so what a check read would be lost to the run. */
     public static boolean isPipe(URI file) {
-        return "file".equals(file.getScheme()) && !Files.isRegularFile(LocalStorage.pathOf(file));
+        return "file".equals(file.getScheme()) && Files.exists(LocalStorage.pathOf(file)) && !Files.isRegularFile(LocalStorage.pathOf(file));
     }
 
     private static Map<URI, FileFormat> withFormats(List<URI> files, FileSourceOptions options) {

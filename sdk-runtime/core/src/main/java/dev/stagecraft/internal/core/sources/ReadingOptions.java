@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.core.sources;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.internal.formats.values.Converters;
 import static java.util.Objects.requireNonNullElse;
 import java.util.Collection;
 import dev.stagecraft.api.ConfigurationException;
@@ -101,6 +103,13 @@ public interface ReadingOptions {
                 .ifPresent(name -> {
                     throw new ConfigurationException("the spec has no attribute \"" + name + "\"" + UndeclaredFields.suggestion(name, names));
                 });
+        for (String name : notation().timeUnits().keySet()) {
+            DataType type = spec.getAttr(spec.indexOf(name)).getType();
+            // For Debezium the option may list every time, also those that are kept as their counts.
+            if (product() != ChangeFeed.Product.DEBEZIUM && (type.getKind() == DataType.Kind.STRING || Converters.isAssignable(DataType.INT, type))) {
+                throw new ConfigurationException("timeUnits: " + name + " is " + type + ", so it has no unit; declare it as a timestamp");
+            }
+        }
         return spec;
     }
 

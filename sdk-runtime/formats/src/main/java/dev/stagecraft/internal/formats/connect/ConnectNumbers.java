@@ -19,8 +19,7 @@ public final class ConnectNumbers {
 
     /** A negative scale, as Oracle has, rounds to tens: such numbers are whole. */
     public static DataType decimalType(@Nullable Integer precision, @Nullable Integer scale) {
-        if (scale == null || scale > DataType.MAX_PRECISION) {
-            return DataType.JSON;
+        if (scale == null || scale > DataType.MAX_PRECISION) { return DataType.BIG_DECIMAL;
         }
         long digits = precision == null ? DataType.MAX_PRECISION : Math.max(scale, (long) precision - Math.min(scale, 0));
         return DataType.decimal((int) Math.min(DataType.MAX_PRECISION, digits), Math.max(scale, 0));

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.formats.connect;
+import dev.stagecraft.api.internal.checks.Limit;
+import java.util.regex.Matcher;
 import static java.util.Objects.requireNonNullElse;
 import dev.stagecraft.api.BadValueException;
 import java.util.ArrayList;
@@ -18,13 +20,14 @@ import dev.stagecraft.api.DataType.Kind;
 
 /** Turns values as Kafka Connect stores them into values that the common rules convert without a guess. It is thread-safe. */
 public final class ConnectValues {
-    /** Touches only the values of a {@link LogicalType}, and only in fields that the wanted type declares. */
+    /** Guesses nothing where a schema names no {@link LogicalType}, and leaves alone the fields that the wanted type lacks. */
     public static final ConnectValues BY_SCHEMA = new ConnectValues(null);
 
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");
-    private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
+    private static final Pattern PADDED = Pattern.compile("(-?\\d++)\\.0++");
+private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
     private static final Set<Kind> NUMBERS = Set.of(Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE, Kind.DECIMAL);
-    private static final Map<String, String> SPECIAL_NUMBERS = Map.of("NAN", "NaN", "POSITIVE_INFINITY", "Infinity", "NEGATIVE_INFINITY", "-Infinity", "Infinity", "Infinity");
+    
 
     /** Null unless the values are Debezium's. */
     private final @Nullable Notation notation;
@@ -54,6 +57,14 @@ public final class ConnectValues {
             return NUMBERS.contains(wanted.getKind()) && fields.containsKey("value")
                     ? ConnectNumbers.decimal(fields.get("value"), fields.get("scale"))
                     : object(fields, schema, wanted, attribute);
+        }
+        if (wanted.getKind() == Kind.BYTES && value instanceof String text) {
+            return base64(text, schema);
+        }
+        if (NUMBERS.contains(wanted.getKind()) && value instanceof String text && text.length() > Limit.NUMBER_LENGTH.value()) {
+            // Padded to the scale that PostgreSQL's driver reports for a negative one.
+            Matcher padded = PADDED.matcher(text);
+            return padded.matches() ? padded.group(1) : text;
         }
         return notation == null ? value : unnamed(value, schema, wanted, notation, attribute);
     }
@@ -101,26 +112,22 @@ public final class ConnectValues {
         if (kind == Kind.BOOLEAN && value instanceof Integer bit && (bit == 0 || bit == 1)) {
             return bit == 1;
         }
-        if (!(value instanceof String text)) {
-            return value;
+        return value instanceof String text && NUMBERS.contains(kind) ? number(text, schema, kind, notation) : value;
+    }
+
+    private String base64(String text, ConnectType schema) {
+        if (notation != null && schema.stored().getKind() == Kind.STRING && HEX.matcher(text).matches()) {
+            throw Mismatch.of("bytes in base64", text, "under binary.handling.mode=hex this is hexadecimal, so declare a string");
         }
-        if (kind == Kind.BYTES) {
-            if (schema.stored().getKind() == Kind.STRING && HEX.matcher(text).matches()) {
-                throw Mismatch.of("bytes in base64", text, "under binary.handling.mode=hex this is hexadecimal, so declare a string");
-            }
-            // The mode base64-url-safe.
-            return text.replace('-', '+').replace('_', '/');
-        }
-        return NUMBERS.contains(kind) ? number(text, schema, kind, notation) : text;
+        // The mode base64-url-safe.
+        return text.replace('-', '+').replace('_', '/');
     }
 
     private static String number(String text, ConnectType schema, Kind kind, Notation notation) {
-        String special = SPECIAL_NUMBERS.get(text);
-        if (special != null) {
-            return special;
-        }
+        
+        
         boolean stated = schema.isKnown() || notation.decimalMark() != null || (notation.base64Decimals() && kind == Kind.DECIMAL);
-        if (!stated && text.length() % 4 == 0 && BASE64.matcher(text).matches()) {
+        if (!stated && text.length() % 4 == 0 && BASE64.matcher(text).matches() && !text.equals("Infinity")) {
             throw Mismatch.of("a number", text, "without its schema this may be base64; declare a decimal and set base64Decimals: true, or set"
                             + " decimalMark: point if numbers are plain text");
         }

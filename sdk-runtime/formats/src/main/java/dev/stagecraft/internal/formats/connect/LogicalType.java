@@ -17,7 +17,7 @@ import dev.stagecraft.api.DataType.Kind;
 /** The names of Kafka Connect and Debezium that give a stored value another meaning. Any other name changes nothing. */
 public enum LogicalType {
     DECIMAL("org.apache.kafka.connect.data.Decimal", DataType.JSON),
-    VARIABLE_SCALE_DECIMAL("io.debezium.data.VariableScaleDecimal", DataType.JSON),
+    VARIABLE_SCALE_DECIMAL("io.debezium.data.VariableScaleDecimal", DataType.BIG_DECIMAL),
     BITS("io.debezium.data.Bits", DataType.JSON),
     JSON("io.debezium.data.Json", DataType.JSON),
     CONNECT_DATE("org.apache.kafka.connect.data.Date", DataType.DATE),
@@ -61,7 +61,7 @@ public enum LogicalType {
 
     /** Whether it is a time that {@link #stored} can give back from a value of this type. */
     public boolean holds(DataType given) {
-        return type.getKind() != Kind.JSON && (given.getKind() == type.getKind() || (ConnectTimes.isMoment(type) && ConnectTimes.isMoment(given)));
+        return ConnectTimes.isTime(type) && (given.getKind() == type.getKind() || (ConnectTimes.isMoment(type) && ConnectTimes.isMoment(given)));
     }
 
     /** A time as this type stores it. */

@@ -69,7 +69,12 @@ private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
     public Optional<UnaryOperator<String>> respellingFor(DataType type) {
         Kind kind = type.getKind();
         if (base64Decimals && kind == Kind.DECIMAL) {
-            return Optional.of(text -> fromBase64(text.strip(), type.getScale()));
+            return Optional.of(text -> {
+                if (type.isBigDecimal()) {
+                    throw Mismatch.of("a number", text, "base64 holds no scale, so declare decimal(p,s) with the column's own");
+                }
+                return fromBase64(text.strip(), type.getScale());
+            });
         }
         if (decimalMark != null && TypeRules.isNumber(kind)) {
             return Optional.of(text -> number(text.strip()));

@@ -1,4 +1,6 @@
 package dev.stagecraft.internal.formats.values;
+import static java.util.Objects.requireNonNull;
+import java.util.Map;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.stagecraft.api.BadValueException;
@@ -18,7 +20,10 @@ public final class Numbers {
     private static final Pattern GROUPED = Pattern.compile("[-+]?\\d[\\d.,' \\u00a0\\u202f]*\\d");
     private static final String ANY_DECIMAL = "a decimal number";
     private static final Pattern BASE64 = Pattern.compile("(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2})++");
-    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+    
+    /** As Java and JSON libraries spell them, and as Debezium does. */
+    private static final Map<String, Double> NOT_FINITE = Map.of("NaN", Double.NaN, "Infinity", Double.POSITIVE_INFINITY, "-Infinity", Double.NEGATIVE_INFINITY,
+        "NAN", Double.NaN, "POSITIVE_INFINITY", Double.POSITIVE_INFINITY, "NEGATIVE_INFINITY", Double.NEGATIVE_INFINITY);
 
     private Numbers() {}
 
@@ -47,8 +52,7 @@ public final class Numbers {
         if (value instanceof Float || value instanceof Integer) {
             return ((Number) value).doubleValue();
         }
-        if (value instanceof String text && NOT_FINITE.contains(text)) {
-            return Double.valueOf(text);
+        if (value instanceof String text && NOT_FINITE.containsKey(text)) { return requireNonNull(NOT_FINITE.get(text));
         }
         BigDecimal number = decimal(value, "double");
         Double nearest = number.signum() == 0 ? zeroLike(value) : number.doubleValue();
@@ -60,8 +64,7 @@ public final class Numbers {
         if (value instanceof Float number) {
             return number;
         }
-        if (value instanceof String text && NOT_FINITE.contains(text)) {
-            return Float.valueOf(text);
+        if (value instanceof String text && NOT_FINITE.containsKey(text)) { return toDouble(text).floatValue();
         }
         if (value instanceof Double number && (number.isNaN() || number.floatValue() == number)) {
             return number.floatValue();

@@ -194,7 +194,7 @@ class RecordReadersTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = FileFormat.class, mode = EnumSource.Mode.EXCLUDE, names = "AVRO")
+    @EnumSource(value = FileFormat.class, mode = EnumSource.Mode.EXCLUDE, names = {"AVRO", "DEBEZIUM_AVRO", "GOLDENGATE_AVRO"})
     void emptyFileHasNoRecordsAndAnEndlessRecordIsRefused(FileFormat format) throws IOException {
         InputStream endless = new InputStream() {
             @Override
