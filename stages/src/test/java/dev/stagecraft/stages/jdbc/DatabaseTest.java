@@ -1,23 +1,24 @@
 package dev.stagecraft.stages.jdbc;
 
-import java.sql.DriverManager;
-import java.util.Map;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
+
 import dev.stagecraft.testkit.Harness;
 import dev.stagecraft.testkit.StageSetup;
 import dev.stagecraft.testkit.TestKit;
 import dev.stagecraft.testkit.TestKitExtension;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -50,7 +51,10 @@ abstract class DatabaseTest {
     }
 
     Harness lookup(String input, String options) {
-        return kit.stage(LookupInDatabase.class).input(input).options("{" + options + "}").start();
+        return kit.stage(LookupInDatabase.class)
+                .input(input)
+                .options("{" + options + "}")
+                .start();
     }
 
     /** Unlike the kit's own, it folds names to upper case, as H2 does by default. */
@@ -71,22 +75,28 @@ abstract class DatabaseTest {
         for (boolean preload : List.of(false, true)) {
             Harness lookup = lookup("k:" + type, "table: depots, match: {code: k}, preload: " + preload);
 
-            assertThat(lookup.send(Map.of("k", same))).as("preload: %s", preload).hasSize(1);
-            assertThat(lookup.send(Map.of("k", other))).as("preload: %s", preload).isEmpty();
+            assertThat(lookup.send(Map.of("k", same)))
+                    .as("preload: %s", preload)
+                    .hasSize(1);
+            assertThat(lookup.send(Map.of("k", other)))
+                    .as("preload: %s", preload)
+                    .isEmpty();
         }
     }
 
     void assertOnlyAsked(String column, String stored, String same, String cause) throws SQLException {
         createDepots(column, stored);
 
-        assertThat(lookup("k:string", "table: depots, match: {code: k}").send(Map.of("k", same))).hasSize(1);
+        assertThat(lookup("k:string", "table: depots, match: {code: k}").send(Map.of("k", same)))
+                .hasSize(1);
         assertThatThrownBy(() -> lookup("k:string", "table: depots, match: {code: k}, preload: true"))
                 .hasMessageContainingAll(cause, "leave out \"preload\"");
     }
 
     private void createDepots(String column, String stored) throws SQLException {
-        sql("DROP TABLE IF EXISTS depots; CREATE TABLE depots (code %s, n INT); INSERT INTO depots VALUES ('%s', 1), (NULL, 2)"
-                .formatted(column, stored));
+        sql(
+                "DROP TABLE IF EXISTS depots; CREATE TABLE depots (code %s, n INT); INSERT INTO depots VALUES ('%s', 1), (NULL, 2)"
+                        .formatted(column, stored));
     }
 
     /** For two spellings of one key, within a batch. */

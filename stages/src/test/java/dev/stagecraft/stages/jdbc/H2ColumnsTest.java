@@ -1,12 +1,14 @@
 package dev.stagecraft.stages.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.SQLException;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class H2ColumnsTest extends StandardSqlContract {
     @Override
     DataSource newDatabase() throws SQLException {
@@ -43,7 +45,8 @@ class H2ColumnsTest extends StandardSqlContract {
         sql("CREATE TABLE depots (code VARCHAR(9), n INT); INSERT INTO depots VALUES ('007', 1)");
 
         for (boolean preload : List.of(false, true)) {
-            assertThat(lookup("k:int", "table: depots, match: {code: k}, spec: 'code:int', preload: " + preload).send("{k: 7}"))
+            assertThat(lookup("k:int", "table: depots, match: {code: k}, spec: 'code:int', preload: " + preload)
+                            .send("{k: 7}"))
                     .hasSize(1);
         }
     }

@@ -1,14 +1,14 @@
 package dev.stagecraft.stages.jdbc;
 
-import java.sql.SQLException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
+import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.stages.internal.lookup.Lookup;
+import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** {@code lookup} with a test's own database in place of the kit's. */
 @Stage(name = "lookup-in-database", options = Lookup.Options.class)

@@ -1,19 +1,21 @@
 package dev.stagecraft.stages.jdbc;
 
+import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stagecraft.testkit.Harness;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.TimeZone;
 import javax.sql.DataSource;
-import dev.stagecraft.testkit.Harness;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+
 class MariaDbColumnsTest extends DatabaseTest {
     private static final String BY_ID = "table: items, match: {id: id}";
 
@@ -51,7 +53,8 @@ class MariaDbColumnsTest extends DatabaseTest {
             DATETIME(6)       | '2026-03-29 02:30:00.5' | local_timestamp | '2026-03-29T02:30:00.5'
             TIMESTAMP(3) NULL | '2026-01-01 05:30:00.5' | timestamp       | '2026-01-01T00:00:00.5Z'
             """)
-    void aValueIsReadMatchedAndWrittenExactly(String column, String stored, String type, String value) throws SQLException {
+    void aValueIsReadMatchedAndWrittenExactly(String column, String stored, String type, String value)
+            throws SQLException {
         sql("CREATE TABLE items (id INT PRIMARY KEY, v %s); SET time_zone = '+05:30'; INSERT INTO items VALUES (1, %s)"
                 .formatted(column, stored));
         send(start("id:int, v:" + type, "table: items, primaryKey: id"), "{id: 2, v: " + value + "}");
@@ -59,7 +62,8 @@ class MariaDbColumnsTest extends DatabaseTest {
         assertThat(rows("SELECT COUNT(v), COUNT(DISTINCT v) FROM items")).containsExactly("2|1");
         assertThatEvents(lookup("id:int", BY_ID).send("{id: 1}")).containsExactly("{id: 1, v: " + value + "}");
         for (boolean preload : List.of(false, true)) {
-            assertThat(lookup("k:" + type, "table: items, match: {v: k}, preload: " + preload).send("{k: " + value + "}"))
+            assertThat(lookup("k:" + type, "table: items, match: {v: k}, preload: " + preload)
+                            .send("{k: " + value + "}"))
                     .hasSize(2);
         }
     }
@@ -75,7 +79,8 @@ class MariaDbColumnsTest extends DatabaseTest {
             """)
     void aValueOutsideItsTypeIsBadUntilAWiderOneIsDeclared(String column, String stored, String type, String value)
             throws SQLException {
-        sql("CREATE TABLE items (id INT, v %s); SET sql_mode = ''; INSERT INTO items VALUES (1, %s)".formatted(column, stored));
+        sql("CREATE TABLE items (id INT, v %s); SET sql_mode = ''; INSERT INTO items VALUES (1, %s)"
+                .formatted(column, stored));
 
         assertThatThrownBy(() -> lookup("id:int", BY_ID).send("{id: 1}")).hasMessageContaining("spec: \"v:" + type);
         assertThatEvents(lookup("id:int", BY_ID + ", spec: 'v:" + type + "'").send("{id: 1}"))
@@ -84,7 +89,8 @@ class MariaDbColumnsTest extends DatabaseTest {
 
     @Test
     void aZeroDateIsNull() throws SQLException {
-        sql("CREATE TABLE items (id INT, d DATE, l DATETIME(3), t TIMESTAMP NULL); SET sql_mode = ''; INSERT INTO items VALUES (1, 0, 0, 0)");
+        sql(
+                "CREATE TABLE items (id INT, d DATE, l DATETIME(3), t TIMESTAMP NULL); SET sql_mode = ''; INSERT INTO items VALUES (1, 0, 0, 0)");
 
         assertThatEvents(lookup("id:int", BY_ID).send("{id: 1}")).containsExactly("{id: 1, d: null, l: null, t: null}");
     }
@@ -101,6 +107,14 @@ class MariaDbColumnsTest extends DatabaseTest {
             """)
     void keysMatchAlikeAskedAndPreloaded(String column, String stored, String same, String other) throws SQLException {
         assertMatches(column, stored, same, other);
+    }
+
+    @Test
+    void theNewestDefaultCollationCanBePreloaded() throws SQLException {
+        String column =
+                "VARCHAR(9) COLLATE " + (MariaDbServer.isMySql() ? "utf8mb4_0900_ai_ci" : "utf8mb4_uca1400_ai_ci");
+
+        assertMatches(column, "Øre😀", "ore😀", "ore😁");
     }
 
     @Test
@@ -121,7 +135,9 @@ class MariaDbColumnsTest extends DatabaseTest {
         assertMatches("YEAR", "2024", "int", "2024", "24");
         sql("DROP TABLE depots; CREATE TABLE depots (code INT, n INT); INSERT INTO depots VALUES (0, 1)");
 
-        assertThat(lookup("k:string", "table: depots, match: {code: k}, spec: 'code:string'").send("{k: abc}")).isEmpty();
+        assertThat(lookup("k:string", "table: depots, match: {code: k}, spec: 'code:string'")
+                        .send("{k: abc}"))
+                .isEmpty();
     }
 
     /** The session's clocks go back at 01:00 UTC, so that both instants are 02:30 there. */
@@ -136,7 +152,11 @@ class MariaDbColumnsTest extends DatabaseTest {
         TimeZone own = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
         try {
-            database = server.newDatabase(driver(), WriteMariaDbTest.INNODB + ",time_zone='Test/Autumn'", protocol, "forceConnectionTimeZoneToSession=false");
+            database = server.newDatabase(
+                    driver(),
+                    WriteMariaDbTest.INNODB + ",time_zone='Test/Autumn'",
+                    protocol,
+                    "forceConnectionTimeZoneToSession=false");
             WriteToDatabase.TARGET.set(new WriteToDatabase.Target(database, failures::add));
             sql("CREATE TABLE items (id TIMESTAMP NOT NULL DEFAULT '2000-01-01' PRIMARY KEY, l DATETIME)");
             String first = "{id: '2026-10-25T00:30:00Z', l: '2026-03-08T02:30:00'}";
@@ -144,7 +164,9 @@ class MariaDbColumnsTest extends DatabaseTest {
             send(start("id:timestamp, l:local_timestamp", "table: items, primaryKey: id"), first, second);
 
             assertThat(rows("SELECT UNIX_TIMESTAMP(id), CONCAT(id), CONCAT(l) FROM items ORDER BY 1"))
-                    .containsExactly("1792888200|2026-10-25 02:30:00|2026-03-08 02:30:00", "1792891800|2026-10-25 02:30:00|2026-03-29 02:30:00");
+                    .containsExactly(
+                            "1792888200|2026-10-25 02:30:00|2026-03-08 02:30:00",
+                            "1792891800|2026-10-25 02:30:00|2026-03-29 02:30:00");
             for (boolean preload : List.of(false, true)) {
                 Harness lookup = lookup("id:timestamp", BY_ID + ", preload: " + preload);
                 assertThatEvents(lookup.send("{id: '2026-10-25T00:30:00Z'}")).containsExactly(first);

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
+
 class MariaDbFenceTest extends FenceContract {
     private MariaDbServer server;
 
@@ -17,11 +18,14 @@ class MariaDbFenceTest extends FenceContract {
 
     @Override
     DataSource newDatabase(boolean mayCreateTables) throws SQLException {
-        try (Connection owner = server.newDatabase(driver(), WriteMariaDbTest.INNODB).getConnection()) {
+        try (Connection owner =
+                server.newDatabase(driver(), WriteMariaDbTest.INNODB).getConnection()) {
             String name = owner.getCatalog();
             run(owner, VERSIONS);
-            run(owner, "CREATE USER %1$s@'127.0.0.1' IDENTIFIED BY '%2$s'; GRANT ALL ON %1$s.%3$s TO %1$s@'127.0.0.1'"
-                    .formatted(name, server.password(), mayCreateTables ? "*" : "versions"));
+            run(
+                    owner,
+                    "CREATE USER %1$s@'127.0.0.1' IDENTIFIED BY '%2$s'; GRANT ALL ON %1$s.%3$s TO %1$s@'127.0.0.1'"
+                            .formatted(name, server.password(), mayCreateTables ? "*" : "versions"));
             return server.connect(driver(), name, name);
         }
     }

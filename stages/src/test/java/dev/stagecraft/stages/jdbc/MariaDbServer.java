@@ -1,31 +1,32 @@
 package dev.stagecraft.stages.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.mysql.cj.jdbc.MysqlDataSource;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Locale;
-import java.util.UUID;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.time.Duration;
 import javax.sql.DataSource;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.contentOf;
-import com.mysql.cj.jdbc.MysqlDataSource;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.mariadb.jdbc.MariaDbDataSource;
 
 /**
@@ -56,8 +57,8 @@ public final class MariaDbServer implements AutoCloseable {
         }
         List<String> common = List.of(
                 "--no-defaults", "--datadir=" + folder.resolve("data"), "--user=" + System.getProperty("user.name"));
-        List<String> install = new ArrayList<>(
-                List.of(isMySql() ? MYSQLD : find("mariadb-install-db").orElseThrow().toString()));
+        List<String> install = new ArrayList<>(List.of(
+                isMySql() ? MYSQLD : find("mariadb-install-db").orElseThrow().toString()));
         install.addAll(common);
         install.add(isMySql() ? "--initialize" : "--skip-test-db");
         assertThat(launch(install).waitFor()).as(this::log).isZero();
@@ -134,8 +135,15 @@ public final class MariaDbServer implements AutoCloseable {
 
     /** @param user one who has the same password as ours */
     DataSource connect(Driver driver, String database, String user, String... parameters) throws SQLException {
-        String url = "jdbc:%s://127.0.0.1:%s/%s?user=%s&password=%s&allowMultiQueries=true&allowPublicKeyRetrieval=true&%s"
-                .formatted(driver.name().toLowerCase(Locale.ROOT), port, database, user, password, String.join("&", parameters));
+        String url =
+                "jdbc:%s://127.0.0.1:%s/%s?user=%s&password=%s&allowMultiQueries=true&allowPublicKeyRetrieval=true&%s"
+                        .formatted(
+                                driver.name().toLowerCase(Locale.ROOT),
+                                port,
+                                database,
+                                user,
+                                password,
+                                String.join("&", parameters));
         if (driver == Driver.MARIADB) {
             return new MariaDbDataSource(url);
         }
@@ -149,7 +157,8 @@ public final class MariaDbServer implements AutoCloseable {
         await().atMost(Duration.ofMinutes(1))
                 .failFast(() -> assertThat(process.isAlive()).as(this::log).isTrue())
                 .ignoreExceptionsInstanceOf(SQLException.class)
-                .untilAsserted(() -> connect(Driver.MARIADB, "", USER).getConnection().close());
+                .untilAsserted(
+                        () -> connect(Driver.MARIADB, "", USER).getConnection().close());
     }
 
     /** As in a crash. */
@@ -172,7 +181,8 @@ public final class MariaDbServer implements AutoCloseable {
     public void close() throws IOException {
         stop();
         try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
         }
     }
 }

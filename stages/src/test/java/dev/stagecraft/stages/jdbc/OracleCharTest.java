@@ -1,12 +1,14 @@
 package dev.stagecraft.stages.jdbc;
 
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.Mockito.mock;
+
 import java.sql.SQLException;
 import java.sql.Types;
 import javax.sql.DataSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.mockito.Mockito.mock;
-import static org.mockito.AdditionalAnswers.delegatesTo;
+
 /**
  * Stands in for Oracle, whose CHAR holds padded values and is compared with a parameter without padding. That is how H2
  * compares a VARCHAR, so one is shown as a CHAR.

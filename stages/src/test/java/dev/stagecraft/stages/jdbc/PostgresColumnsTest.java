@@ -1,17 +1,18 @@
 package dev.stagecraft.stages.jdbc;
 
+import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stagecraft.testkit.Harness;
 import java.sql.SQLException;
 import javax.sql.DataSource;
-import dev.stagecraft.testkit.Harness;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
 import org.postgresql.ds.PGSimpleDataSource;
 
 class PostgresColumnsTest extends StandardSqlContract {
@@ -78,8 +79,11 @@ class PostgresColumnsTest extends StandardSqlContract {
         Harness stage = start("id:int, v:array<array<string>>", "table: items, primaryKey: id");
         send(stage, "{id: 1, v: [[a]]}", "{id: 2, v: [[a], [b, c]]}", "{id: 3, v: [[]]}", "{id: 4, v: [[a], null]}");
 
-        assertThat(stage.skipped()).hasSize(3).allSatisfy(bad -> assertThat(bad.error()).contains("of one length"));
-        assertThatThrownBy(() -> lookup("id:int", "table: items, match: {id: id}").send("{id: 1}"))
+        assertThat(stage.skipped())
+                .hasSize(3)
+                .allSatisfy(bad -> assertThat(bad.error()).contains("of one length"));
+        assertThatThrownBy(
+                        () -> lookup("id:int", "table: items, match: {id: id}").send("{id: 1}"))
                 .hasMessageContaining("such as array<array<string>>");
     }
 
@@ -95,7 +99,8 @@ class PostgresColumnsTest extends StandardSqlContract {
         ((PGSimpleDataSource) database).setPrepareThreshold(prepareThreshold);
         String types = "n:array<decimal(3,1)>, m:array<array<string>>, t:string, l:json";
 
-        assertThatEvents(lookup("id:int", "table: items, match: {id: id}, spec: '" + types + "'").send("{id: 1}"))
+        assertThatEvents(lookup("id:int", "table: items, match: {id: id}, spec: '" + types + "'")
+                        .send("{id: 1}"))
                 .containsExactly("{id: 1, e: [calm], b: [5, 6], n: [1.5], m: [[a, null], ['NULL', 'b\\']], t: '{1,2}',"
                         + " z: ['2025-12-31T22:00:00Z'], l: [[1, null], [3, 4]], y: [AP8=]}");
     }

@@ -1,14 +1,16 @@
 package dev.stagecraft.stages.jdbc;
 
-import java.sql.SQLException;
+import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stagecraft.testkit.Harness;
+import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+
 /** Arrays and identities, which PostgreSQL and H2 have as the standard does. */
 abstract class StandardSqlContract extends DatabaseTest {
     private static final String BY_ID = "table: items, primaryKey: id";
@@ -24,9 +26,13 @@ abstract class StandardSqlContract extends DatabaseTest {
                 "{id: 1, sizes: [1, 2], tags: [one, 'a,b', 'say \"hi\"', null]}",
                 "{id: 2, sizes: []}");
 
-        assertThat(rows("SELECT sizes[2], tags[2], tags[3], cardinality(sizes), cardinality(tags) FROM items ORDER BY id LIMIT 1"))
+        assertThat(
+                        rows(
+                                "SELECT sizes[2], tags[2], tags[3], cardinality(sizes), cardinality(tags) FROM items ORDER BY id LIMIT 1"))
                 .containsExactly("2|a,b|say \"hi\"|2|4");
-        assertThat(rows("SELECT id FROM items WHERE id = 1 AND tags[4] IS NULL OR cardinality(sizes) = 0 AND tags IS NULL ORDER BY id"))
+        assertThat(
+                        rows(
+                                "SELECT id FROM items WHERE id = 1 AND tags[4] IS NULL OR cardinality(sizes) = 0 AND tags IS NULL ORDER BY id"))
                 .containsExactly("1", "2");
     }
 
@@ -65,7 +71,8 @@ abstract class StandardSqlContract extends DatabaseTest {
         send(start("id:int, " + types, BY_ID), row);
 
         assertThat(rows("SELECT m[2][1] FROM items")).containsExactly("3");
-        assertThatEvents(lookup("id:int", "table: items, match: {id: id}, spec: '" + types + "'").send("{id: 1}"))
+        assertThatEvents(lookup("id:int", "table: items, match: {id: id}, spec: '" + types + "'")
+                        .send("{id: 1}"))
                 .containsExactly(row);
     }
 

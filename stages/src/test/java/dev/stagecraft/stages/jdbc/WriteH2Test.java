@@ -1,13 +1,9 @@
 package dev.stagecraft.stages.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.mockito.Mockito.mock;
-import static org.mockito.Mockito.when;
 
 import dev.stagecraft.testkit.Harness;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.UUID;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 

@@ -1,11 +1,10 @@
 package dev.stagecraft.stages.jdbc;
 
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static dev.stagecraft.testkit.OutputAssert.assertThatEvents;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.stagecraft.api.Header;
 import dev.stagecraft.testkit.BadRecord;
@@ -25,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -163,9 +163,8 @@ abstract class WriteJdbcContract extends DatabaseTest {
                 .containsExactly(
                         "null|".repeat(6) + "null",
                         "9007199254740993|0.5|0.25|12345678901234567890.12|1500-01-01|[1]|\"text\"");
-        assertThat(
-                        rows(
-                                "SELECT s FROM items WHERE b AND lt = '2026-03-29 02:30:00' AND t = '23:59:59.5' AND ts = " + instant("2026-03-29 01:30:00.123456")))
+        assertThat(rows("SELECT s FROM items WHERE b AND lt = '2026-03-29 02:30:00' AND t = '23:59:59.5' AND ts = "
+                        + instant("2026-03-29 01:30:00.123456")))
                 .singleElement()
                 .asString()
                 .isEqualToIgnoringWhitespace("{\"x\":\"y\"}");
@@ -212,7 +211,11 @@ abstract class WriteJdbcContract extends DatabaseTest {
     void aComputedColumnIsLeftToTheDatabase() throws SQLException {
         sql("CREATE TABLE items (id INT PRIMARY KEY, n INT, twice INT " + computed("n * 2") + " UNIQUE)");
         send(start("id:int, n:int", BY_ID), "{id: 1, n: 1}", "{id: 2, n: 2}");
-        send(start("id:int, n:int, twice:int", BY_ID), "{id: 2, n: 3, twice: 6}", "{id: 3, n: 4}", "{id: 4, n: 5, _absent: [twice]}");
+        send(
+                start("id:int, n:int, twice:int", BY_ID),
+                "{id: 2, n: 3, twice: 6}",
+                "{id: 3, n: 4}",
+                "{id: 4, n: 5, _absent: [twice]}");
 
         assertThat(rows(ITEMS)).containsExactly("1|1|2", "2|3|6", "3|4|8", "4|5|10");
         assertThatThrownBy(() -> start("id:int, n:int, twice:int", "table: items, primaryKey: twice"))
@@ -226,12 +229,15 @@ abstract class WriteJdbcContract extends DatabaseTest {
 
     @Test
     void jsonIsReadAsTextOrAsTheTypeThatIsDeclared() throws SQLException {
-        sql(Stream.of("a", "b", "c", "d").map(name -> quoted(name) + " JSON").collect(joining(", ", "CREATE TABLE items (id INT PRIMARY KEY, ", ")")));
+        sql(Stream.of("a", "b", "c", "d")
+                .map(name -> quoted(name) + " JSON")
+                .collect(joining(", ", "CREATE TABLE items (id INT PRIMARY KEY, ", ")")));
         String types = "a:json, b:json, c:struct<x:int>";
         String row = "{id: 1, a: {x: [1, null]}, b: text, c: {x: 1}, d: '[1]'}";
         send(start("id:int, d:string, " + types, BY_ID), row);
 
-        assertThatEvents(lookup("id:int", "table: items, match: {id: id}, spec: '" + types + "'").send("{id: 1}"))
+        assertThatEvents(lookup("id:int", "table: items, match: {id: id}, spec: '" + types + "'")
+                        .send("{id: 1}"))
                 .containsExactly(row);
     }
 

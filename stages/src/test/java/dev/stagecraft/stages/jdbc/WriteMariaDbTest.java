@@ -1,23 +1,28 @@
 package dev.stagecraft.stages.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.Mockito.mock;
+
+import dev.stagecraft.testkit.Harness;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
-import java.io.IOException;
-import dev.stagecraft.testkit.Harness;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.mockito.Mockito.mock;
-import static org.mockito.AdditionalAnswers.delegatesTo;
+
 /** The server is as lax as it can be set: no strict mode, no transactions by default, and a zone that is not UTC. */
 class WriteMariaDbTest extends WriteServerContract {
-    static final String[] LAX = {"--sql-mode=", "--default-time-zone=+05:30", "--default-storage-engine=MyISAM"};
+    static final String[] LAX = {
+        "--sql-mode=", "--default-time-zone=+05:30", "--default-storage-engine=MyISAM", "--max-allowed-packet=1M"
+    };
     static final String INNODB = "sessionVariables=default_storage_engine=InnoDB";
 
     private MariaDbServer server;
@@ -31,8 +36,9 @@ class WriteMariaDbTest extends WriteServerContract {
 
     @Override
     DataSource newDatabase() throws SQLException {
-        // Connector/J would take braces in a quoted name for one of JDBC's escapes.
-        return server.newDatabase(driver(), INNODB, "processEscapeCodesForPrepStmts=false");
+        // The drivers would make the session strict, and Connector/J would take braces in a name for an escape.
+        return server.newDatabase(
+                driver(), INNODB, "jdbcCompliantTruncation=false", "processEscapeCodesForPrepStmts=false");
     }
 
     @Override
@@ -96,7 +102,8 @@ class WriteMariaDbTest extends WriteServerContract {
 
     @Test
     void anUpsertNeverChangesTheRowOfAnotherUniqueKey() throws SQLException {
-        sql("CREATE TABLE items (id INT PRIMARY KEY, name VARCHAR(9) UNIQUE, n INT); INSERT INTO items VALUES (1, 'a', 0), (2, 'b', 0)");
+        sql(
+                "CREATE TABLE items (id INT PRIMARY KEY, name VARCHAR(9) UNIQUE, n INT); INSERT INTO items VALUES (1, 'a', 0), (2, 'b', 0)");
         Harness stage = start(ITEM + ", n:int", BY_ID);
         send(stage, "{id: 3, name: a, n: 1}", "{id: 2, name: a, n: 1}", "{id: 4, name: d, n: 1}");
         Harness byName = start(ITEM + ", n:int", "table: items, primaryKey: name");
@@ -121,6 +128,19 @@ class WriteMariaDbTest extends WriteServerContract {
     }
 
     @Test
+    void aRowThatIsTooLargeToSendIsBadAndNoOutage() throws SQLException {
+        Harness stage = start(ITEM, BY_ID);
+        stage.send(Map.of("id", 1, "name", "a".repeat(1_000_000)));
+        stage.send(Map.of("id", 2, "name", "b".repeat(1_000_000)));
+        stage.send(Map.of("id", 3, "name", "'".repeat(600_000)));
+        stage.flush();
+
+        assertThat(rows("SELECT id FROM items ORDER BY id")).containsExactly("1", "2");
+        assertThat(stage.skipped()).singleElement().asString().contains("max_allowed_packet");
+        assertThat(failures).isEmpty();
+    }
+
+    @Test
     void aKeyOfZeroIsNotReplacedByAGeneratedOne() throws SQLException {
         sql("CREATE TABLE items (id INT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(9))");
         Harness stage = start(ITEM, BY_ID);
@@ -134,7 +154,11 @@ class WriteMariaDbTest extends WriteServerContract {
     void aPooledSessionGetsItsModeAndZoneBackAlsoAfterABadRow() throws SQLException {
         sql("CREATE TABLE items (id TINYINT PRIMARY KEY, t TIMESTAMP NULL)");
         try (Connection session = database.getConnection()) {
-            Connection pooled = mock(Connection.class, call -> call.getMethod().getName().equals("close") ? null : delegatesTo(session).answer(call));
+            Connection pooled = mock(
+                    Connection.class,
+                    call -> call.getMethod().getName().equals("close")
+                            ? null
+                            : delegatesTo(session).answer(call));
             database = mock(DataSource.class, call -> pooled);
             WriteToDatabase.TARGET.set(new WriteToDatabase.Target(database, failures::add));
             List<String> before = rows("SELECT @@sql_mode, @@time_zone");

@@ -1,14 +1,16 @@
 package dev.stagecraft.stages.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stagecraft.api.TransientException;
+import dev.stagecraft.testkit.Harness;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.stagecraft.api.TransientException;
-import dev.stagecraft.testkit.Harness;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatCode;
+
 /** What {@code write-jdbc} does when a database's server fails it. */
 abstract class WriteServerContract extends WriteJdbcContract {
     abstract void crashServer() throws Exception;

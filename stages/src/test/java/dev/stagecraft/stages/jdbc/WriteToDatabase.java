@@ -20,7 +20,13 @@ public final class WriteToDatabase implements EventProcessor {
     /** @param afterFailure hears of each failed flush, which the host would try again in silence */
     record Target(DataSource database, Consumer<Exception> afterFailure) {
         <T> T redirected(Class<T> type, T context) {
-            return mock(type, withSettings().stubOnly().defaultAnswer(call -> call.getMethod().getName().equals("dataSource") ? database : delegatesTo(context).answer(call)));
+            return mock(
+                    type,
+                    withSettings()
+                            .stubOnly()
+                            .defaultAnswer(call -> call.getMethod().getName().equals("dataSource")
+                                    ? database
+                                    : delegatesTo(context).answer(call)));
         }
     }
 
@@ -53,5 +59,4 @@ public final class WriteToDatabase implements EventProcessor {
             throw e;
         }
     }
-
 }

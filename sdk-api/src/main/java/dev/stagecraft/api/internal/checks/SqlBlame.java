@@ -1,6 +1,5 @@
 package dev.stagecraft.api.internal.checks;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import java.sql.BatchUpdateException;
@@ -12,6 +11,7 @@ import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Whose fault a database's error is. */
 public enum SqlBlame {
@@ -96,11 +96,13 @@ public enum SqlBlame {
     /** The errors whose state would mislead. Together with that state, each number is MySQL's or MariaDB's alone. */
     private static SqlBlame ofMySql(String state, int code) {
         // What a routine signals has the state that its author chose.
-        if (code == 1644 && Stream.of(SETUP_STATES, OUTAGE_STATES).flatMap(List::stream).noneMatch(state::startsWith)) {
+        if (code == 1644
+                && Stream.of(SETUP_STATES, OUTAGE_STATES).flatMap(List::stream).noneMatch(state::startsWith)) {
             return DATA;
         }
         return switch (state) {
-            case "HY000", "01000", "44000" -> MYSQL_DATA.contains(code) ? DATA : MYSQL_SETUP.contains(code) ? SETUP : UNKNOWN;
+            case "HY000", "01000", "44000" ->
+                MYSQL_DATA.contains(code) ? DATA : MYSQL_SETUP.contains(code) ? SETUP : UNKNOWN;
             // A row that is too large; and a user's limits on connections and statements.
             case "42000" -> code == 1118 ? DATA : code == 1203 || code == 1226 ? OUTAGE : UNKNOWN;
             // A subquery's second row; and wrong numbers of columns.

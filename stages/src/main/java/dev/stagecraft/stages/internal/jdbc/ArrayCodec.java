@@ -1,18 +1,20 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Types;
-import java.sql.Array;
-import java.util.List;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.StageContext;
-import static java.util.Objects.requireNonNull;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * For a native array. In H2 an array of arrays has a type of its own. In PostgreSQL any array can have more dimensions, which
  * its type does not tell, so the attribute's type or the value does.

@@ -36,6 +36,7 @@ final class ChangeReader {
     Change read(Event event) {
         List<@Nullable Object> values = Arrays.asList(new Object[all.size()]);
         List<Integer> given = event.isDelete() ? readDelete(event, values) : readRow(event, values);
+        table.dialect().requireSendable(values);
         List<@Nullable Object> key = new ArrayList<>();
         for (int position : table.key()) {
             Object value = values.get(position);
@@ -70,7 +71,9 @@ final class ChangeReader {
                 omitted.add(i);
             }
         }
-        return omitted.isEmpty() ? all : all.stream().filter(i -> !omitted.contains(i)).toList();
+        return omitted.isEmpty()
+                ? all
+                : all.stream().filter(i -> !omitted.contains(i)).toList();
     }
 
     private List<Integer> readDelete(Event event, List<@Nullable Object> values) {

@@ -1,12 +1,13 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import dev.stagecraft.api.DatabaseErrors;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.stagecraft.api.DatabaseErrors;
+
 /**
  * Spells text as a collation of MySQL or MariaDB weighs it, character by character, so that equal text has one spelling. The
  * database is asked once for each character.
@@ -51,7 +52,8 @@ final class CollationWeights implements UnaryOperator<String> {
                         .map(found -> found.get(0))
                         .orElse("(" + character + ")");
             } catch (SQLException e) {
-                throw DatabaseErrors.stopping("learn the collation of " + probe.column().name(), e);
+                throw DatabaseErrors.stopping(
+                        "learn the collation of " + probe.column().name(), e);
             }
             weights.put(character, weight);
         }

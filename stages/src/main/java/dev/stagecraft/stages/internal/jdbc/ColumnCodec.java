@@ -1,5 +1,12 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.Converter;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.PlanContext;
+import dev.stagecraft.api.StageContext;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,12 +17,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.Converter;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.PlanContext;
-import dev.stagecraft.api.StageContext;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * Carries values between one column and an attribute of one type. They are converted here, since a database would round them
  * silently. This class serves the columns that JDBC gets right, and a subclass each of the other kinds.
@@ -105,6 +107,7 @@ public class ColumnCodec {
         Object converted = toColumn.convert(value);
         // Not every driver tells a time's digits.
         if (column.product() != Product.OTHER
+                && column.javaClass() != String.class
                 && converted instanceof TemporalAccessor time
                 && time.isSupported(ChronoField.NANO_OF_SECOND)) {
             requireDigits(time.get(ChronoField.NANO_OF_SECOND), time);

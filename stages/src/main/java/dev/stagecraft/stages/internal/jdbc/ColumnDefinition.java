@@ -3,15 +3,15 @@ package dev.stagecraft.stages.internal.jdbc;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+
 /**
  * What a table's definition says of a column, beyond what a result does.
  *
  * @param declaredType as the catalog spells it
  */
-record ColumnDefinition(
-        String name, String declaredType, boolean nullable, boolean hasDefault, Generation generation) {
+record ColumnDefinition(String name, String declaredType, boolean nullable, boolean hasDefault, Generation generation) {
     /** Whether the database gives the column its values. */
     enum Generation {
         NONE,

@@ -1,17 +1,18 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import dev.stagecraft.api.DatabaseErrors;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Optional;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import javax.sql.DataSource;
-import dev.stagecraft.api.DatabaseErrors;
+
 /**
  * Asks the database about text as if a column held it, and reads no row. {@code COALESCE(MAX(column), ?)} over no rows is the
  * parameter with the column's type and collation, also where the column is a query's and no catalog describes it.

@@ -1,17 +1,18 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.Types;
+import dev.stagecraft.api.DataType;
+import java.math.BigDecimal;
 import java.sql.Array;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.DataType;
+
 /** Decides the type of a column's values from what its driver says of it. */
 record ColumnTypes(
         Product product, String name, int sqlType, String typeName, int precision, int scale, boolean signed) {
@@ -108,12 +109,11 @@ record ColumnTypes(
         Matcher size = SIZE.matcher(element);
         boolean sized = size.find();
         int first = sized ? Integer.parseInt(size.group(1)) : 0;
-        int digits =
-                switch (code) {
-                    case Types.TIME -> first;
-                    case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> sized ? first : 6;
-                    default -> sized && size.group(2) != null ? Integer.parseInt(size.group(2)) : 0;
-                };
+        int digits = switch (code) {
+            case Types.TIME -> first;
+            case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> sized ? first : 6;
+            default -> sized && size.group(2) != null ? Integer.parseInt(size.group(2)) : 0;
+        };
         return new ColumnTypes(product, name, code, element, first, digits, true);
     }
 

@@ -1,15 +1,16 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import dev.stagecraft.api.DataType;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
-import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.DataType;
+
 /**
  * A column of a result, as its driver describes it.
  *
@@ -69,7 +70,9 @@ public record DatabaseColumn(
 
     /** MySQL's drivers show an enum as CHAR, and it is compared as such. */
     boolean isEnum() {
-        return product == Product.POSTGRESQL ? sqlType == Types.VARCHAR && !isText() : product == Product.H2 && is("enum");
+        return product == Product.POSTGRESQL
+                ? sqlType == Types.VARCHAR && !isText()
+                : product == Product.H2 && is("enum");
     }
 
     /** Whether the type's bare name matches a pattern in small letters. */

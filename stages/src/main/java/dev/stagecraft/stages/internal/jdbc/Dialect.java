@@ -1,15 +1,16 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Collections;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.PlanContext;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Where the databases that can be written differ. In statements, all names are quoted already. */
 interface Dialect {
     /** Gives a pooled connection its settings back. */
@@ -18,11 +19,12 @@ interface Dialect {
         void close() throws SQLException;
     }
 
-    static Dialect of(DatabaseMetaData database) throws SQLException {
+    static Dialect of(Connection connection) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
         return switch (Product.of(database)) {
             case H2 -> new H2Dialect();
             case POSTGRESQL -> new PostgresDialect();
-            case MYSQL -> new MySqlDialect(database);
+            case MYSQL -> new MySqlDialect(connection);
             case ORACLE, OTHER ->
                 throw new ConfigurationException("this stage writes to H2, PostgreSQL, MySQL and MariaDB, not to "
                         + database.getDatabaseProductName());
@@ -48,6 +50,9 @@ interface Dialect {
     default Consumer<@Nullable Object> limitsOf(ColumnDefinition column) {
         return value -> {};
     }
+
+    /** @throws BadValueException if the encoded values are too large for one statement */
+    default void requireSendable(List<@Nullable Object> row) {}
 
     /** Reports what the database would let pass, though it breaks the stage's guarantees. The key's names are bare. */
     default void check(Connection connection, TableName table, List<String> key, PlanContext plan)

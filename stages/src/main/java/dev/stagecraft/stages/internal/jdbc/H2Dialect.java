@@ -1,10 +1,11 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import dev.stagecraft.api.DataType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import dev.stagecraft.api.DataType;
+
 /** How H2 is written. */
 final class H2Dialect implements Dialect {
     /** A domain may hold the default. */

@@ -1,15 +1,17 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.StageContext;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** For a column of JSON. A string attribute holds its text, and any other attribute its value. */
 final class JsonCodec extends ColumnCodec {
     /** A converter reads and writes JSON only for a container, so a value passes inside an array. */

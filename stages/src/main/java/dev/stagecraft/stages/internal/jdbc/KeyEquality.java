@@ -1,15 +1,17 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.stages.internal.jdbc.ColumnProbe.Pair;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.text.Normalizer;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.function.IntUnaryOperator;
-import java.nio.ByteBuffer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.stages.internal.jdbc.ColumnProbe.Pair;
 
 /**
  * Compares a key column's values in memory as its database does, or says why it cannot. For text, the database is asked about
@@ -25,6 +27,7 @@ public final class KeyEquality {
             new Pair("ä", "a\u0308"),
             new Pair("й", "и\u0306"),
             new Pair("a", "\uff41"),
+            new Pair("l·l", "ll"),
             // Characters that are skipped, and digits that count as a number.
             new Pair("ab", "a\u0001b"),
             new Pair("ab", "a-b"),
@@ -89,18 +92,35 @@ public final class KeyEquality {
                 return tried;
             }
         }
-        return hasWeights ? byRule(new CollationWeights(probe, ignoresPadding), answers) : tried;
+        if (!hasWeights) {
+            return tried;
+        }
+        CollationWeights weights = new CollationWeights(probe, ignoresPadding);
+        KeyEquality plain = byRule(weights, answers);
+        if (plain.obstacle == null) {
+            return plain;
+        }
+        KeyEquality contracting = byRule(text -> weights.apply(contracted(text)), answers);
+        return contracting.obstacle == null ? contracting : plain;
+    }
+
+    /** Unicode's default table, as in MariaDB's uca1400, weighs these sequences as one character. */
+    private static String contracted(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC)
+                .replace("l·", "l")
+                .replace("L·", "L");
     }
 
     private static KeyEquality byRule(UnaryOperator<String> spelling, Map<Pair, Boolean> answers) {
-        for (Pair pair : PAIRS) {
-            Boolean equal = answers.get(pair);
-            if (equal != null && equal != spelling.apply(pair.one()).equals(spelling.apply(pair.other()))) {
-                return unknown("its collation or type takes \"%s\" and \"%s\" as %s"
-                        .formatted(pair.one(), pair.other(), equal ? "equal" : "different"));
-            }
-        }
-        return new KeyEquality(spelling, null);
+        // A pair that the database finds equal explains more than one that only the rule does.
+        return PAIRS.stream()
+                .filter(pair -> answers.containsKey(pair)
+                        && !answers.get(pair).equals(spelling.apply(pair.one()).equals(spelling.apply(pair.other()))))
+                .min(Comparator.comparing(pair -> !answers.getOrDefault(pair, false)))
+                .map(pair -> unknown("its collation or type takes \"%s\" and \"%s\" as %s"
+                        .formatted(
+                                pair.one(), pair.other(), answers.getOrDefault(pair, false) ? "equal" : "different")))
+                .orElseGet(() -> new KeyEquality(spelling, null));
     }
 
     private static String respelt(String text, IntUnaryOperator rule) {

@@ -1,26 +1,27 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.DatabaseMetaData;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.PlanContext;
-import static java.util.stream.Collectors.joining;
 import dev.stagecraft.stages.internal.jdbc.ColumnDefinition.Generation;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How MySQL and MariaDB are written. */
 final class MySqlDialect implements Dialect {
@@ -32,7 +33,7 @@ final class MySqlDialect implements Dialect {
     private static final String ENTER = """
             SET @stagecraft_mode = @@SESSION.sql_mode, @stagecraft_zone = @@SESSION.time_zone,
               SESSION sql_mode = CONCAT('STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,',
-                REPLACE(@@SESSION.sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), ',STRICT_ALL_TABLES')""";
+                REPLACE(@@SESSION.sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'))""";
 
     private static final String LEAVE = "SET SESSION sql_mode = @stagecraft_mode, SESSION time_zone = @stagecraft_zone";
 
@@ -41,12 +42,19 @@ final class MySqlDialect implements Dialect {
             WHERE t.TABLE_SCHEMA = COALESCE(?, DATABASE()) AND t.TABLE_NAME = ? AND e.TRANSACTIONS <> 'YES'""";
 
     private final boolean mariaDb;
+    private final long packetBytes;
 
-    MySqlDialect(DatabaseMetaData database) throws SQLException {
+    MySqlDialect(Connection connection) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
         this.mariaDb = database.getDatabaseProductVersion().contains("MariaDB");
         if (String.valueOf(database.getURL()).toLowerCase(Locale.ROOT).matches(".*useaffectedrows=(true|yes).*")) {
             throw new ConfigurationException(
                     "with useAffectedRows, a row that needs no change looks like a missing one; take it out of the URL");
+        }
+        try (Statement statement = connection.createStatement();
+                ResultSet packet = statement.executeQuery("SELECT @@max_allowed_packet")) {
+            packet.next();
+            this.packetBytes = packet.getLong(1);
         }
     }
 
@@ -63,13 +71,15 @@ final class MySqlDialect implements Dialect {
                 }
                 yield "DECIMAL(" + type.getPrecision() + "," + type.getScale() + ")";
             }
-            case STRING -> keyParts == 0 ? "LONGTEXT" : "VARCHAR(" + INDEX_BYTES / BYTES_OF_A_CHARACTER / keyParts + ")";
+            case STRING ->
+                keyParts == 0 ? "LONGTEXT" : "VARCHAR(" + INDEX_BYTES / BYTES_OF_A_CHARACTER / keyParts + ")";
             case BYTES -> keyParts == 0 ? "LONGBLOB" : "VARBINARY(" + INDEX_BYTES / keyParts + ")";
             case TIMESTAMP, LOCAL_TIMESTAMP -> "DATETIME(6)";
             case TIME -> "TIME(6)";
             case ARRAY, MAP, STRUCT, JSON -> {
                 if (keyParts > 0) {
-                    throw new ConfigurationException("the database cannot have " + type + " in a key; CAST it to string");
+                    throw new ConfigurationException(
+                            "the database cannot have " + type + " in a key; CAST it to string");
                 }
                 yield "JSON";
             }
@@ -113,6 +123,11 @@ final class MySqlDialect implements Dialect {
     }
 
     @Override
+    public void requireSendable(List<@Nullable Object> row) {
+        MySqlLimits.requireWithinPacket(row, packetBytes);
+    }
+
+    @Override
     public void check(Connection connection, TableName table, List<String> key, PlanContext plan) throws SQLException {
         try (PreparedStatement query = connection.prepareStatement(ENGINE_WITHOUT_TRANSACTIONS)) {
             table.bind(query);
@@ -146,7 +161,8 @@ final class MySqlDialect implements Dialect {
         // At the default level, a delete of a missing row locks the gap that another task is about to insert in.
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         // Only then, since the zone also sets the clock of defaults and triggers.
-        boolean writesInstants = columns.stream().anyMatch(column -> column.column().is("timestamp"));
+        boolean writesInstants =
+                columns.stream().anyMatch(column -> column.column().is("timestamp"));
         run(connection, writesInstants ? ENTER + ", SESSION time_zone = '+00:00'" : ENTER);
         return () -> run(connection, LEAVE);
     }
@@ -175,6 +191,7 @@ final class MySqlDialect implements Dialect {
 
     @Override
     public boolean metAnotherRow(SQLException error) {
-        return error.getErrorCode() == OUT_OF_RANGE && DatabaseErrors.reason(error).contains("~");
+        return error.getErrorCode() == OUT_OF_RANGE
+                && DatabaseErrors.reason(error).contains("~");
     }
 }

@@ -1,13 +1,14 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.StageContext;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * For the numbers of MySQL and MariaDB. Each is selected as a sum, so that no driver turns a TINYINT(1) of 5 into true or a
  * YEAR into a date, and the server does not cut a FLOAT to six digits.
@@ -48,8 +49,9 @@ final class MySqlNumberCodec extends ColumnCodec {
             return number;
         }
         if (number.signum() != 0 && number.compareTo(BigDecimal.ONE) != 0) {
-            throw new BadValueException("expected 0 or 1 for a boolean, found %s; to read the number, declare spec: \"%s:int\""
-                    .formatted(number, column.name()));
+            throw new BadValueException(
+                    "expected 0 or 1 for a boolean, found %s; to read the number, declare spec: \"%s:int\""
+                            .formatted(number, column.name()));
         }
         return number.signum() != 0;
     }

@@ -1,10 +1,13 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.StageContext;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -14,12 +17,11 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.api.StageContext;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * For the times of MySQL and MariaDB. They pass as text, and a TIMESTAMP is read as seconds, so that neither the session's
  * zone nor the JVM's nor a driver's settings can move them. A TIMESTAMP is written in UTC, which {@link MySqlDialect} makes the
@@ -87,7 +89,8 @@ final class MySqlTimeCodec extends ColumnCodec {
                 return text;
             }
             throw new BadValueException("%s is no %s; to read it as text, declare spec: \"%s:string\""
-                    .formatted(text, kind == DataType.Kind.TIME ? "time of day" : "day of the calendar", column.name()));
+                    .formatted(
+                            text, kind == DataType.Kind.TIME ? "time of day" : "day of the calendar", column.name()));
         }
     }
 
@@ -116,7 +119,8 @@ final class MySqlTimeCodec extends ColumnCodec {
             }
             return DATE_TIME.format(time.atOffset(ZoneOffset.UTC));
         }
-        if (converted instanceof TemporalAccessor day && (day.get(ChronoField.YEAR) < 0 || day.get(ChronoField.YEAR) > 9999)) {
+        if (converted instanceof TemporalAccessor day
+                && (day.get(ChronoField.YEAR) < 0 || day.get(ChronoField.YEAR) > 9999)) {
             throw new BadValueException("the column holds the years up to 9999, found " + day);
         }
         if (converted instanceof LocalDateTime time) {

@@ -45,7 +45,8 @@ final class NetChanges {
         for (List<Integer> matched : ownerColumns) {
             List<@Nullable Object> owner = new ArrayList<>();
             for (int part = 0; part < keyPositions.size(); part++) {
-                owner.add(matched.contains(keyPositions.get(part)) ? change.key().get(part) : null);
+                owner.add(
+                        matched.contains(keyPositions.get(part)) ? change.key().get(part) : null);
             }
             if (ownerDeletes.containsKey(owner)) {
                 return true;

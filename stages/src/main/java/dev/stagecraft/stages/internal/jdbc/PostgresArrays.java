@@ -1,11 +1,13 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
+import dev.stagecraft.api.BadValueException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.api.BadValueException;
-import static java.util.stream.Collectors.joining;
+
 /** Writes PostgreSQL's literal of an array, which serves for elements of any type, enums and domains too. */
 final class PostgresArrays {
     private PostgresArrays() {}

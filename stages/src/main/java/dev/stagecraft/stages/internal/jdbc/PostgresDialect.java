@@ -1,11 +1,13 @@
 package dev.stagecraft.stages.internal.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.stagecraft.api.DataType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import dev.stagecraft.api.DataType;
-import static java.util.stream.Collectors.joining;
+
 /** How PostgreSQL is written. */
 final class PostgresDialect implements Dialect {
     /** The cast finds the table as a statement does. Through JSON, an attribute that an old server lacks is null. */

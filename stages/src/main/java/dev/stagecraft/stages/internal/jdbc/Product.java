@@ -2,6 +2,7 @@ package dev.stagecraft.stages.internal.jdbc;
 
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+
 /** The kinds of database whose columns need care of their own. */
 public enum Product {
     H2,

@@ -3,6 +3,7 @@ package dev.stagecraft.stages.internal.jdbc;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+
 /**
  * A table's name in its three uses.
  *

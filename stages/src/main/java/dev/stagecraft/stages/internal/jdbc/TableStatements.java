@@ -2,6 +2,7 @@ package dev.stagecraft.stages.internal.jdbc;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /** The statements that change a table's rows. Columns are given by their attributes' positions. */
 final class TableStatements {
     /** @param parameters the position of the value for each parameter */

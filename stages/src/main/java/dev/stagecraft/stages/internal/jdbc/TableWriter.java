@@ -1,6 +1,5 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.sql.SQLIntegrityConstraintViolationException;
 import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.Deferred;
 import dev.stagecraft.api.Input;
@@ -9,9 +8,9 @@ import dev.stagecraft.stages.internal.jdbc.TableStatements.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Holds changes until they are committed or rejected, so that a write that met an outage can be tried again. */
@@ -28,7 +27,12 @@ final class TableWriter {
     private final List<Deferred> origins = new ArrayList<>();
 
     /** @param comparesKeys whether changes have equal keys exactly where the database finds them equal */
-    TableWriter(ProcessorContext context, DataSource database, TargetTable table, boolean comparesKeys, WriteJdbc.Options options) {
+    TableWriter(
+            ProcessorContext context,
+            DataSource database,
+            TargetTable table,
+            boolean comparesKeys,
+            WriteJdbc.Options options) {
         this.context = context;
         this.database = database;
         this.table = table;
@@ -57,7 +61,8 @@ final class TableWriter {
     private void writeFirst(int count) {
         try {
             List<Change> batch = changes.subList(0, count);
-            for (List<Change> transaction : comparesKeys ? new NetChanges(batch, table.key()).transactions() : List.of(batch)) {
+            for (List<Change> transaction :
+                    comparesKeys ? new NetChanges(batch, table.key()).transactions() : List.of(batch)) {
                 commitDespiteRace(transaction);
             }
         } catch (SQLException e) {
@@ -92,7 +97,9 @@ final class TableWriter {
         try {
             commit(transaction);
         } catch (SQLException e) {
-            if (transaction.size() > 1 || !DUPLICATE_KEY.equals(e.getSQLState()) || statements.canUpsert(transaction.get(0).given())) {
+            if (transaction.size() > 1
+                    || !DUPLICATE_KEY.equals(e.getSQLState())
+                    || statements.canUpsert(transaction.get(0).given())) {
                 throw e;
             }
             commit(transaction);
@@ -176,7 +183,8 @@ final class TableWriter {
         try (PreparedStatement statement = table.prepare(connection, find.text())) {
             if (findsRow(statement, find, change)) {
                 throw new SQLIntegrityConstraintViolationException(
-                        "its key has another value in " + table.columns().get(fixed.get(0)).name()
+                        "its key has another value in "
+                                + table.columns().get(fixed.get(0)).name()
                                 + ", which is GENERATED ALWAYS and cannot be changed",
                         DUPLICATE_KEY);
             }

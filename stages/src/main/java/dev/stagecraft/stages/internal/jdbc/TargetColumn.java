@@ -1,12 +1,12 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.util.Optional;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.stages.internal.jdbc.ColumnDefinition.Generation;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The column that one attribute is written to.

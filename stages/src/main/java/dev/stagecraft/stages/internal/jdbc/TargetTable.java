@@ -1,8 +1,5 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.util.Collections;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -15,18 +12,18 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.StageContext;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The table that a step writes: whether it fits the input, and how it is created. */
 final class TargetTable {
@@ -46,7 +43,7 @@ final class TargetTable {
         WriteJdbc.Options options = context.options(WriteJdbc.Options.class);
         this.context = context;
         limitWaits(connection, options);
-        this.dialect = Dialect.of(connection.getMetaData());
+        this.dialect = Dialect.of(connection);
         this.names = new SqlNames(connection.getMetaData());
         this.name = new TableName(options.table(), names);
         this.key = key;
@@ -81,8 +78,8 @@ final class TargetTable {
         List<KeyEquality> equalities = new ArrayList<>();
         for (int part : key) {
             TargetColumn column = columns.get(part);
-            equalities.add(KeyEquality.of(
-                    new ColumnProbe(database, this::prepare, name.quoted(), names.exact(column.name()), column.codec())));
+            equalities.add(KeyEquality.of(new ColumnProbe(
+                    database, this::prepare, name.quoted(), names.exact(column.name()), column.codec())));
         }
         return equalities;
     }
@@ -120,7 +117,10 @@ final class TargetTable {
                 .findFirst()
                 .orElseGet(() -> ColumnDefinition.plain(column.name()));
         return new TargetColumn(
-                attr, ColumnCodec.of(column, attr.getType(), context), definition.generation(), dialect.limitsOf(definition));
+                attr,
+                ColumnCodec.of(column, attr.getType(), context),
+                definition.generation(),
+                dialect.limitsOf(definition));
     }
 
     private int positionIn(EventSpec found, AttrSpec attr) {
@@ -160,9 +160,11 @@ final class TargetTable {
                 .forEach(column ->
                         obstacles.add("the column " + column.name() + " needs a value, and no attribute has its name"));
         for (int i = 0; i < columns.size(); i++) {
-            String computed = "the database computes the column " + columns.get(i).name();
+            String computed =
+                    "the database computes the column " + columns.get(i).name();
             if (columns.get(i).isComputed() && key.contains(i)) {
-                obstacles.add(computed + ", so it cannot be in primaryKey; name the attributes that it is computed from");
+                obstacles.add(
+                        computed + ", so it cannot be in primaryKey; name the attributes that it is computed from");
             } else if (columns.get(i).isComputed()) {
                 plan.warning("table", computed + ", so the attribute of that name is not written");
             }
@@ -181,7 +183,8 @@ final class TargetTable {
     /** Has the database check our rights, and in PostgreSQL that the key is unique. */
     private void explainUpsert(Connection connection, PlanContext plan) throws SQLException {
         TableStatements statements = statements();
-        List<Integer> given = new ArrayList<>(IntStream.range(0, columns.size()).boxed().toList());
+        List<Integer> given =
+                new ArrayList<>(IntStream.range(0, columns.size()).boxed().toList());
         given.removeAll(statements.fixedOf(given));
         TableStatements.Sql sql = statements.canUpsert(given) ? statements.upsert(given) : statements.insert(given);
         try (PreparedStatement statement = prepare(connection, "EXPLAIN " + sql.text())) {
@@ -207,8 +210,7 @@ final class TargetTable {
                 attrs.stream().map(attr -> names.folded(attr.getName())).toList();
         requireDistinct(folded);
         int longest = connection.getMetaData().getMaxColumnNameLength();
-        for (String part : Stream.concat(name.parts().stream(), folded.stream())
-                .toList()) {
+        for (String part : Stream.concat(name.parts().stream(), folded.stream()).toList()) {
             if (longest > 0 && part.getBytes(UTF_8).length > longest) {
                 throw new ConfigurationException(
                         "the database would cut the name " + part + " to " + longest + " bytes; choose a shorter one");
@@ -219,7 +221,8 @@ final class TargetTable {
                                 + dialect.typeFor(attrs.get(i).getType(), key.contains(i) ? key.size() : 0)
                                 + (attrs.get(i).getType().isNullable() && !key.contains(i) ? "" : " NOT NULL"))
                         .collect(joining(", ", "CREATE TABLE IF NOT EXISTS " + name.quoted() + " (", ", PRIMARY KEY ("))
-                + key.stream().map(i -> names.exact(folded.get(i))).collect(joining(", ")) + "))" + dialect.tableOptions();
+                + key.stream().map(i -> names.exact(folded.get(i))).collect(joining(", ")) + "))"
+                + dialect.tableOptions();
     }
 
     void create(Connection connection) throws SQLException {

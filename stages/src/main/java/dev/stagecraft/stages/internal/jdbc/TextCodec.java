@@ -1,12 +1,14 @@
 package dev.stagecraft.stages.internal.jdbc;
 
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.StageContext;
-import static java.util.Objects.requireNonNull;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** For a column whose values pass as text. */
 final class TextCodec extends ColumnCodec {
     private static final Pattern UUID_DIGITS =
@@ -23,7 +25,8 @@ final class TextCodec extends ColumnCodec {
     @Override
     public Condition condition(String name) {
         if (column.product() == Product.ORACLE && column.isPadded()) {
-            // Oracle pads neither side when it compares a CHAR with a parameter, and how many spaces a value has depends on
+            // Oracle pads neither side when it compares a CHAR with a parameter, and how many spaces a value has
+            // depends on
             // its charset. The range lets an index find every padding. The dots are there since '' is null.
             return new Condition(
                     "%1$s BETWEEN ? AND ? || RPAD(' ', %2$s) AND RTRIM(%1$s) || '.' = RTRIM(?) || '.'"
@@ -31,7 +34,8 @@ final class TextCodec extends ColumnCodec {
                     3);
         }
         // H2 fails for text that is none of an enum's labels.
-        return super.condition(column.product() == Product.H2 && column.isEnum() ? "CAST(" + name + " AS VARCHAR)" : name);
+        return super.condition(
+                column.product() == Product.H2 && column.isEnum() ? "CAST(" + name + " AS VARCHAR)" : name);
     }
 
     @Override

@@ -148,7 +148,8 @@ public final class WriteJdbc implements EventProcessor {
         try {
             TargetTable table = findOrCreate(context, database, options);
             List<KeyEquality> equalities = table.keyEqualities(database);
-            boolean comparesKeys = equalities.stream().allMatch(part -> part.obstacle().isEmpty());
+            boolean comparesKeys =
+                    equalities.stream().allMatch(part -> part.obstacle().isEmpty());
             this.context = context;
             this.guessesRowKey = options.primaryKey() == null
                     && context.input().kind() == Input.Kind.TABLE
@@ -160,7 +161,8 @@ public final class WriteJdbc implements EventProcessor {
         }
     }
 
-    private static TargetTable findOrCreate(StageContext context, DataSource database, Options options) throws SQLException {
+    private static TargetTable findOrCreate(StageContext context, DataSource database, Options options)
+            throws SQLException {
         try (Connection connection = database.getConnection()) {
             TargetTable table = new TargetTable(context, connection, keyOf(context, options));
             if (options.createTable() && !table.find(connection)) {

@@ -1,12 +1,7 @@
 package dev.stagecraft.stages.internal.lookup;
 
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.function.Function;
-import javax.sql.DataSource;
+import static java.util.stream.Collectors.joining;
+
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
@@ -14,11 +9,17 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.stages.internal.jdbc.ColumnCodec;
+import dev.stagecraft.stages.internal.jdbc.ColumnProbe;
 import dev.stagecraft.stages.internal.jdbc.DatabaseColumn;
 import dev.stagecraft.stages.internal.jdbc.KeyEquality;
-import dev.stagecraft.stages.internal.jdbc.ColumnProbe;
-import static java.util.stream.Collectors.joining;
 import dev.stagecraft.stages.internal.jdbc.SqlNames;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.sql.DataSource;
 
 /** The columns that a lookup matches in a database. A key is encoded alike for a query and for preloaded rows, so both agree. */
 final class DatabaseKey {
@@ -31,7 +32,8 @@ final class DatabaseKey {
             DatabaseColumn column = columns.apply(attr.getName());
             // Text that is declared a number is compared as one, by the database too, so that 007 is 7.
             boolean asDeclared = column.type() == null || column.isText();
-            ColumnCodec codec = ColumnCodec.of(asDeclared ? column.withType(attr.getType()) : column, attr.getType(), context);
+            ColumnCodec codec =
+                    ColumnCodec.of(asDeclared ? column.withType(attr.getType()) : column, attr.getType(), context);
             String quoted = names.exact(attr.getName());
             parts.add(new Part(attr.getName(), quoted, codec, codec.condition(quoted)));
         }
@@ -77,11 +79,13 @@ final class DatabaseKey {
             throws SQLException {
         List<KeyEquality> equalities = new ArrayList<>();
         for (Part part : parts) {
-            KeyEquality equality = KeyEquality.of(new ColumnProbe(database, statements, from, part.quoted(), part.codec()));
+            KeyEquality equality =
+                    KeyEquality.of(new ColumnProbe(database, statements, from, part.quoted(), part.codec()));
             if (equality.obstacle().isPresent()) {
-                throw new ConfigurationException(("preloaded rows could match otherwise than the database does in the column \"%s\", since %s\n"
-                        + "leave out \"preload\", or give a \"query\" that selects the column as text with a binary collation")
-                        .formatted(part.name(), equality.obstacle().get()));
+                throw new ConfigurationException(
+                        ("preloaded rows could match otherwise than the database does in the column \"%s\", since %s\n"
+                                        + "leave out \"preload\", or give a \"query\" that selects the column as text with a binary collation")
+                                .formatted(part.name(), equality.obstacle().get()));
             }
             equalities.add(equality);
         }

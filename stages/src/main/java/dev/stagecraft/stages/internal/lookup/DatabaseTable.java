@@ -1,9 +1,5 @@
 package dev.stagecraft.stages.internal.lookup;
 
-import java.util.Collections;
-import java.util.function.Function;
-import dev.stagecraft.api.DatabaseErrors;
-import dev.stagecraft.stages.internal.jdbc.ColumnCodec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -11,27 +7,29 @@ import static java.util.stream.Collectors.joining;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.DatabaseErrors;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.StageContext;
 import dev.stagecraft.api.Struct;
+import dev.stagecraft.stages.internal.jdbc.ColumnCodec;
 import dev.stagecraft.stages.internal.jdbc.DatabaseColumn;
 import dev.stagecraft.stages.internal.jdbc.SqlNames;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -126,7 +124,11 @@ final class DatabaseTable implements ReferenceTable {
     public void check(JoinLayout layout) throws SQLException {
         // Nulls match nothing, but the database still checks the statement and our rights.
         DatabaseKey key = keyOf(layout);
-        query(select(layout) + key.where(), key, Collections.nCopies(layout.matched().size(), null), new RowReader(layout.rowSpec()));
+        query(
+                select(layout) + key.where(),
+                key,
+                Collections.nCopies(layout.matched().size(), null),
+                new RowReader(layout.rowSpec()));
         if (options.preload()) {
             identities(layout);
         }
@@ -177,7 +179,8 @@ final class DatabaseTable implements ReferenceTable {
     }
 
     /** Tells a fault of the key from one that the query finds in a row. */
-    private boolean failsWithoutRows(String sql, DatabaseKey key, List<Object> values, RowReader reader) throws SQLException {
+    private boolean failsWithoutRows(String sql, DatabaseKey key, List<Object> values, RowReader reader)
+            throws SQLException {
         try {
             query(sql + " AND 1 = 0", key, values, reader);
             return false;
@@ -239,7 +242,8 @@ final class DatabaseTable implements ReferenceTable {
 
         RowReader(EventSpec spec) {
             this.spec = spec;
-            this.codecs = spec.getAttrs().stream().map(DatabaseTable.this::codecOf).toList();
+            this.codecs =
+                    spec.getAttrs().stream().map(DatabaseTable.this::codecOf).toList();
         }
 
         void read(PreparedStatement statement, Consumer<Struct> receiver) throws SQLException {

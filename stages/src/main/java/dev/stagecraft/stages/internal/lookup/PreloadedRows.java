@@ -1,8 +1,5 @@
 package dev.stagecraft.stages.internal.lookup;
 
-import java.util.Optional;
-import java.util.Iterator;
-import java.util.function.Function;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.Counter;
@@ -15,9 +12,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /**
  * A whole table in memory. The first event after the refresh interval reads it again, so a table that cannot be read is
@@ -103,12 +103,16 @@ final class PreloadedRows implements RowIndex {
     /** It empties {@code rows} as it goes, so that the heap never holds the keys twice. */
     private Map<Object, List<Struct>> byIdentity(Map<Struct, List<Struct>> rows) {
         Map<Object, List<Struct>> indexed = new HashMap<>();
-        for (Iterator<Map.Entry<Struct, List<Struct>>> each = rows.entrySet().iterator(); each.hasNext(); each.remove()) {
+        for (Iterator<Map.Entry<Struct, List<Struct>>> each = rows.entrySet().iterator();
+                each.hasNext();
+                each.remove()) {
             Map.Entry<Struct, List<Struct>> spelling = each.next();
-            identities.apply(spelling.getKey()).ifPresent(identity -> indexed.merge(identity, spelling.getValue(), (all, more) -> {
-                all.addAll(more);
-                return all;
-            }));
+            identities
+                    .apply(spelling.getKey())
+                    .ifPresent(identity -> indexed.merge(identity, spelling.getValue(), (all, more) -> {
+                        all.addAll(more);
+                        return all;
+                    }));
         }
         return indexed;
     }

@@ -1,7 +1,5 @@
 package dev.stagecraft.stages.internal.lookup;
 
-import java.util.Optional;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.StageContext;
@@ -9,7 +7,9 @@ import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.TextStyle;
 import java.net.URI;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A file or a database, whose rows the lookup reads itself. */
 interface ReferenceTable extends Columns {

@@ -30,7 +30,8 @@ public final class DatabaseFence {
             locks.evictReplaced(connection);
             this.lock = locks;
         } else if (MySqlSessions.serve(connection)) {
-            MySqlSessions sessions = new MySqlSessions(FenceTable.lockOf(name, MySqlSessions.TABLE_OPTIONS, connection), membership);
+            MySqlSessions sessions =
+                    new MySqlSessions(FenceTable.lockOf(name, MySqlSessions.TABLE_OPTIONS, connection), membership);
             sessions.evictReplaced(connection);
             this.lock = sessions;
         } else {

@@ -1,14 +1,16 @@
 package dev.stagecraft.internal.core.fencing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stagecraft.internal.core.host.Membership;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Set;
 import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
-import dev.stagecraft.internal.core.host.Membership;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Lets a successor in MySQL or MariaDB end the sessions of a member that was replaced, so that it need not wait for the rows
  * that they hold. Named locks say which group and which member a session last wrote for. They outlast a transaction, so the
@@ -37,7 +39,8 @@ record MySqlSessions(DatabaseFence.TaskLock row, Membership membership) implemen
 
     @Override
     public void take(Connection transaction) throws SQLException {
-        try (PreparedStatement mark = prepare(transaction, MARK, markOf(membership.member()), groupMark(), groupMark())) {
+        try (PreparedStatement mark =
+                prepare(transaction, MARK, markOf(membership.member()), groupMark(), groupMark())) {
             mark.execute();
         }
         try {
