@@ -16,8 +16,12 @@ public interface Codec {
         return null;
     }
 
-    /** A reader for one topic. Several threads use it at once. */
-    default Reader reader(FormatContext context) {
+    /**
+     * A reader for one topic. Several threads use it at once.
+     *
+     * @param type what the host will convert its values to
+     */
+    default Reader reader(FormatContext context, DataType type) {
         throw new ConfigurationException("this format can only be written");
     }
 

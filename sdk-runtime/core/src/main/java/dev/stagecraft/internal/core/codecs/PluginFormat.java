@@ -77,14 +77,19 @@ public final class PluginFormat {
         this.options = bound;
     }
 
+    /** The format that reads schemas of a registry's type: the one of the same name, but for JSON's. */
+    public static FormatChoice forSchemaType(String schemaType) {
+        return FormatChoice.of(schemaType.equals("JSON") ? "json-schema" : schemaType);
+    }
+
     /** Empty if the format cannot tell. */
     public Optional<DataType> type(FormatUse use) {
         return setUp(() -> Optional.ofNullable(codec.type(new Context(use, false))));
     }
 
-    /** Gives values as the format's reader does. */
-    public ValueDecoder decoder(FormatUse use) {
-        Codec.Reader reader = setUp(() -> codec.reader(new Context(use, false)));
+    /** Gives values as the format's reader does, which the caller converts to the type. */
+    public ValueDecoder decoder(FormatUse use, DataType type) {
+        Codec.Reader reader = setUp(() -> codec.reader(new Context(use, false), type));
         return bytes -> onRecord(() -> Optional.ofNullable(reader.read(bytes))).orElse(null);
     }
 
@@ -97,10 +102,14 @@ public final class PluginFormat {
     /** Registers the schema, if there is one to register. */
     public ValueEncoder encoder(FormatUse use, DataType type, WhenAbsent whenAbsent) {
         Codec.Writer writer = setUp(() -> codec.writer(new Context(use, true), type));
-        Converter converter = Converters.to(setUp(writer::type).withNullable(false), use.undeclared());
+        DataType written = setUp(writer::type).withNullable(false);
+        Converter converter = Converters.to(written, use.undeclared());
+        boolean spreads = type.getKind() != DataType.Kind.STRUCT
+                || written.getKind() != DataType.Kind.STRUCT
+                || FieldMatcher.of(written.getFields()).spreads(type.getFields());
         return value -> {
-            Object converted =
-                    requireNonNull(converter.convert(value instanceof Event ? captured(value, whenAbsent) : value));
+            Object converted = requireNonNull(
+                    converter.convert(value instanceof Event event ? captured(event, whenAbsent, spreads) : value));
             return onRecord(() -> requireNonNull(writer.write(converted), "its writer gave null"));
         };
     }
@@ -135,9 +144,10 @@ public final class PluginFormat {
         return problems;
     }
 
-    private static Map<String, @Nullable Object> captured(Object event, WhenAbsent whenAbsent) {
+    /** @param spreads false where the undeclared fields stay together, since the schema has a field named like their holder */
+    private static Map<String, @Nullable Object> captured(Event event, WhenAbsent whenAbsent, boolean spreads) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        Containers.forEachField(event, (attribute, value) -> {
+        Containers.FieldVisitor<RuntimeException> capture = (attribute, value) -> {
             if (!(value instanceof Absent)) {
                 fields.put(attribute, value);
             } else if (whenAbsent == WhenAbsent.FAIL) {
@@ -145,7 +155,14 @@ public final class PluginFormat {
             } else if (whenAbsent == WhenAbsent.NULL) {
                 fields.put(attribute, null);
             }
-        });
+        };
+        if (spreads) {
+            Containers.forEachField(event, capture);
+        } else {
+            for (int i = 0; i < event.getSpec().getNoAttrs(); i++) {
+                capture.visit(event.getSpec().getAttr(i).getName(), Containers.valueAt(event, i));
+            }
+        }
         return fields;
     }
 

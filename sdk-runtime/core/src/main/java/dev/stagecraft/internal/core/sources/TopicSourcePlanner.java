@@ -85,7 +85,10 @@ public final class TopicSourcePlanner {
                 connection.toString(),
                 step.locate(topics.pattern() == null ? "topic" : "topicPattern"),
                 () -> fed != null && fed.isCreated() ? List.of() : topics.in(cluster));
-        ValuePart value = problems.attempt(step.locate(options.spec() == null ? "format" : "spec"), this::valuePart);
+        ValuePart value = problems.attempt(
+                step.locate(
+                        options.spec() == null || options.valueFormat() == MessageFormat.PLUGIN ? "format" : "spec"),
+                this::valuePart);
         KeyPart key = value == null ? null : problems.attempt(step.locate("keyFormat"), this::keyPart);
         if (value == null || key == null) {
             return null;
@@ -156,7 +159,7 @@ public final class TopicSourcePlanner {
         Function<String, FormatUse> use = topic ->
                 new FormatUse(topic, "value", options.schema(), options.subject(), rules.undeclared(), cluster);
         boolean isOneSchema = topics.pattern() == null || options.subject() != null || options.schema() != null;
-        DataType type = isOneSchema ? format.type(use.apply(topics.text())).orElse(null) : null;
+        DataType type = isOneSchema ? typeOf(format, use.apply(topics.text())) : null;
         boolean isSingle = type != null && type.getKind() != DataType.Kind.STRUCT;
         EventSpec spec = isSingle
                 ? SourceSpecs.single(options.spec(), requireNonNull(type))
@@ -164,8 +167,26 @@ public final class TopicSourcePlanner {
         return new ValuePart(
                 spec,
                 checked(once(topic -> isSingle
-                        ? RowDecoders.single(spec, format.decoder(use.apply(topic)), rules)
-                        : RowDecoders.objects(spec, format.decoder(use.apply(topic)), rules))));
+                        ? RowDecoders.single(
+                                spec,
+                                format.decoder(use.apply(topic), spec.getAttr(0).getType()),
+                                rules)
+                        : RowDecoders.objects(spec, format.decoder(use.apply(topic), DataType.struct(spec)), rules))));
+    }
+
+    /** A declared spec needs the format's type only to know whether its one attribute is the whole message. */
+    private @Nullable DataType typeOf(PluginFormat format, FormatUse use) {
+        EventSpec declared = options.spec();
+        try {
+            return declared == null || declared.getNoAttrs() == 1
+                    ? format.type(use).orElse(null)
+                    : null;
+        } catch (ConfigurationException e) {
+            if (declared == null) {
+                throw e;
+            }
+            return null;
+        }
     }
 
     /** Makes a lone topic's decoder at once, so that its problems show before the run. */
@@ -186,7 +207,7 @@ public final class TopicSourcePlanner {
                 .withNullable(true);
         Converter converter = Converters.to(type);
         return new KeyPart(type, checked(once(topic -> {
-            ValueDecoder decoder = format.decoder(use.apply(topic));
+            ValueDecoder decoder = format.decoder(use.apply(topic), type);
             return SchemaHeaders.ofKeys(bytes -> converter.convert(decoder.decode(bytes)));
         })));
     }
