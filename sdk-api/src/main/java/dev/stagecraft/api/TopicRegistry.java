@@ -1,7 +1,6 @@
 package dev.stagecraft.api;
 
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +21,11 @@ public interface TopicRegistry {
 
     /**
      * A writer that puts the schema's id before each message. The schema is the one that the step or the connection says
-     * to take from the registry. Otherwise it is the format's own, which is registered with its references, or before
-     * the run only checked.
+     * to take from the registry. Otherwise it is the format's own, which is registered with its references, or before the run only checked.
+     *
+     * @param own gives the format's own schema. It is called with null, for the record's name, and again with the
+     *     subject's newest schema if there is one, for a format whose next version must build on it.
      */
-    Codec.Writer writer(Supplier<RegistrySchema> own, Function<RegistrySchema, Codec.Writer> compile);
+    Codec.Writer writer(
+            Function<@Nullable RegistrySchema, RegistrySchema> own, Function<RegistrySchema, Codec.Writer> compile);
 }

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The registry as a plugin's format sees it. */
@@ -51,25 +50,30 @@ final class PluginRegistry implements TopicRegistry {
     }
 
     @Override
-    public Codec.Writer writer(Supplier<RegistrySchema> own, Function<RegistrySchema, Codec.Writer> compile) {
+    public Codec.Writer writer(
+            Function<@Nullable RegistrySchema, RegistrySchema> own, Function<RegistrySchema, Codec.Writer> compile) {
         if (store.namesSchemaInHeader(use.role())) {
             throw new ConfigurationException(use.role()
                     + ".schema.id.serializer names the schema in a header, which only the format avro writes");
         }
         SchemaStore.Stored schema =
-                Optional.ofNullable(use.subject()).flatMap(this::latestOf).orElseGet(() -> schemaFor(own.get()));
+                Optional.ofNullable(use.subject()).flatMap(this::latestOf).orElseGet(() -> schemaFor(own));
         return new Framed(WireFormat.header(schema.id()), compile.apply(schema.schema()));
     }
 
-    private SchemaStore.Stored schemaFor(RegistrySchema own) {
+    private SchemaStore.Stored schemaFor(Function<@Nullable RegistrySchema, RegistrySchema> successor) {
+        RegistrySchema first = successor.apply(null);
         String subject = store.subjectOf(
                 use.topic(),
                 use.role(),
-                strategy -> strategy.subjectOfRecord(use.topic(), use.role(), own.getRecordName()));
+                strategy -> strategy.subjectOfRecord(use.topic(), use.role(), first.getRecordName()));
         Optional<SchemaStore.Stored> pinned = store.pinned(subject);
         if (pinned.isPresent()) {
             return pinned.get().usedAs(type, subject);
         }
+        RegistrySchema own = store.latest(subject)
+                .map(latest -> successor.apply(latest.usedAs(type, subject).schema()))
+                .orElse(first);
         List<String> reasons = registers ? List.of() : store.incompatibilities(subject, type, own);
         if (!reasons.isEmpty()) {
             throw new ConfigurationException(
