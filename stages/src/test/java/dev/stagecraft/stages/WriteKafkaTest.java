@@ -130,7 +130,7 @@ class WriteKafkaTest {
             format: int, value: raw         | cannot be written as int
             keyFormat: long, key: raw       | cannot be written as long
             format: json, subject: s        | needs the format avro
-            format: xml                     | expected one of
+            format: xml                     | no format "xml"
             connection: other               | no Kafka connection "other"
             newTopic: {partitions: 0}       | at least one partition
             """)

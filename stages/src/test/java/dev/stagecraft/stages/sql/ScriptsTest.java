@@ -119,7 +119,7 @@ class ScriptsTest {
             true  # CREATE STREAM o AS SELECT parcel, ^ROUND(grams) AS t FROM scans              # FLOOR(x + 0.5)
             true  # CREATE STREAM o AS SELECT parcel, ^gram FROM scans                           # did you mean
             true  # CREATE STREAM o AS SELECT * FROM ^scan                                       # did you mean "SCANS"?
-            true  # CREATE STREAM o WITH (FORMAT = ^'PROTOBUF') AS SELECT * FROM scans           # no format PROTOBUF
+            true  # CREATE STREAM o WITH (FORMAT = ^'CSV ROWS') AS SELECT * FROM scans           # no format CSV ROWS
             true  # CREATE STREAM ^scans AS SELECT * FROM scans                                  # earlier in the script
             true  # ^DROP STREAM scans                                                           # take the statement out
             true  # ^INSERT INTO scans (parcel) VALUES ('p')                                     # stagecraft sql

@@ -173,4 +173,39 @@ class DeclarationCheckTest {
     private void assertOneProblem(String start, String... files) throws IOException {
         assertThat(project.problems(files)).singleElement().asString().startsWith(start);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            name = "avro"                      | implements Codec | ''                | that no built-in format has, found "avro"
+            name = "Pipes"                     | implements Codec | ''                | expected a name in small letters
+            name = "a"                         | ''               | ''                | so it must implement Codec
+            name = "a", options = A.O.class    | implements Codec | String name       | option "name": a format's option is one value
+            name = "a", options = A.O.class    | implements Codec | List<String> tags | option "tags": a format's option is one value
+            """)
+    void wrongFormatIsRefused(String values, String contract, String options, String message) throws IOException {
+        assertThat(project.problems("@FormatPlugin(%s) public class A %s { public record O(%s) {} }"
+                        .formatted(values, contract, options)))
+                .singleElement()
+                .asString()
+                .contains(message);
+    }
+
+    @Test
+    void formatNeedsAConstructorThatTakesNothing() throws IOException {
+        assertThat(project.problems(
+                        "@FormatPlugin(name = \"a\") public class A implements Codec { public A(int n) {} }"))
+                .singleElement()
+                .asString()
+                .contains("constructor");
+    }
+
+    @Test
+    void formatMayShareItsNameWithAStageButNotWithAFormat() throws IOException {
+        String format = "@FormatPlugin(name = \"a\") public class %s implements Codec {}";
+
+        assertOneProblem(
+                "B:1: the format \"a\" is already declared by demo.A", format.formatted("A"), format.formatted("B"));
+        project.compile(format.formatted("A"), stage("B", "name = \"a\""));
+        assertThat(project.indexFile()).content().contains("format.0.name=a", "stage.0.name=a");
+    }
 }

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.api.internal.names.Names;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -26,10 +30,10 @@ import dev.stagecraft.internal.testkit.data.Output;
 import dev.stagecraft.internal.testkit.standins.MemoryCluster;
 import dev.stagecraft.internal.testkit.standins.MemoryStorage;
 import dev.stagecraft.internal.testkit.standins.MemoryTopic;
+import dev.stagecraft.internal.testkit.standins.MessageCodec;
 import java.net.URI;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,10 +66,18 @@ final class Inputs {
     }
 
     private void suggestFormats(TopicSource read) {
-        Map<String, String> options = read.definition().with().flatten();
+        String schema = read.definition().with().flatten().get("schema");
         MemoryTopic topic = cluster.topic(read.topic());
-        topic.keys().suggest(read.keyFormat() instanceof Format format ? format : Format.TEXT);
-        topic.values().suggest(formatOf(options.getOrDefault("format", "json")));
+        topic.keys()
+                .suggest(new MessageCodec.Reading(
+                        requireNonNullElse(read.keyFormat(), Format.TEXT),
+                        read.shape().keyType(),
+                        null));
+        topic.values()
+                .suggest(new MessageCodec.Reading(
+                        writtenAs(read.format()),
+                        DataType.struct(read.shape().spec()),
+                        schema == null ? null : OptionScalars.toUri(schema)));
     }
 
     /** @param id null where there is only one */
@@ -186,12 +198,12 @@ final class Inputs {
         return records.merge(source.id() + ":" + partition, 1L, Long::sum) - 1;
     }
 
-    /** The formats that only a source has are all JSON inside. */
-    private static Format formatOf(String option) {
-        return Arrays.stream(Format.values())
-                .filter(format -> format.name().equalsIgnoreCase(option))
-                .findFirst()
-                .orElse(Format.JSON);
+    /** The formats that only a source has are Avro or JSON inside. */
+    private static FormatChoice writtenAs(FormatChoice read) {
+        if (read instanceof Format || !BuiltInFormats.NAMES.contains(read.getName())) {
+            return read;
+        }
+        return read.getName().endsWith("-avro") ? Format.AVRO : Format.JSON;
     }
 
     private record MockRecord(List<RuntimeEvent> events) implements SourceRecord {

@@ -14,7 +14,9 @@ import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.storage.ResourceCache;
 import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.core.surroundings.Surroundings;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.testkit.standins.MemoryCluster;
 import dev.stagecraft.internal.testkit.standins.MemoryTopic;
@@ -74,9 +76,12 @@ public final class PipelineDriver implements AutoCloseable {
             StandIns standIns,
             SimulationSettings.@Nullable Seeded simulation) {
         MemoryCluster cluster = standIns.cluster().forOnePipeline();
-        PipelineLoader loader = new PipelineLoader(standIns.seenFrom(pipeline.base(), cluster));
+        Surroundings surroundings = standIns.seenFrom(pipeline.base(), cluster);
+        PipelineLoader loader = new PipelineLoader(surroundings);
         try {
-            return new PipelineDriver(loader, loader.plan(pipeline, catalog), cluster, simulation);
+            PluginCatalog all = loader.withPluginsOf(pipeline, catalog);
+            cluster.useFormatsOf(all, new ResourceCache(surroundings.storage(), pipeline.base()));
+            return new PipelineDriver(loader, loader.planWithOnly(pipeline, all), cluster, simulation);
         } catch (RuntimeException | Error e) {
             loader.close();
             throw e;

@@ -65,7 +65,8 @@ public final class PipelineLoader implements AutoCloseable {
         return planWithOnly(pipeline, withPluginsOf(pipeline, catalog));
     }
 
-    PluginCatalog withPluginsOf(PipelineDefinition pipeline, PluginCatalog catalog) {
+    /** The catalog and the plugins that a pipeline names. */
+    public PluginCatalog withPluginsOf(PipelineDefinition pipeline, PluginCatalog catalog) {
         Problems problems = new Problems();
         PluginCatalog all = catalog;
         for (int i = 0; i < pipeline.plugins().size(); i++) {

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.script;
 
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
@@ -19,16 +20,33 @@ record Formats(String key, String value) {
 
     static final Formats DEFAULT = new Formats("", "json");
     private static final Map<String, String> KNOWN = Map.of(
-            "json", "json", "avro", "avro", "kafka", PLAIN, "none", PLAIN, "string", "text", "int", "int", "long",
-            "long", "bytes", "bytes");
-    private static final Set<String> CHANGE_DATA = Set.of("debezium-json", "goldengate-json");
+            "json",
+            "json",
+            "avro",
+            "avro",
+            "kafka",
+            PLAIN,
+            "none",
+            PLAIN,
+            "string",
+            "text",
+            "int",
+            "int",
+            "long",
+            "long",
+            "bytes",
+            "bytes",
+            "json_sr",
+            "json-schema");
+    private static final Set<String> CHANGE_DATA =
+            Set.of("debezium-json", "debezium-avro", "goldengate-json", "goldengate-avro");
 
     /** What is made of an input is written as that is, if that can be written. */
     static Formats of(ScriptInput input) {
         String key = input.option("keyFormat");
+        String value = input.option("format");
         return new Formats(
-                key.equals("json") || key.equals("avro") ? key : "",
-                input.option("format").equals("avro") ? "avro" : "json");
+                holdsAnyType(key) ? key : "", input.source().equals("kafka") && hasSchema(value) ? value : "json");
     }
 
     /** Of a topic that is declared, and so has to get messages that it can read again. */
@@ -40,18 +58,32 @@ record Formats(String key, String value) {
         return new Formats(topic.option("keyFormat"), format);
     }
 
+    /** Whether the messages may tell their own type: Avro, or a plugin's format. */
+    static boolean hasSchema(String format) {
+        return format.equals("avro")
+                || (isName(format) && !format.equals(PLAIN) && !BuiltInFormats.NAMES.contains(format));
+    }
+
+    static boolean holdsAnyType(String format) {
+        return format.equals("json") || hasSchema(format);
+    }
+
+    private static boolean isName(String format) {
+        return format.matches("[a-z][a-z0-9_-]*");
+    }
+
     static boolean isChangeData(String format) {
         return CHANGE_DATA.contains(format);
     }
 
-    /** From ksqlDB's or Lenses' word for it. */
+    /** From ksqlDB's or Lenses' word for it. Any other name may be a plugin's, which only the planner knows. */
     static String named(Node.Scalar word) {
         String name = word.text().toLowerCase(Locale.ROOT);
-        if (!KNOWN.containsKey(name) && !isChangeData(name) && !name.contains("${")) {
+        if (!isName(name) && !name.contains("${")) {
             throw ProblemsException.at(
                     word.location(),
                     "there is no format " + word.text()
-                            + " here; there are JSON, AVRO, KAFKA, STRING, INT, LONG and BYTES, and to read DEBEZIUM-JSON and GOLDENGATE-JSON");
+                            + " here; there are JSON, AVRO, PROTOBUF, JSON_SR, KAFKA, STRING, INT, LONG, BYTES, those of change data and those of plugins");
         }
         return KNOWN.getOrDefault(name, name);
     }

@@ -141,9 +141,9 @@ final class KsqlStatements {
         String keyFormat = holdsItsKey ? Formats.PLAIN : format("KEY").orElse(Formats.PLAIN);
         if (holdsItsKey && !keys.isEmpty()) {
             options.put("primaryKey", keys.stream().map(Columns.Column::name).toList());
-        } else if (!keys.isEmpty() || keyFormat.equals("avro")) {
+        } else if (!keys.isEmpty() || Formats.hasSchema(keyFormat)) {
             options.put("keyFormat", keyFormat.equals(Formats.PLAIN) ? plainFor(keys, location) : keyFormat);
-            if (!keys.isEmpty() && (keyFormat.equals("json") || keyFormat.equals("avro"))) {
+            if (!keys.isEmpty() && Formats.holdsAnyType(keyFormat)) {
                 options.put("keyType", keys.size() == 1 ? keys.get(0).type() : DataType.struct(Columns.specOf(keys)));
             }
         }
@@ -161,7 +161,7 @@ final class KsqlStatements {
                 (name, value) -> options.put(isFile && name.matches("(?i)(VALUE_)?FORMAT") ? "format" : name, value));
         List<String> keyColumns = holdsItsKey
                 ? List.of()
-                : keys.isEmpty() && keyFormat.equals("avro")
+                : keys.isEmpty() && Formats.hasSchema(keyFormat)
                         ? List.of("ROWKEY")
                         : keys.stream().map(Columns.Column::name).toList();
         return new ScriptInput(

@@ -41,7 +41,7 @@ final class LensesStatements {
             options.put("spec", Columns.specOf(values).toString());
         }
         options.put("keyFormat", formats.get(0));
-        if (!keys.isEmpty() && (formats.get(0).equals("json") || formats.get(0).equals("avro"))) {
+        if (!keys.isEmpty() && Formats.holdsAnyType(formats.get(0))) {
             options.put("keyType", Columns.typeOf(keys));
         }
         options.put("tombstones", "drop");

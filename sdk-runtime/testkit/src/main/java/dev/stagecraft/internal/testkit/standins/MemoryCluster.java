@@ -1,11 +1,14 @@
 package dev.stagecraft.internal.testkit.standins;
 
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
+import dev.stagecraft.internal.core.storage.ResourceCache;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.surroundings.TopicLimits;
 import dev.stagecraft.internal.core.surroundings.TopicRequest;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,22 +25,33 @@ public final class MemoryCluster implements Cluster {
     private final Set<String> used = new ConcurrentSkipListSet<>();
     private final List<Message> sent = new ArrayList<>();
 
-    MemoryCluster() {
-        this(new MemoryRegistry(), new ConcurrentHashMap<>());
+    private final PluginFormats formats;
+
+    /** @param files the test's */
+    MemoryCluster(Map<URI, byte[]> files) {
+        this.registry = new MemoryRegistry();
+        this.topics = new ConcurrentHashMap<>();
+        this.formats = new PluginFormats(this, files);
     }
 
-    private MemoryCluster(MemoryRegistry registry, Map<String, MemoryTopic> topics) {
-        this.registry = registry;
-        this.topics = topics;
+    private MemoryCluster(MemoryCluster shared) {
+        this.registry = shared.registry;
+        this.topics = shared.topics;
+        this.formats = shared.formats;
+    }
+
+    /** Makes the formats of a pipeline's plugins known, and registers the schemas that the test has given in them. */
+    public void useFormatsOf(PluginCatalog catalog, ResourceCache resources) {
+        formats.start(catalog, resources);
     }
 
     /** The same topics and schemas, with nothing sent, so that two pipelines in one test never mix their messages. */
     public MemoryCluster forOnePipeline() {
-        return new MemoryCluster(registry, topics);
+        return new MemoryCluster(this);
     }
 
     public MemoryTopic topic(String name) {
-        return topics.computeIfAbsent(TopicRequest.checkName(name), unused -> new MemoryTopic(name, registry));
+        return topics.computeIfAbsent(TopicRequest.checkName(name), unused -> new MemoryTopic(name, registry, formats));
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.formats.avro.RegisteredSchema;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
-import dev.stagecraft.internal.formats.avro.SchemaStore;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,10 +20,10 @@ final class MemoryRegistry implements SchemaRegistry {
 
     private final List<Schema> schemas = new ArrayList<>();
     private final Map<String, List<RegisteredSchema>> subjects = new HashMap<>();
-    private final SchemaStore store = new MemorySchemaStore();
+    private final MemorySchemaStore store = new MemorySchemaStore();
 
     @Override
-    public SchemaStore store() {
+    public MemorySchemaStore store() {
         return store;
     }
 

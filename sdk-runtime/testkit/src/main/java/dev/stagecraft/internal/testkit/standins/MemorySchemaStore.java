@@ -3,6 +3,7 @@ package dev.stagecraft.internal.testkit.standins;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.RegistrySchema;
 import dev.stagecraft.internal.formats.avro.SchemaStore;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,16 @@ final class MemorySchemaStore implements SchemaStore {
             throw new BadValueException("the message names schema id " + id + ", which the registry does not have");
         }
         return schemas.get(id - FIRST_ID);
+    }
+
+    /** The type of the schema that a message names, if it is in Confluent's wire format and the id is from here. */
+    synchronized Optional<String> typeOf(byte[] message) {
+        long index = message.length >= 1 + Integer.BYTES && message[0] == 0
+                ? (long) ByteBuffer.wrap(message).getInt(1) - FIRST_ID
+                : -1;
+        return index >= 0 && index < schemas.size()
+                ? Optional.of(schemas.get((int) index).type())
+                : Optional.empty();
     }
 
     @Override

@@ -15,9 +15,9 @@ public final class MemoryTopic {
     private final MessageCodec values;
     private @Nullable TopicLimits limits;
 
-    MemoryTopic(String name, MemoryRegistry registry) {
-        this.keys = new MessageCodec(name, "key", Format.TEXT, registry);
-        this.values = new MessageCodec(name, "value", Format.JSON, registry);
+    MemoryTopic(String name, MemoryRegistry registry, PluginFormats formats) {
+        this.keys = new MessageCodec(name, "key", Format.TEXT, registry, formats);
+        this.values = new MessageCodec(name, "value", Format.JSON, registry, formats);
     }
 
     public MessageCodec keys() {

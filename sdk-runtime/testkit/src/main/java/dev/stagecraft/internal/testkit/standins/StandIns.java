@@ -16,7 +16,7 @@ import javax.sql.DataSource;
 public final class StandIns implements AutoCloseable {
     private final Map<URI, byte[]> files = new ConcurrentHashMap<>();
     private final MemoryDatabase database = new MemoryDatabase();
-    private final MemoryCluster cluster = new MemoryCluster();
+    private final MemoryCluster cluster = new MemoryCluster(files);
 
     /** @param location a URI, or a path relative to the pipeline file */
     public void putFile(String location, byte[] content) {

@@ -11,6 +11,7 @@ import dev.stagecraft.internal.testkit.PipelineUnderTest;
 import dev.stagecraft.internal.testkit.data.Literals;
 import dev.stagecraft.internal.testkit.data.MockEvents;
 import dev.stagecraft.internal.testkit.standins.MemoryTopic;
+import dev.stagecraft.internal.testkit.standins.MessageCodec;
 import dev.stagecraft.internal.testkit.standins.StandIns;
 import java.nio.file.Path;
 import java.util.Map;
@@ -46,9 +47,19 @@ record FixtureLoader(Path testFile, StandIns standIns) {
         MemoryTopic topic = standIns.cluster().topic(name);
         Optional.ofNullable(given.format()).ifPresent(topic.values()::use);
         Optional.ofNullable(given.keyFormat()).ifPresent(topic.keys()::use);
-        Optional.ofNullable(given.schema()).ifPresent(schema -> withText(schema, topic.values()::register));
-        Optional.ofNullable(given.keySchema()).ifPresent(schema -> withText(schema, topic.keys()::register));
+        Optional.ofNullable(given.schema()).ifPresent(schema -> register(schema, topic.values()));
+        Optional.ofNullable(given.keySchema()).ifPresent(schema -> register(schema, topic.keys()));
         Optional.ofNullable(given.config()).ifPresent(topic::configure);
+    }
+
+    private void register(Node schema, MessageCodec codec) {
+        withText(
+                schema,
+                text -> codec.register(
+                        text,
+                        schema instanceof Node.Scalar
+                                ? null
+                                : fileOf(schema).toAbsolutePath().toUri()));
     }
 
     private void withText(Node content, Consumer<String> use) {

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.testkit.yaml;
 
 import dev.stagecraft.api.Default;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.testkit.Rejection;
@@ -55,8 +55,8 @@ record TestFile(Path path, Path pipeline, List<Case> cases) {
     record Table(EventSpec spec, @Default("[]") List<Node> rows) {}
 
     record Topic(
-            @Nullable Format format,
-            @Nullable Format keyFormat,
+            @Nullable FormatChoice format,
+            @Nullable FormatChoice keyFormat,
             @Nullable Node schema,
             @Nullable Node keySchema,
             @Nullable Map<String, String> config) {}

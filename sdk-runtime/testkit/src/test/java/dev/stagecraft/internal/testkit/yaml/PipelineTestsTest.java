@@ -84,7 +84,7 @@ class PipelineTestsTest {
                     expect: {failure: offset 1, events: {out: [{n: 1}]}}
                   - name: a pipeline that does not start
                     variables: {FORMAT: xml}
-                    expect: {failure: no choice "xml"}
+                    expect: {failure: no format "xml"}
                 """))
                 .hasSize(5)
                 .allSatisfy(result ->
