@@ -4,11 +4,13 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A schema registry for development, which speaks the part of Confluent's API that Avro producers and consumers use. It
- * keeps schemas in memory and always requires backward compatibility. It has no authentication, deletion, contexts or
+ * A schema registry for development, which speaks the part of Confluent's API that producers and consumers
+ * use. It keeps schemas in memory. It requires backward compatibility of Avro, and takes any new version in Protobuf or JSON
+ * Schema. It has no authentication, deletion, contexts or
  * normalisation.
  */
 public final class DevelopmentRegistry implements AutoCloseable {
@@ -33,6 +35,15 @@ public final class DevelopmentRegistry implements AutoCloseable {
     /** How many calls to register a schema under this subject have arrived, whatever their answer. */
     public int registrations(String subject) {
         return routes.registrations(subject);
+    }
+
+    /**
+     * Lets it answer {@code format=serialized} for Protobuf that was registered as text.
+     *
+     * @param compiler gives the descriptor in base64, or throws {@link IllegalArgumentException}
+     */
+    public void compileProtobufWith(UnaryOperator<String> compiler) {
+        routes.compileProtobufWith(compiler);
     }
 
     /** Stops listening. The schemas stay. */

@@ -27,7 +27,14 @@ final class RegistryHandler implements HttpHandler {
     public void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             try {
-                send(exchange, 200, routes.answer(exchange.getRequestMethod(), segments(exchange), body(exchange)));
+                send(
+                        exchange,
+                        200,
+                        routes.answer(
+                                exchange.getRequestMethod(),
+                                segments(exchange),
+                                asksForSerialized(exchange),
+                                body(exchange)));
             } catch (RegistryException e) {
                 send(exchange, e.status(), Map.of("error_code", e.code(), "message", requireNonNull(e.getMessage())));
             }
@@ -40,6 +47,10 @@ final class RegistryHandler implements HttpHandler {
                 .filter(segment -> !segment.isEmpty())
                 .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), UTF_8))
                 .toList();
+    }
+
+    private static boolean asksForSerialized(HttpExchange exchange) {
+        return ("&" + exchange.getRequestURI().getRawQuery() + "&").contains("&format=serialized&");
     }
 
     private static byte[] body(HttpExchange exchange) throws IOException {

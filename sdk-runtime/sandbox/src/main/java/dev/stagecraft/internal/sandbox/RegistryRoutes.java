@@ -6,11 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** The calls of the registry's API. Each gives the value that is sent back as JSON. */
 final class RegistryRoutes {
     private final SchemaStore store;
     private final Map<String, Integer> registrations = new ConcurrentHashMap<>();
+
+    private UnaryOperator<String> descriptors = text -> {
+        throw SchemaText.invalid("this registry was given no compiler for .proto text");
+    };
 
     RegistryRoutes(SchemaStore store) {
         this.store = store;
@@ -20,22 +25,27 @@ final class RegistryRoutes {
         return registrations.getOrDefault(subject, 0);
     }
 
-    synchronized Object answer(String method, List<String> path, byte[] body) {
+    synchronized void compileProtobufWith(UnaryOperator<String> compiler) {
+        descriptors = compiler;
+    }
+
+    /** @param serialized whether a Protobuf schema is wanted as a descriptor in base64 */
+    synchronized Object answer(String method, List<String> path, boolean serialized, byte[] body) {
         return switch (method + " " + shape(path)) {
             case "GET /subjects" -> store.subjects();
-            case "POST /subjects/*" -> describe(store.lookUp(path.get(1), SchemaText.fromRequest(body)));
+            case "POST /subjects/*" -> describe(store.lookUp(path.get(1), SchemaText.fromRequest(body)), serialized);
             case "GET /subjects/*/versions" ->
                 store.versions(path.get(1)).stream()
                         .map(SchemaStore.Version::number)
                         .toList();
             case "POST /subjects/*/versions" -> register(path.get(1), body);
-            case "GET /subjects/*/versions/*" -> describe(store.version(path.get(1), number(path.get(3))));
+            case "GET /subjects/*/versions/*" -> describe(store.version(path.get(1), number(path.get(3))), serialized);
             case "GET /subjects/*/versions/*/schema" ->
                 new RawValue(store.version(path.get(1), number(path.get(3)))
                         .schema()
                         .text()
                         .schema());
-            case "GET /schemas/ids/*" -> describe(byId(path.get(2)));
+            case "GET /schemas/ids/*" -> describe(byId(path.get(2)), serialized);
             case "GET /schemas/ids/*/schema" -> new RawValue(byId(path.get(2)).schema());
             case "POST /compatibility/subjects/*/versions" -> dryRun(path.get(2), SchemaStore.LATEST, body);
             case "POST /compatibility/subjects/*/versions/*" -> dryRun(path.get(2), number(path.get(4)), body);
@@ -84,20 +94,32 @@ final class RegistryRoutes {
         return Integer.parseInt(version);
     }
 
-    private static Map<String, Object> describe(SchemaStore.Version version) {
-        Map<String, Object> answer = describe(version.schema().text());
+    private Map<String, Object> describe(SchemaStore.Version version, boolean serialized) {
+        Map<String, Object> answer = describe(version.schema().text(), serialized);
         answer.put("subject", version.subject());
         answer.put("version", version.number());
         answer.put("id", version.id());
         return answer;
     }
 
-    private static Map<String, Object> describe(SchemaText text) {
+    private Map<String, Object> describe(SchemaText text, boolean serialized) {
         Map<String, Object> answer = new LinkedHashMap<>();
-        answer.put("schema", text.schema());
+        answer.put(
+                "schema", serialized && text.type().equals(SchemaText.PROTOBUF) ? descriptorOf(text) : text.schema());
+        if (!text.type().equals(SchemaText.AVRO)) {
+            answer.put("schemaType", text.type());
+        }
         if (!text.references().isEmpty()) {
             answer.put("references", text.references());
         }
         return answer;
+    }
+
+    private String descriptorOf(SchemaText text) {
+        try {
+            return text.schema().matches("[A-Za-z0-9+/=]++") ? text.schema() : descriptors.apply(text.schema());
+        } catch (IllegalArgumentException e) {
+            throw SchemaText.invalid(String.valueOf(e.getMessage()));
+        }
     }
 }

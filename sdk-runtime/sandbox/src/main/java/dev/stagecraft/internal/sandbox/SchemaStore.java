@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +13,7 @@ import java.util.TreeMap;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
+import org.jspecify.annotations.Nullable;
 
 /** The registry's subjects and schemas. One thread uses it at a time. */
 final class SchemaStore {
@@ -18,10 +21,11 @@ final class SchemaStore {
 
     record Version(String subject, int number, int id, Parsed schema) {}
 
-    record Parsed(SchemaText text, Schema avro) {
+    /** @param avro null for a schema of another type */
+    record Parsed(SchemaText text, @Nullable Schema avro) {
         /** Spacing does not count, but docs and properties do, which {@link Schema#equals} partly ignores. */
         SchemaText identity() {
-            return new SchemaText(avro.toString(), text.references());
+            return new SchemaText(text.type(), avro == null ? text.canonical() : avro.toString(), text.references());
         }
     }
 
@@ -69,14 +73,20 @@ final class SchemaStore {
         return find(subjects.getOrDefault(subject, List.of()), schema).orElseGet(() -> add(subject, schema));
     }
 
-    /** Why this schema cannot read data of that version; empty if it can, or is to be the subject's first. */
+    /** Why this schema cannot read data of that version; empty if it can, or is to be the subject's first. Only Avro's rules are known. */
     List<String> incompatibilities(String subject, int number, SchemaText text) {
         Schema reader = parse(text).avro();
         if (number == LATEST && !subjects.containsKey(subject)) {
             return List.of();
         }
-        return SchemaCompatibility.checkReaderWriterCompatibility(
-                        reader, version(subject, number).schema().avro())
+        Parsed writer = version(subject, number).schema();
+        if (!writer.text().type().equals(text.type())) {
+            return List.of("the subject holds " + writer.text().type() + ", and this is " + text.type());
+        }
+        if (reader == null) {
+            return List.of();
+        }
+        return SchemaCompatibility.checkReaderWriterCompatibility(reader, requireNonNull(writer.avro()))
                 .getResult()
                 .getIncompatibilities()
                 .stream()
@@ -115,8 +125,12 @@ final class SchemaStore {
                             reference.subject(),
                             version(reference.subject(), reference.version()).number()))
                     .toList();
+            SchemaText kept = new SchemaText(text.type(), text.schema(), pinned);
+            if (!text.type().equals(SchemaText.AVRO)) {
+                return new Parsed(kept, null);
+            }
             define(pinned, parser, new HashSet<>());
-            return new Parsed(new SchemaText(text.schema(), pinned), parser.parse(text.schema()));
+            return new Parsed(kept, parser.parse(text.schema()));
         } catch (RuntimeException e) {
             // Avro refuses a schema with several kinds of exception, and a missing reference counts as invalid too.
             throw SchemaText.invalid(String.valueOf(e.getMessage()));

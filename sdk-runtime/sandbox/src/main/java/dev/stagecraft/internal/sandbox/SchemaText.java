@@ -9,8 +9,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A schema as clients send it: its text, and where the types that it only names are registered. */
-record SchemaText(String schema, List<Reference> references) {
+/** A schema as clients send it: its language, its text, and where the types that it only names are registered. */
+record SchemaText(String type, String schema, List<Reference> references) {
+    static final String AVRO = "AVRO";
+    static final String PROTOBUF = "PROTOBUF";
+    private static final List<String> TYPES = List.of(AVRO, PROTOBUF, "JSON");
+
     private static final ObjectReader JSON = new JsonMapper().reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     record Reference(String name, String subject, int version) {}
@@ -25,9 +29,9 @@ record SchemaText(String schema, List<Reference> references) {
         if (!request.path("schema").isTextual()) {
             throw invalid("expected \"schema\", with the schema as a JSON string");
         }
-        if (request.hasNonNull("schemaType")
-                && !request.path("schemaType").asText().equals("AVRO")) {
-            throw invalid("the development registry holds only AVRO, found " + request.path("schemaType"));
+        String type = request.path("schemaType").asText(AVRO);
+        if (!TYPES.contains(type)) {
+            throw invalid("expected one of the schema types " + TYPES + ", found " + request.path("schemaType"));
         }
         List<Reference> references = new ArrayList<>();
         for (JsonNode reference : request.path("references")) {
@@ -41,7 +45,18 @@ record SchemaText(String schema, List<Reference> references) {
                     reference.path("subject").asText(),
                     reference.path("version").asInt()));
         }
-        return new SchemaText(request.path("schema").asText(), references);
+        return new SchemaText(type, request.path("schema").asText(), references);
+    }
+
+    /** The text as far as it tells one schema from another, for a type other than Avro. */
+    String canonical() {
+        try {
+            return type.equals(PROTOBUF)
+                    ? schema.strip()
+                    : JSON.readTree(schema).toString();
+        } catch (IOException e) {
+            throw invalid("it is not JSON: " + e.getMessage());
+        }
     }
 
     static RegistryException invalid(String reason) {

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -141,7 +142,9 @@ class DevelopmentRegistryTest {
             POST   | /subjects/a/versions          | not JSON                               | 400 400
             POST   | /subjects/a/versions          |                                        | 422 42201
             POST   | /subjects/a/versions          | {"schema":"{"}                         | 422 42201
-            POST   | /subjects/a/versions          | {"schema":"{}","schemaType":"JSON"}    | 422 42201
+            POST   | /subjects/a/versions          | {"schema":"{}","schemaType":"XML"}     | 422 42201
+            POST   | /subjects/b/versions          | {"schema":"{","schemaType":"JSON"}     | 422 42201
+            POST   | /subjects/a/versions          | {"schema":"{}","schemaType":"JSON"}    | 409 40901
             POST   | /subjects/a/versions          | {"schema":"[]","references":[{}]}      | 422 42201
             POST   | /subjects/__GLOBAL/versions   | {"schema":"[]"}                        | 422 42208
             """)
@@ -162,6 +165,40 @@ class DevelopmentRegistryTest {
 
         assertThat(registry.url()).isEqualTo(url);
         assertThat(get("/subjects/a/versions/latest").number("id")).isEqualTo(id);
+    }
+
+    @Test
+    void protobufKeepsItsTypeAndReferencesAndIsCompiledWhenAsked() throws Exception {
+        registry.compileProtobufWith(text -> "descriptor of " + text);
+        String order = JSON.writeValueAsString(Map.of(
+                "schemaType",
+                "PROTOBUF",
+                "schema",
+                "message O {}",
+                "references",
+                List.of(reference("m.proto", "m", -1))));
+        assertThat(call("POST", "/subjects/o/versions", order).refusal()).isEqualTo("422 42201");
+        call(
+                "POST",
+                "/subjects/m/versions",
+                JSON.writeValueAsString(Map.of("schemaType", "PROTOBUF", "schema", "CgFt")));
+
+        int id = call("POST", "/subjects/o/versions", order).number("id");
+
+        assertThat(call("POST", "/subjects/o", order).number("id")).isEqualTo(id);
+        JsonNode found = get("/schemas/ids/" + id).body();
+        assertThat(found.path("schemaType").asText()).isEqualTo("PROTOBUF");
+        assertThat(found.at("/references/0/version").asInt()).isEqualTo(1);
+        assertThat(get("/schemas/ids/" + id + "?subject=o&format=serialized")
+                        .body()
+                        .path("schema")
+                        .asText())
+                .isEqualTo("descriptor of message O {}");
+        assertThat(get("/subjects/m/versions/1?format=serialized")
+                        .body()
+                        .path("schema")
+                        .asText())
+                .isEqualTo("CgFt");
     }
 
     private static String record(String name, String fields) {
