@@ -13,6 +13,7 @@
     <module>sdk-api</module>
     <module>sdk-runtime</module>
     <module>stages</module>
+    <module>schema-formats</module>
     <module>examples/flink-job</module>
     <module>examples/ggsa-port</module>
     <module>examples/http-enrich</module>

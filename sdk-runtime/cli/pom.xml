@@ -54,7 +54,20 @@
       <artifactId>stagecraft-stages</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- Only so that these two are built first: the distribution holds their jars. -->
+    <!-- Only so that these three are built first: the distribution holds their jars. -->
+    <dependency>
+      <groupId>dev.stagecraft</groupId>
+      <artifactId>stagecraft-schema-formats</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.stagecraft</groupId>
       <artifactId>ggsa-port</artifactId>

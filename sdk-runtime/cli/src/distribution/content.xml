@@ -32,6 +32,11 @@
         <include>LICENSE*</include>
       </includes>
     </fileSet>
+    <!-- A folder of its own, so that its libraries are not those of the built-in stages. -->
+    <fileSet>
+      <directory>../../schema-formats/target/lib</directory>
+      <outputDirectory>stages/schema-formats</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -41,6 +46,14 @@
     <file>
       <source>../../examples/http-enrich/target/http-enrich.jar</source>
       <outputDirectory>examples/http-enrich/target</outputDirectory>
+    </file>
+    <file>
+      <source>../../schema-formats/target/stagecraft-schema-formats-${project.version}.jar</source>
+      <outputDirectory>stages/schema-formats</outputDirectory>
+    </file>
+    <file>
+      <source>../../schema-formats/target/stagecraft-schema-formats-${project.version}.jar</source>
+      <outputDirectory>sdk</outputDirectory>
     </file>
     <file>
       <source>../../pom.xml</source>

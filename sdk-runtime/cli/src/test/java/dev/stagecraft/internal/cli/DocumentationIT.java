@@ -36,6 +36,7 @@ class DocumentationIT {
             strings = {
                 "README.md",
                 "docs/converting.md",
+                "docs/format-plugins.md",
                 "docs/monitoring.md",
                 "docs/pipelines.md",
                 "docs/writing-stages.md",

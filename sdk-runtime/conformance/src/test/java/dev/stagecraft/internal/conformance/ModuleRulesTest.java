@@ -25,6 +25,8 @@ class ModuleRulesTest {
     private static final String API = "dev.stagecraft.api";
     private static final String RUNTIME = "dev.stagecraft.internal..";
     private static final String CORE = "dev.stagecraft.internal.core..";
+    private static final String STAGES = "dev.stagecraft.stages..";
+    private static final String SCHEMA_FORMATS = "dev.stagecraft.schemaformats..";
     private static final List<String> RUNTIME_MODULES = List.of(
             "processor",
             "formats",
@@ -42,7 +44,7 @@ class ModuleRulesTest {
     /** From their folders, since no class path holds every host. */
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .importPaths(Stream.concat(
-                            Stream.of("sdk-api", "stages"),
+                            Stream.of("sdk-api", "stages", "schema-formats"),
                             RUNTIME_MODULES.stream().map("sdk-runtime/"::concat))
                     .map(module -> Path.of("../..", module, "target/classes"))
                     .toList());
@@ -107,11 +109,12 @@ class ModuleRulesTest {
         assertThat(shown).isNotEmpty().noneMatch(resideInAPackage("..internal.."));
     }
 
-    @Test
-    void builtInStagesUseOnlyWhatAPluginCan() {
+    @ParameterizedTest
+    @ValueSource(strings = {STAGES, SCHEMA_FORMATS})
+    void shippedPluginsUseOnlyWhatAnyPluginCan(String plugin) {
         noClasses()
                 .that()
-                .resideInAPackage("dev.stagecraft.stages..")
+                .resideInAPackage(plugin)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(RUNTIME, API + ".internal..")
@@ -119,13 +122,13 @@ class ModuleRulesTest {
     }
 
     @Test
-    void runtimeKnowsNoBuiltInStage() {
+    void runtimeKnowsNoShippedPlugin() {
         noClasses()
                 .that()
                 .resideInAPackage(RUNTIME)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("dev.stagecraft.stages..")
+                .resideInAnyPackage(STAGES, SCHEMA_FORMATS)
                 .check(PRODUCT);
     }
 
@@ -139,7 +142,8 @@ class ModuleRulesTest {
                         "..internal.sql..",
                         "..internal.formats..",
                         "..internal.processor..",
-                        "dev.stagecraft.stages..")
+                        STAGES,
+                        SCHEMA_FORMATS)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka..", "kafka..", "org.apache.hadoop..", "org.apache.flink..")

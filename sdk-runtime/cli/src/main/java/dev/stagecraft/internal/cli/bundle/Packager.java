@@ -141,7 +141,12 @@ public final class Packager {
             return List.of();
         }
         List<URI> found = files.addRelative(OptionScalars.toUri(glob));
-        found.forEach(file -> checkForSecrets(file, reference.properties(), reference.location()));
+        found.forEach(file ->
+                checkForSecrets(file, reference.content() == PipelineScan.Content.PROPERTIES, reference.location()));
+        if (reference.content() == PipelineScan.Content.SCHEMA) {
+            SchemaImports.of(OptionScalars.toUri(glob), request.pipeline(), storage)
+                    .forEach(files::addRelative);
+        }
         return found;
     }
 

@@ -25,8 +25,14 @@ import org.jspecify.annotations.Nullable;
  * needs no server and no variable, and runs no plugin's code.
  */
 final class PipelineScan {
-    /** @param properties whether it is read as a properties file, whatever its name */
-    record FileReference(OpenValue value, Location location, boolean properties) {}
+    /** What a file is read as, whatever its name. */
+    enum Content {
+        PROPERTIES,
+        SCHEMA,
+        OTHER
+    }
+
+    record FileReference(OpenValue value, Location location, Content content) {}
 
     /** @param name where it is, such as an option's path */
     record SpeltOutSecret(String name, Location location) {}
@@ -75,7 +81,7 @@ final class PipelineScan {
 
     private void connection(Node connection) {
         if (childOf(connection, "properties") instanceof Node.Scalar file) {
-            files.add(new FileReference(new OpenValue(file.text()), file.location(), true));
+            files.add(new FileReference(new OpenValue(file.text()), file.location(), Content.PROPERTIES));
         }
         untyped(connection);
     }
@@ -178,7 +184,8 @@ final class PipelineScan {
             secrets.add(new SpeltOutSecret(name, scalar.location()));
         }
         if (type.equals("uri")) {
-            files.add(new FileReference(value, scalar.location(), false));
+            files.add(new FileReference(
+                    value, scalar.location(), name.matches("schema|.*Schema") ? Content.SCHEMA : Content.OTHER));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.stagecraft.internal.cli.commands;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.internal.cli.demo.Example;
 import dev.stagecraft.internal.cli.demo.ExampleFeed;
 import dev.stagecraft.internal.cli.demo.OpenSandbox;
@@ -14,6 +15,7 @@ import dev.stagecraft.internal.cli.run.Monitoring;
 import dev.stagecraft.internal.cli.run.PipelineRun;
 import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.values.Json;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -55,6 +58,7 @@ public final class DemoCommand implements Callable<Integer> {
                     + sandbox.variables().get("CONFIG_URI"));
             Plan plan = workspace.plan(example.pipeline(), sandbox.variables(), List.of());
             KafkaCluster cluster = workspace.surroundings().cluster(sandbox.connection());
+            Function<FormatChoice, PluginFormat> formats = workspace.formats(List.of());
             Optional<String> console = monitoring.consoleUrl();
             PipelineRun.Choices choices =
                     new PipelineRun.Choices(RunOptions.in(sandbox.stateDir()), console.isEmpty(), Set.of());
@@ -67,22 +71,24 @@ public final class DemoCommand implements Callable<Integer> {
                 }
             } else {
                 PipelineRun.run(plan, workspace, choices, monitoring);
-                printResults(example, cluster, sandbox.jdbcUrl());
+                printResults(example, cluster, formats, sandbox.jdbcUrl());
                 List<Message> later = example.continueIn(sandbox);
                 if (!later.isEmpty()) {
                     for (Message message : later) {
                         System.out.println("\nThen, on " + message.topic() + ":");
-                        print(message, new MessageText(cluster, null, null));
+                        print(message, new MessageText(cluster, formats, null, null));
                     }
                     PipelineRun.run(plan, workspace, choices, new Monitoring());
-                    printResults(example, cluster, sandbox.jdbcUrl());
+                    printResults(example, cluster, formats, sandbox.jdbcUrl());
                 }
             }
         }
         return ExitStatus.SUCCESS;
     }
 
-    private static void printResults(Example example, KafkaCluster cluster, String jdbcUrl) throws SQLException {
+    private static void printResults(
+            Example example, KafkaCluster cluster, Function<FormatChoice, PluginFormat> formats, String jdbcUrl)
+            throws SQLException {
         try (TopicReader reader = new TopicReader(cluster.connection())) {
             for (Example.Shown shown : example.shown()) {
                 if (shown.topic() != null) {
@@ -91,7 +97,7 @@ public final class DemoCommand implements Callable<Integer> {
                             shown.topic(),
                             shown.latest(),
                             reader,
-                            new MessageText(cluster, shown.keyFormat(), shown.format()));
+                            new MessageText(cluster, formats, shown.keyFormat(), shown.format()));
                 } else {
                     print(requireNonNull(shown.table()), jdbcUrl);
                 }

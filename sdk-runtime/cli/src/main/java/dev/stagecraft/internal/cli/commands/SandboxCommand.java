@@ -4,6 +4,8 @@ import dev.stagecraft.internal.cli.demo.Example;
 import dev.stagecraft.internal.cli.demo.OpenSandbox;
 import dev.stagecraft.internal.cli.process.ExitStatus;
 import dev.stagecraft.internal.cli.process.Termination;
+import dev.stagecraft.internal.cli.process.Workspace;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,9 @@ public final class SandboxCommand implements Callable<Integer> {
         Example example = job == null ? null : Example.named(job);
         CountDownLatch stop = new CountDownLatch(1);
         Termination.onSignal(stop::countDown);
-        try (OpenSandbox sandbox = OpenSandbox.start()) {
+        try (Workspace workspace = new Workspace();
+                OpenSandbox sandbox = OpenSandbox.start()) {
+            sandbox.compileProtobufWith(workspace.catalog(List.of()));
             if (example != null) {
                 example.loadInto(sandbox);
             }

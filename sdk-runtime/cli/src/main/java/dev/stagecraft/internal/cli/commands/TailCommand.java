@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.cli.commands;
 
-import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.internal.cli.display.MessageText;
 import dev.stagecraft.internal.cli.process.Termination;
 import dev.stagecraft.internal.cli.process.Workspace;
@@ -24,11 +24,15 @@ public final class TailCommand implements Runnable {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "The values' format: json, avro, text, int, long or bytes. By default, what each looks like.")
-    private @Nullable Format format;
+            description =
+                    "The values' format: json, avro, text, int, long, bytes or a plugin's, such as protobuf. By default, what each looks like.")
+    private @Nullable String format;
 
     @Option(names = "--key-format", paramLabel = "FORMAT", description = "The keys' format, likewise.")
-    private @Nullable Format keyFormat;
+    private @Nullable String keyFormat;
+
+    @Mixin
+    private PluginArguments plugins = new PluginArguments();
 
     @Option(
             names = {"-f", "--follow"},
@@ -45,10 +49,12 @@ public final class TailCommand implements Runnable {
     public void run() {
         try (Workspace workspace = new Workspace()) {
             KafkaCluster cluster = workspace.surroundings().cluster(kafka.connection(workspace.surroundings()));
+            MessageText text = new MessageText(
+                    cluster, workspace.formats(plugins.locations()), choiceOf(keyFormat), choiceOf(format));
             cluster.require(topic, "");
             AtomicLong left = new AtomicLong(limit);
             Termination.onSignal(() -> left.set(0));
-            MessageText text = new MessageText(cluster, keyFormat, format);
+
             try (TopicReader reader = new TopicReader(cluster.connection())) {
                 reader.read(topic, follow, () -> left.get() > 0 && !System.out.checkError(), received -> {
                     System.out.println(text.lineOf(received));
@@ -56,5 +62,9 @@ public final class TailCommand implements Runnable {
                 });
             }
         }
+    }
+
+    private static @Nullable FormatChoice choiceOf(@Nullable String name) {
+        return name == null ? null : FormatChoice.of(name);
     }
 }

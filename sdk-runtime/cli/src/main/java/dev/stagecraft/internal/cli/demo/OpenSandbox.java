@@ -3,6 +3,7 @@ package dev.stagecraft.internal.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stagecraft.internal.cli.process.TemporaryFolder;
+import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.sandbox.Sandbox;
 import java.io.IOException;
@@ -34,6 +35,11 @@ public final class OpenSandbox implements AutoCloseable {
         }
         open.putConfig("kafka.properties", open.sandbox.kafkaProperties().getBytes(UTF_8));
         return open;
+    }
+
+    /** Lets the registry serve Protobuf to Confluent's Python client. */
+    public void compileProtobufWith(PluginCatalog catalog) {
+        sandbox.registry().compileProtobufWith(text -> ProtobufCompiler.compile(text, catalog));
     }
 
     void putConfig(String name, byte[] content) {

@@ -1,17 +1,25 @@
 package dev.stagecraft.internal.cli.display;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.codecs.FormatUse;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.ValueDecoder;
+import dev.stagecraft.internal.formats.avro.WireFormat;
 import dev.stagecraft.internal.formats.codecs.ValueDecoders;
+import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,20 +27,34 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a topic's messages as JSON. What cannot be decoded is shown as its bytes, with the reason where a format was given. */
 public final class MessageText {
-    private static final int AVRO_PREFIX = 5;
+    private static final int SCHEMA_PREFIX = 5;
+
+    private record Part(String topic, String role, FormatChoice format) {}
 
     private final KafkaCluster cluster;
-    private final @Nullable Format keyFormat;
-    private final @Nullable Format valueFormat;
-    private final Map<String, ValueDecoder> avroBySubject = new HashMap<>();
+    private final Function<FormatChoice, PluginFormat> plugins;
+    private final @Nullable FormatChoice keyFormat;
+    private final @Nullable FormatChoice valueFormat;
+    private final Map<Part, ValueDecoder> decoders = new HashMap<>();
 
     /** A null format stands for whatever each message looks like. */
-    public MessageText(KafkaCluster cluster, @Nullable Format keyFormat, @Nullable Format valueFormat) {
+    public MessageText(
+            KafkaCluster cluster,
+            Function<FormatChoice, PluginFormat> plugins,
+            @Nullable FormatChoice keyFormat,
+            @Nullable FormatChoice valueFormat) {
+        // An unknown name is refused even if the topic is empty.
+        Stream.of(keyFormat, valueFormat)
+                .filter(format -> format != null && !(format instanceof Format))
+                .forEach(format -> requireNonNull(plugins.apply(format)));
         this.cluster = cluster;
+        this.plugins = plugins;
         this.keyFormat = keyFormat;
         this.valueFormat = valueFormat;
     }
@@ -58,33 +80,24 @@ public final class MessageText {
 
     @Nullable
     public Object keyOf(Message message) {
-        return decode(message.key(), keyFormat, message.topic() + "-key");
+        return decode(message.key(), keyFormat, message.topic(), "key");
     }
 
     @Nullable
     public Object valueOf(Message message) {
-        return decode(message.value(), valueFormat, message.topic() + "-value");
+        return decode(message.value(), valueFormat, message.topic(), "value");
     }
 
-    private @Nullable Object decode(byte @Nullable [] bytes, @Nullable Format given, String subject) {
+    private @Nullable Object decode(byte @Nullable [] bytes, @Nullable FormatChoice given, String topic, String role) {
         if (bytes == null) {
             return null;
         }
-        Format format = given != null ? given : looksLike(bytes);
         try {
-            return switch (format) {
-                case JSON -> ValueDecoders.json(DataType.JSON).decode(bytes);
-                case AVRO ->
-                    avroBySubject
-                            .computeIfAbsent(
-                                    subject, unused -> ValueDecoders.avro(DataType.JSON, cluster.registry(), subject))
+            FormatChoice format = given != null ? given : looksLike(bytes, topic + "-" + role);
+            return given == null && format == Format.TEXT
+                    ? textOrBytes(bytes)
+                    : decoders.computeIfAbsent(new Part(topic, role, format), this::decoderOf)
                             .decode(bytes);
-                case TEXT ->
-                    given == null ? textOrBytes(bytes) : ValueDecoders.text().decode(bytes);
-                case INT -> ValueDecoders.int32().decode(bytes);
-                case LONG -> ValueDecoders.int64().decode(bytes);
-                case BYTES -> hex(bytes);
-            };
         } catch (BadValueException e) {
             return given == null
                     ? textOrBytes(bytes)
@@ -96,11 +109,33 @@ public final class MessageText {
         }
     }
 
-    private Format looksLike(byte[] bytes) {
-        if (bytes.length >= AVRO_PREFIX
+    private ValueDecoder decoderOf(Part part) {
+        if (!(part.format() instanceof Format builtIn)) {
+            ValueDecoder decoder = plugins.apply(part.format())
+                    .decoder(
+                            new FormatUse(part.topic(), part.role(), null, null, UndeclaredFields.IGNORED, cluster),
+                            DataType.JSON);
+            Converter json = Converters.to(DataType.JSON);
+            return bytes -> json.convert(decoder.decode(bytes));
+        }
+        return switch (builtIn) {
+            case JSON -> ValueDecoders.json(DataType.JSON);
+            case AVRO -> ValueDecoders.avro(DataType.JSON, cluster.registry(), part.topic() + "-" + part.role());
+            case TEXT -> ValueDecoders.text();
+            case INT -> ValueDecoders.int32();
+            case LONG -> ValueDecoders.int64();
+            case BYTES -> MessageText::hex;
+        };
+    }
+
+    private FormatChoice looksLike(byte[] bytes, String subject) {
+        if (bytes.length >= SCHEMA_PREFIX
                 && bytes[0] == 0
                 && cluster.connection().properties().containsKey(KafkaConnection.REGISTRY_URL)) {
-            return Format.AVRO;
+            return PluginFormat.forSchemaType(cluster.registry()
+                    .store()
+                    .byId(WireFormat.prefixOf(bytes).id(), subject)
+                    .type());
         }
         return bytes.length > 0 && (bytes[0] == '{' || bytes[0] == '[') ? Format.JSON : Format.TEXT;
     }

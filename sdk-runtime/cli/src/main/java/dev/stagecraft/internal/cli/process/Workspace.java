@@ -1,14 +1,17 @@
 package dev.stagecraft.internal.cli.process;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.cli.bundle.Bundle;
 import dev.stagecraft.internal.connections.LiveSurroundings;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
+import dev.stagecraft.internal.core.storage.ResourceCache;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.yaml.Variables;
@@ -18,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +55,13 @@ public final class Workspace implements AutoCloseable {
     /** The built-in stages, and those of the given plugins. */
     public PluginCatalog catalog(List<String> plugins) {
         return catalogAt(locate(plugins));
+    }
+
+    /** The formats of the shipped plugins and the given ones, for a command that has no pipeline. */
+    public Function<FormatChoice, PluginFormat> formats(List<String> plugins) {
+        PluginCatalog catalog = catalog(plugins);
+        ResourceCache files = new ResourceCache(surroundings.storage(), locate("."));
+        return choice -> new PluginFormat(choice, PluginFormat.PLAIN, catalog, files);
     }
 
     public PluginCatalog catalogAt(List<URI> plugins) {

@@ -13,6 +13,8 @@ import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.names.Attributes;
+import dev.stagecraft.internal.core.codecs.FormatUse;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
 import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.MessageKey;
 import dev.stagecraft.internal.core.events.RecordPosition;
@@ -138,7 +140,7 @@ final class Inserter {
                         ? null
                         : encode(
                                 "key",
-                                builtIn(requireNonNullElse(source.keyFormat(), Format.TEXT)),
+                                requireNonNullElse(source.keyFormat(), Format.TEXT),
                                 source.shape().keyType(),
                                 key),
                 value == null ? null : encodeValue(value),
@@ -181,17 +183,11 @@ final class Inserter {
         }
     }
 
-    private static Format builtIn(FormatChoice choice) {
-        if (choice instanceof Format format) {
-            return format;
-        }
-        throw new BadValueException("VALUES cannot be written as " + choice.getName());
-    }
-
     private byte[] encodeValue(Object value) {
-        Format format = source.format().getName().equals("json-lines") ? Format.JSON : builtIn(source.format());
+        FormatChoice format = source.format().getName().equals("json-lines") ? Format.JSON : source.format();
         EventSpec spec = source.shape().spec();
         boolean isRecord = format == Format.JSON
+                || !(format instanceof Format)
                 || (format == Format.AVRO
                         && latest("value")
                                 .map(found -> found.schema().getType() == Schema.Type.RECORD)
@@ -210,18 +206,26 @@ final class Inserter {
         return encode("value", format, spec.getAttr(0).getType(), only);
     }
 
-    private byte[] encode(String role, Format format, DataType type, Object value) {
+    private byte[] encode(String role, FormatChoice format, DataType type, Object value) {
         Object converted =
                 requireNonNull(Converters.to(type.withNullable(false), noOthers).convert(value));
-        return encoders.computeIfAbsent(role, unused -> switch (format) {
-                    case JSON -> ValueEncoders.json(WhenAbsent.FAIL);
-                    case TEXT -> ValueEncoders.text();
-                    case INT -> ValueEncoders.int32();
-                    case LONG -> ValueEncoders.int64();
-                    case BYTES -> ValueEncoders.bytes();
-                    case AVRO -> avro(role, type.withNullable(false));
-                })
+        return encoders.computeIfAbsent(role, unused -> encoderOf(role, format, type.withNullable(false)))
                 .encode(converted);
+    }
+
+    private ValueEncoder encoderOf(String role, FormatChoice format, DataType type) {
+        if (!(format instanceof Format builtIn)) {
+            FormatUse use = new FormatUse(source.topic(), role, null, null, noOthers, cluster).asRegistered();
+            return plan.services().pluginFormat(format, PluginFormat.PLAIN).encoder(use, type, WhenAbsent.FAIL);
+        }
+        return switch (builtIn) {
+            case JSON -> ValueEncoders.json(WhenAbsent.FAIL);
+            case TEXT -> ValueEncoders.text();
+            case INT -> ValueEncoders.int32();
+            case LONG -> ValueEncoders.int64();
+            case BYTES -> ValueEncoders.bytes();
+            case AVRO -> avro(role, type);
+        };
     }
 
     private ValueEncoder avro(String role, DataType type) {

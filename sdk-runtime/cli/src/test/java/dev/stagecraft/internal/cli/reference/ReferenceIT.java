@@ -88,7 +88,7 @@ class ReferenceIT {
                 "- {stage: filter}                                         | with",
                 "- {stage: filter, source: file, with: {where: a}}         | /steps/1",
                 "- {source: kafak}                                         | /steps/1/source",
-                "- {stage: write-kafka, with: {topic: a, format: xml}}     | /steps/1/with/format",
+                "- {stage: write-kafka, with: {topic: a, whenAbsent: x}}   | /steps/1/with/whenAbsent",
                 "- {stage: write-kafka, with: {topic: a, createTopic: 3}}  | /steps/1/with/createTopic",
                 "- {stage: print, onError: ignore}                         | /steps/1/onError",
                 "- {stage: print, form: a}                                 | form",
