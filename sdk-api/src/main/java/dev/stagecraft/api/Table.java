@@ -1,6 +1,6 @@
 package dev.stagecraft.api;
-import java.util.List;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

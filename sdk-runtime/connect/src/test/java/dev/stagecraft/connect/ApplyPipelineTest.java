@@ -146,11 +146,22 @@ class ApplyPipelineTest {
 
     @Test
     void debeziumsTimesAndItsPlaceholderGoOutAsTheyCame() throws IOException {
-        configure("{source: host, with: {spec: 'at:timestamp, doc:string'}}", "{stage: select, with: {set: {at: at + INTERVAL '1' SECOND, doc: UPPER(doc), text: CAST(at AS string)}}}");
-        Schema micros = SchemaBuilder.int64().name("io.debezium.time.MicroTimestamp").optional().build();
-        Schema row = SchemaBuilder.struct().field("at", micros).field("doc", Schema.OPTIONAL_STRING_SCHEMA).build();
+        configure(
+                "{source: host, with: {spec: 'at:timestamp, doc:string'}}",
+                "{stage: select, with: {set: {at: at + INTERVAL '1' SECOND, doc: UPPER(doc), text: CAST(at AS string)}}}");
+        Schema micros = SchemaBuilder.int64()
+                .name("io.debezium.time.MicroTimestamp")
+                .optional()
+                .build();
+        Schema row = SchemaBuilder.struct()
+                .field("at", micros)
+                .field("doc", Schema.OPTIONAL_STRING_SCHEMA)
+                .build();
 
-        Struct result = (Struct) transform.apply(recordOf(row, new Struct(row).put("at", 1709208000000001L).put("doc", "__debezium_unavailable_value"))).value();
+        Struct result = (Struct) transform
+                .apply(recordOf(
+                        row, new Struct(row).put("at", 1709208000000001L).put("doc", "__debezium_unavailable_value")))
+                .value();
 
         assertThat(result.schema().field("at").schema()).isEqualTo(micros);
         assertThat(List.of(result.get("at"), result.get("doc"), result.get("text")))

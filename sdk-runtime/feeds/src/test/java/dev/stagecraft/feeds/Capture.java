@@ -1,23 +1,25 @@
 package dev.stagecraft.feeds;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.TimeUnit;
-import java.util.ArrayList;
-import java.util.Map;
+
 import dev.stagecraft.stages.jdbc.MariaDbServer;
-import java.time.Duration;
-import java.util.List;
-import java.util.UUID;
-import java.io.IOException;
-import java.util.Properties;
 import dev.stagecraft.stages.jdbc.PostgresServer;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.ChangeEvent;
 import io.debezium.engine.DebeziumEngine;
-import org.apache.kafka.connect.source.SourceRecord;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
 
 /** A real Debezium connector at work on one table. */
 final class Capture implements AutoCloseable {
@@ -30,12 +32,18 @@ final class Capture implements AutoCloseable {
     Capture(Map<String, String> connector, String table, Map<String, String> modes) {
         Properties settings = new Properties();
         settings.putAll(Map.of(
-                "name", table,
-                "topic.prefix", table,
-                "table.include.list", ".*\\." + table,
-                "database.hostname", "127.0.0.1",
-                "database.user", "test",
-                "offset.storage", MemoryOffsetBackingStore.class.getName()));
+                "name",
+                table,
+                "topic.prefix",
+                table,
+                "table.include.list",
+                ".*\\." + table,
+                "database.hostname",
+                "127.0.0.1",
+                "database.user",
+                "test",
+                "offset.storage",
+                MemoryOffsetBackingStore.class.getName()));
         settings.putAll(connector);
         settings.putAll(modes);
         engine = DebeziumEngine.create(Connect.class)

@@ -1,12 +1,13 @@
 package dev.stagecraft.feeds;
-import java.io.ByteArrayOutputStream;
-import java.util.Map;
+
 import dev.stagecraft.testkit.TestMessage;
-import org.apache.avro.file.DataFileWriter;
-import java.util.List;
-import org.apache.avro.generic.GenericDatumWriter;
-import java.io.IOException;
 import io.apicurio.registry.utils.converter.avro.AvroData;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 

@@ -1,12 +1,13 @@
 package dev.stagecraft.feeds;
-import javax.sql.DataSource;
+
 import dev.stagecraft.stages.jdbc.MariaDbServer;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import java.sql.SQLException;
 import dev.stagecraft.stages.jdbc.PostgresServer;
-import org.junit.jupiter.api.extension.BeforeEachCallback;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Gives a test the database servers of the run, each started when it is first asked for. */
 final class Servers implements BeforeEachCallback {
@@ -26,7 +27,8 @@ final class Servers implements BeforeEachCallback {
     }
 
     static void execute(DataSource database, String sql) throws SQLException {
-        try (Connection connection = database.getConnection(); Statement statement = connection.createStatement()) {
+        try (Connection connection = database.getConnection();
+                Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }

@@ -1,30 +1,32 @@
 package dev.stagecraft.internal.cli;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stagecraft.internal.cli.support.Stagecraft;
+import dev.stagecraft.internal.cli.support.Unique;
+import dev.stagecraft.internal.formats.registry.RegistryClient;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.stagecraft.internal.cli.support.Stagecraft;
-import dev.stagecraft.internal.formats.registry.RegistryClient;
-import org.apache.avro.generic.GenericDatumReader;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.avro.io.DecoderFactory;
-import java.time.format.DateTimeFormatter;
-import java.util.Map;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.util.List;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import org.apache.avro.io.EncoderFactory;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import dev.stagecraft.internal.cli.support.Unique;
-import java.util.ArrayList;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.time.LocalDateTime;
-import org.apache.avro.generic.GenericDatumWriter;
 import org.junit.jupiter.api.parallel.Execution;
-import org.apache.avro.Schema;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Debezium's changes in Confluent's wire format, on a real broker. The module {@code feeds} has a real Debezium write them. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -47,15 +49,28 @@ class DebeziumAvroIT {
     @BeforeEach
     void writeABacklog() throws IOException {
         changes = stagecraft.topics().create("changes", 3);
-        registry = new RegistryClient(Map.of("schema.registry.url", stagecraft.sandbox().registry().url().toString()));
+        registry = new RegistryClient(Map.of(
+                "schema.registry.url", stagecraft.sandbox().registry().url().toString()));
         List<ProducerRecord<byte[], byte[]>> messages = new ArrayList<>();
         for (int id = 0; id < ROWS; id++) {
-            messages.add(change(id, FIRST, "c", "null", "{'Value':{'id':%s,'note':'n%<s','at':{'long':%s}}}".formatted(id, id * 1000)));
+            messages.add(change(
+                    id,
+                    FIRST,
+                    "c",
+                    "null",
+                    "{'Value':{'id':%s,'note':'n%<s','at':{'long':%s}}}".formatted(id, id * 1000)));
         }
         for (int id = 0; id < ROWS; id += 3) {
-            messages.add(change(id, SECOND, "d", "{'Value':{'id':%s,'note':'','at':null,'kind':'new'}}".formatted(id), "null"));
+            messages.add(change(
+                    id, SECOND, "d", "{'Value':{'id':%s,'note':'','at':null,'kind':'new'}}".formatted(id), "null"));
             messages.add(new ProducerRecord<>(changes, keyOf(id), null));
-            messages.add(change(id + 1, SECOND, "u", "null", "{'Value':{'id':%s,'note':'__debezium_unavailable_value','at':null,'kind':'old'}}".formatted(id + 1)));
+            messages.add(change(
+                    id + 1,
+                    SECOND,
+                    "u",
+                    "null",
+                    "{'Value':{'id':%s,'note':'__debezium_unavailable_value','at':null,'kind':'old'}}"
+                            .formatted(id + 1)));
         }
         stagecraft.topics().send(messages);
     }
@@ -71,7 +86,11 @@ class DebeziumAvroIT {
         stagecraft.run("run", Pipelines.FILE, "--drain").expectSuccess();
 
         Map<String, String> rows = new HashMap<>();
-        stagecraft.topics().read(out).forEach(message -> rows.compute(message.key(), (key, earlier) -> message.raw().value() == null ? null : message.value()));
+        stagecraft
+                .topics()
+                .read(out)
+                .forEach(message -> rows.compute(
+                        message.key(), (key, earlier) -> message.raw().value() == null ? null : message.value()));
         assertThat(rows.values()).containsExactlyInAnyOrderElementsOf(expectedRows());
     }
 
@@ -95,7 +114,17 @@ class DebeziumAvroIT {
         return IntStream.range(0, ROWS)
                 .filter(id -> id % 3 != 0)
                 .mapToObj(id -> "{'id':%s,'note':'n%s','at':%s,'kind':'%s'}"
-                        .formatted(id, id, id % 3 == 1 ? "null" : "'" + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(LocalDateTime.of(1970, 1, 1, 0, 0).plus(Duration.ofMillis(id))) + "'", id % 3 == 1 ? "old" : "new")
+                        .formatted(
+                                id,
+                                id,
+                                id % 3 == 1
+                                        ? "null"
+                                        : "'"
+                                                + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+                                                        LocalDateTime.of(1970, 1, 1, 0, 0)
+                                                                .plus(Duration.ofMillis(id)))
+                                                + "'",
+                                id % 3 == 1 ? "old" : "new")
                         .replace('\'', '"'))
                 .toList();
     }
@@ -110,8 +139,12 @@ class DebeziumAvroIT {
                 """.formatted(Unique.name("pipeline")) + steps);
     }
 
-    private ProducerRecord<byte[], byte[]> change(int id, Schema schema, String operation, String before, String after) throws IOException {
-        return new ProducerRecord<>(changes, keyOf(id), framed("value", schema, "{'before':%s,'after':%s,'op':'%s'}".formatted(before, after, operation)));
+    private ProducerRecord<byte[], byte[]> change(int id, Schema schema, String operation, String before, String after)
+            throws IOException {
+        return new ProducerRecord<>(
+                changes,
+                keyOf(id),
+                framed("value", schema, "{'before':%s,'after':%s,'op':'%s'}".formatted(before, after, operation)));
     }
 
     private byte[] keyOf(int id) throws IOException {
@@ -120,8 +153,12 @@ class DebeziumAvroIT {
 
     private byte[] framed(String role, Schema schema, String json) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        bytes.write(ByteBuffer.allocate(1 + Integer.BYTES).put((byte) 0).putInt(registry.register(changes + "-" + role, schema)).array());
-        Object datum = new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, json.replace('\'', '"')));
+        bytes.write(ByteBuffer.allocate(1 + Integer.BYTES)
+                .put((byte) 0)
+                .putInt(registry.register(changes + "-" + role, schema))
+                .array());
+        Object datum = new GenericDatumReader<>(schema)
+                .read(null, DecoderFactory.get().jsonDecoder(schema, json.replace('\'', '"')));
         new GenericDatumWriter<>(schema).write(datum, EncoderFactory.get().directBinaryEncoder(bytes, null));
         return bytes.toByteArray();
     }

@@ -1,8 +1,4 @@
 package dev.stagecraft.internal.connect;
-import dev.stagecraft.internal.formats.connect.ConnectNumbers;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import dev.stagecraft.internal.formats.connect.LogicalType;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +7,10 @@ import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.formats.connect.ConnectNumbers;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.LogicalType;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.connect.data.Date;
@@ -78,7 +78,9 @@ final class ConnectSchemas {
 
     private static DataType decimalOf(Map<String, String> parameters) {
         String precision = parameters.get(PRECISION);
-        return ConnectNumbers.decimalType(precision == null ? null : Integer.valueOf(precision), Integer.valueOf(requireNonNull(parameters.get(Decimal.SCALE_FIELD))));
+        return ConnectNumbers.decimalType(
+                precision == null ? null : Integer.valueOf(precision),
+                Integer.valueOf(requireNonNull(parameters.get(Decimal.SCALE_FIELD))));
     }
 
     /** The same schema, in the model that serves JSON and Avro too. */
@@ -90,14 +92,23 @@ final class ConnectSchemas {
             schema.fields().forEach(field -> fields.put(field.name(), modelOf(field.schema())));
         }
         boolean hasElements = schema.type() == Schema.Type.ARRAY || schema.type() == Schema.Type.MAP;
-        return new ConnectType(nameOf(schema), stored, requireNonNullElse(schema.parameters(), Map.of()), null, fields, hasElements ? modelOf(schema.valueSchema()) : null);
+        return new ConnectType(
+                nameOf(schema),
+                stored,
+                requireNonNullElse(schema.parameters(), Map.of()),
+                null,
+                fields,
+                hasElements ? modelOf(schema.valueSchema()) : null);
     }
 
     /** Debezium's times are finer than Kafka Connect's own, so a time goes back as it came. */
     private static boolean holds(Schema input, DataType type) {
         LogicalType logical = LogicalType.named(input.name());
         return typeOf(input).equals(type)
-                || (logical != null && nameOf(input).startsWith("io.debezium.") && logical.holds(type) && (input.isOptional() || !type.isNullable()));
+                || (logical != null
+                        && nameOf(input).startsWith("io.debezium.")
+                        && logical.holds(type)
+                        && (input.isOptional() || !type.isNullable()));
     }
 
     /** @param input the schema that stood in this place before. It stays, with its name, default and width, where the type has. */

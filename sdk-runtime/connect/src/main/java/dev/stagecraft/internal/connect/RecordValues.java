@@ -1,17 +1,18 @@
 package dev.stagecraft.internal.connect;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.stagecraft.internal.formats.values.Numbers;
-import dev.stagecraft.internal.formats.connect.Placeholder;
-import dev.stagecraft.internal.formats.connect.LogicalType;
+import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.api.internal.values.Values;
+import dev.stagecraft.internal.formats.connect.LogicalType;
+import dev.stagecraft.internal.formats.connect.Placeholder;
 import dev.stagecraft.internal.formats.values.Containers;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.formats.values.Numbers;
 import dev.stagecraft.internal.formats.values.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -84,7 +85,9 @@ final class RecordValues {
     static @Nullable Object write(@Nullable Schema schema, @Nullable Object value) {
         if (value instanceof Absent) {
             // Of a row that is not deleted, only a column that held the placeholder is absent.
-            if (schema != null && (schema.type() == Schema.Type.STRING || (schema.type() == Schema.Type.BYTES && schema.name() == null))) {
+            if (schema != null
+                    && (schema.type() == Schema.Type.STRING
+                            || (schema.type() == Schema.Type.BYTES && schema.name() == null))) {
                 return schema.type() == Schema.Type.STRING ? Placeholder.TEXT : Placeholder.TEXT.getBytes(UTF_8);
             }
             throw new BadValueException("it is absent, which a record cannot tell from null");
@@ -94,20 +97,26 @@ final class RecordValues {
         }
         return switch (ConnectSchemas.nameOf(schema)) {
             case Decimal.LOGICAL_NAME ->
-                atScale(Numbers.toDecimal(value), Integer.parseInt(schema.parameters().get(Decimal.SCALE_FIELD)));
+                atScale(
+                        Numbers.toDecimal(value),
+                        Integer.parseInt(schema.parameters().get(Decimal.SCALE_FIELD)));
             case Timestamp.LOGICAL_NAME -> dateOf((Instant) value, value);
             case Date.LOGICAL_NAME ->
                 dateOf(((LocalDate) value).atStartOfDay(ZoneOffset.UTC).toInstant(), value);
             case Time.LOGICAL_NAME -> dateOf(Instant.EPOCH.plusNanos(((LocalTime) value).toNanoOfDay()), value);
             case ConnectSchemas.LOCAL_TIMESTAMP -> Texts.toText(value);
             case ConnectSchemas.JSON -> Json.write(value);
-            default -> value instanceof Temporal time ? requireNonNull(LogicalType.named(schema.name())).stored(time) : switch (schema.type()) { case INT8 -> narrowed((Integer) value, ((Integer) value).byteValue(), schema);
-                    case INT16 -> narrowed((Integer) value, ((Integer) value).shortValue(), schema);
-                    case ARRAY -> listOf(value, schema.valueSchema());
-                    case MAP -> mapOf(value, schema);
-                    case STRUCT -> structOf((dev.stagecraft.api.Struct) value, schema);
-                    default -> value;
-                };
+            default ->
+                value instanceof Temporal time
+                        ? requireNonNull(LogicalType.named(schema.name())).stored(time)
+                        : switch (schema.type()) {
+                            case INT8 -> narrowed((Integer) value, ((Integer) value).byteValue(), schema);
+                            case INT16 -> narrowed((Integer) value, ((Integer) value).shortValue(), schema);
+                            case ARRAY -> listOf(value, schema.valueSchema());
+                            case MAP -> mapOf(value, schema);
+                            case STRUCT -> structOf((dev.stagecraft.api.Struct) value, schema);
+                            default -> value;
+                        };
         };
     }
 

@@ -1,14 +1,4 @@
 package dev.stagecraft.internal.connect;
-import dev.stagecraft.internal.formats.values.FieldMatcher;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Map;
-import dev.stagecraft.internal.formats.connect.ConnectValues;
-import dev.stagecraft.internal.formats.values.FieldPath;
-import dev.stagecraft.internal.formats.values.StructPlan;
-import dev.stagecraft.internal.formats.connect.Placeholder;
-import dev.stagecraft.internal.formats.values.ConversionRules;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -36,11 +26,18 @@ import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.connect.Placeholder;
 import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.internal.formats.values.FieldMatcher;
 import java.time.Clock;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -49,17 +46,21 @@ import org.jspecify.annotations.Nullable;
 /** One plan at work: a record goes in, and one or none comes out. */
 final class TransformChain implements AutoCloseable {
     private static final int MOST_SCHEMAS = 1000;
- private static final Set<DataType.Kind> CAN_BE_ABSENT = Set.of(DataType.Kind.STRING, DataType.Kind.BYTES, DataType.Kind.JSON);
+    private static final Set<DataType.Kind> CAN_BE_ABSENT =
+            Set.of(DataType.Kind.STRING, DataType.Kind.BYTES, DataType.Kind.JSON);
 
     private final HostSource source;
     private final Edge result;
     private final FieldMatcher matcher;
- private final Converter values;
+    private final Converter values;
     private final Converter keys;
     private final LoadingCache<Optional<Schema>, Schema> valueSchemas;
     private final LoadingCache<Optional<Schema>, Schema> keySchemas;
-    private final LoadingCache<Schema, ConnectType> models = Caffeine.newBuilder().maximumSize(MOST_SCHEMAS).executor(Runnable::run).build(ConnectSchemas::modelOf);
-private final Chain chain;
+    private final LoadingCache<Schema, ConnectType> models = Caffeine.newBuilder()
+            .maximumSize(MOST_SCHEMAS)
+            .executor(Runnable::run)
+            .build(ConnectSchemas::modelOf);
+    private final Chain chain;
     private @Nullable InHand<?> inHand;
     private long records;
 
@@ -69,7 +70,7 @@ private final Chain chain;
         this.result = plan.lastStep().main();
         this.values = Converters.to(DataType.struct(source.shape().spec()).withNullable(false), source.undeclared());
         this.matcher = FieldMatcher.of(source.shape().spec());
-this.keys = Converters.to(source.shape().keyType());
+        this.keys = Converters.to(source.shape().keyType());
         this.valueSchemas = schemasOf(DataType.struct(output.spec()).withNullable(false));
         this.keySchemas = schemasOf(output.keyType().withNullable(true));
         this.chain = Chain.open(new PipelineRuntime(plan, Clock.systemUTC(), null), source.id(), new TransformHost());
@@ -106,7 +107,9 @@ this.keys = Converters.to(source.shape().keyType());
         if (schema != null && stored instanceof Map<?, ?> columns) {
             for (Map.Entry<?, ?> column : columns.entrySet()) {
                 int index = matcher.fieldOf(String.valueOf(column.getKey()));
-                if (index >= 0 && Placeholder.is(column.getValue()) && CAN_BE_ABSENT.contains(spec.getAttr(index).getType().getKind())) {
+                if (index >= 0
+                        && Placeholder.is(column.getValue())
+                        && CAN_BE_ABSENT.contains(spec.getAttr(index).getType().getKind())) {
                     absent.add(index);
                 }
             }
@@ -149,7 +152,10 @@ this.keys = Converters.to(source.shape().keyType());
         public List<RuntimeEvent> events() {
             events = 0;
             try {
-                key = MessageKey.of(keys.convert(meaningOf(input.keySchema(), RecordValues.read(input.keySchema(), input.key()), source.shape().keyType())));
+                key = MessageKey.of(keys.convert(meaningOf(
+                        input.keySchema(),
+                        RecordValues.read(input.keySchema(), input.key()),
+                        source.shape().keyType())));
             } catch (BadValueException e) {
                 throw e.inField("_key");
             }

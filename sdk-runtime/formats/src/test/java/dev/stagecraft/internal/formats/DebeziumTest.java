@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.formats;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import static dev.stagecraft.internal.formats.Fixtures.FAIL;
 import static dev.stagecraft.internal.formats.Fixtures.json;
@@ -10,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +101,8 @@ class DebeziumTest {
     }
 
     private static List<Row> decode(String spec, String message) {
-        return ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(EventSpec.parse(spec), FAIL, ChangeOptions.NONE)
+        return ChangeFeed.json(ChangeFeed.Product.DEBEZIUM)
+                .decoder(EventSpec.parse(spec), FAIL, ChangeOptions.NONE)
                 .decode(jsonBytes(message));
     }
 }

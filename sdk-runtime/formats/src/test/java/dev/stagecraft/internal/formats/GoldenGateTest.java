@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.formats;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import static dev.stagecraft.internal.formats.Fixtures.FAIL;
 import static dev.stagecraft.internal.formats.Fixtures.jsonBytes;
@@ -9,15 +8,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GoldenGateTest {
-    private final RowDecoder decoder = ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(
-            EventSpec.parse("ID:int not null, NAME:string not null, AGE:int"), FAIL, ChangeOptions.NONE);
+    private final RowDecoder decoder = ChangeFeed.json(ChangeFeed.Product.GOLDENGATE)
+            .decoder(EventSpec.parse("ID:int not null, NAME:string not null, AGE:int"), FAIL, ChangeOptions.NONE);
 
     @ParameterizedTest
     @ValueSource(

@@ -1,27 +1,29 @@
 package dev.stagecraft.internal.formats;
+
+import static dev.stagecraft.internal.formats.Fixtures.json;
+import static dev.stagecraft.internal.formats.Fixtures.jsonBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.stagecraft.internal.formats.values.Json;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import java.util.Arrays;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.connect.ConnectType;
 import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Json;
+import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Map;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
-import static dev.stagecraft.internal.formats.Fixtures.jsonBytes;
-import static dev.stagecraft.internal.formats.Fixtures.json;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The messages are those of Debezium 3.6 on MongoDB 8: a snapshot, an update and a delete, then an insert and its delete. */
 class MongoDocumentsTest {
@@ -44,7 +46,9 @@ class MongoDocumentsTest {
     void aFieldIsReadAsItsAttributeAsks(String spec, String expected) throws IOException {
         byte[] snapshot = messages().get(0)[1].getBytes(UTF_8);
 
- assertThat(Json.write(Arrays.asList(decoder(spec, "clips").decode(snapshot).get(0).values()))).isEqualTo(json("[" + expected + "]"));
+        assertThat(Json.write(Arrays.asList(
+                        decoder(spec, "clips").decode(snapshot).get(0).values())))
+                .isEqualTo(json("[" + expected + "]"));
     }
 
     @Test
@@ -66,9 +70,19 @@ class MongoDocumentsTest {
 
     @Test
     void onlyNumbersOutsideOfTextGetQuotes() {
-        String change = Json.write(Map.of("op", "c", "source", Map.of("collection", "clips"), "after", "{\"a\": \"\\\" NaN $1\", \"b\": -Infinity}"));
+        String change = Json.write(Map.of(
+                "op",
+                "c",
+                "source",
+                Map.of("collection", "clips"),
+                "after",
+                "{\"a\": \"\\\" NaN $1\", \"b\": -Infinity}"));
 
-        assertThat(decoder("a:string, b:double", "clips").decode(change.getBytes(UTF_8)).get(0).values()).containsExactly("\" NaN $1", Double.NEGATIVE_INFINITY);
+        assertThat(decoder("a:string, b:double", "clips")
+                        .decode(change.getBytes(UTF_8))
+                        .get(0)
+                        .values())
+                .containsExactly("\" NaN $1", Double.NEGATIVE_INFINITY);
     }
 
     @ParameterizedTest
@@ -80,7 +94,9 @@ class MongoDocumentsTest {
     void aChangeWithoutItsDocumentIsBad(String operation, String after, String cause) {
         byte[] change = jsonBytes("{'op':'%s','after':%s,'source':{'collection':'clips'}}".formatted(operation, after));
 
-        assertThatThrownBy(() -> decoder("_id:string not null", "clips").decode(change)).isInstanceOf(BadValueException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> decoder("_id:string not null", "clips").decode(change))
+                .isInstanceOf(BadValueException.class)
+                .hasMessageContaining(cause);
     }
 
     private static List<Row> read(String spec, String table) throws IOException {
@@ -92,10 +108,16 @@ class MongoDocumentsTest {
 
     /** Each is a key and a value. */
     private static List<String[]> messages() throws IOException {
-        return Files.readAllLines(Path.of("src/test/resources/changes/mongodb.tsv")).stream().map(line -> line.split("\t", -1)).toList();
+        return Files.readAllLines(Path.of("src/test/resources/changes/mongodb.tsv")).stream()
+                .map(line -> line.split("\t", -1))
+                .toList();
     }
 
     private static RowDecoder decoder(String spec, String table) {
-        return ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(EventSpec.parse(spec), ConversionRules.DEFAULT, new ChangeOptions(table, List.of(), Map.of(), false, ConnectType.UNKNOWN));
+        return ChangeFeed.json(ChangeFeed.Product.DEBEZIUM)
+                .decoder(
+                        EventSpec.parse(spec),
+                        ConversionRules.DEFAULT,
+                        new ChangeOptions(table, List.of(), Map.of(), false, ConnectType.UNKNOWN));
     }
 }

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.kafkastreams;
-import dev.stagecraft.internal.core.sources.TopicTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
@@ -45,7 +45,9 @@ final class TableProcessor implements Processor<byte[], byte[], Void, Void> {
             deployment
                     .runtime()
                     .updateTable(
-                            new TopicTable.Copy(key -> requireNonNull(store).get(Bytes.wrap(key)), (key, value) -> requireNonNull(store).put(Bytes.wrap(key), value)),
+                            new TopicTable.Copy(
+                                    key -> requireNonNull(store).get(Bytes.wrap(key)),
+                                    (key, value) -> requireNonNull(store).put(Bytes.wrap(key), value)),
                             table,
                             message,
                             position);

@@ -1,5 +1,4 @@
 package dev.stagecraft.stages.internal.lookup;
-import dev.stagecraft.api.FormatChoice;
 
 import static dev.stagecraft.stages.internal.Checks.require;
 
@@ -15,7 +14,7 @@ import dev.stagecraft.api.EventBuilder;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
@@ -26,7 +25,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +53,7 @@ public final class Lookup implements EventProcessor {
      * @param keyFormat how its keys are written; by default text
      * @param keyType the type of its JSON or Avro keys; by default {@code json}, or what the registry says
      * @param primaryKey the columns that tell the rows of change data apart; by default what the schemas say
- * @param connection the database's or the topic's connection, where there are several
+     * @param connection the database's or the topic's connection, where there are several
      * @param spec the columns of a file or a topic. For a database, types that replace those of the columns named.
      * @param encoding the charset of a text file, such as {@code windows-1252}; by default UTF-8
      * @param dateOrder which comes first in a file's dates such as 01/02/2024, which are refused without it
@@ -81,7 +79,8 @@ public final class Lookup implements EventProcessor {
             @Nullable String topic,
             @Nullable FormatChoice format,
             @Nullable FormatChoice keyFormat,
-            @Nullable DataType keyType, @Nullable List<String> primaryKey,
+            @Nullable DataType keyType,
+            @Nullable List<String> primaryKey,
             @Nullable String connection,
             @Nullable EventSpec spec,
             @Nullable String encoding,
@@ -108,8 +107,9 @@ public final class Lookup implements EventProcessor {
                             == 1,
                     "give one of \"table\", \"query\", \"file\" and \"topic\"");
             require(
-                    topic != null || (format == null && keyFormat == null && keyType == null && primaryKey == null), "\"format\", \"keyFormat\", \"keyType\" and \"primaryKey\" need a \"topic\"");
-            
+                    topic != null || (format == null && keyFormat == null && keyType == null && primaryKey == null),
+                    "\"format\", \"keyFormat\", \"keyType\" and \"primaryKey\" need a \"topic\"");
+
             require(
                     topic == null || (!preload && refresh == null),
                     "a topic is always loaded and followed, so it needs no \"preload\" or \"refresh\"");

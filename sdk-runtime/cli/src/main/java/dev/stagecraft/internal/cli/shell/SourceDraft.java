@@ -1,10 +1,4 @@
 package dev.stagecraft.internal.cli.shell;
-import dev.stagecraft.api.internal.syntax.OptionScalars;
-import dev.stagecraft.internal.formats.avro.AvroPayloads;
-import dev.stagecraft.internal.formats.changes.ChangeSchema;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import dev.stagecraft.internal.formats.avro.RegisteredSchema;
-import org.apache.avro.Schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -15,6 +9,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.WhenAbsent;
+import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.cli.convert.Input;
 import dev.stagecraft.internal.cli.convert.InputArguments;
 import dev.stagecraft.internal.cli.convert.Samples;
@@ -26,9 +21,12 @@ import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.RowDecoder;
+import dev.stagecraft.internal.formats.avro.AvroPayloads;
 import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.RegisteredSchema;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import dev.stagecraft.internal.formats.changes.ChangeSchema;
 import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.inference.Inference;
 import dev.stagecraft.internal.formats.values.ConversionRules;
@@ -43,6 +41,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Drafts the options of a source from what a topic or a file holds. */
@@ -122,11 +121,7 @@ final class SourceDraft {
                     .findFirst()
                     .map(object -> List.copyOf(payloadOf(object).keySet()))
                     .orElse(List.of());
-            return changes(
-                    "debezium-json",
-                    ChangeFeed.Product.DEBEZIUM,
-                    values,
-                    key);
+            return changes("debezium-json", ChangeFeed.Product.DEBEZIUM, values, key);
         } else {
             options.put("format", "json");
             options.put("spec", specOf(objects));
@@ -142,10 +137,9 @@ final class SourceDraft {
         return options;
     }
 
-    
-
-    private Map<String, Object> changes(String format, ChangeFeed.Product product, List<byte[]> values, List<?> primaryKey) {
- RowDecoder decoder = ChangeFeed.json(product).decoder(ANY_FIELDS, ConversionRules.DEFAULT, ChangeOptions.NONE);
+    private Map<String, Object> changes(
+            String format, ChangeFeed.Product product, List<byte[]> values, List<?> primaryKey) {
+        RowDecoder decoder = ChangeFeed.json(product).decoder(ANY_FIELDS, ConversionRules.DEFAULT, ChangeOptions.NONE);
         List<Map<?, ?>> rows = new ArrayList<>();
         for (byte[] value : values) {
             try {
@@ -164,7 +158,10 @@ final class SourceDraft {
     }
 
     private Map<String, Object> avroChanges(ChangeSchema schema, List<byte[]> keys) {
-        List<String> primaryKey = registered("key", keys).map(key -> schema.keyOf(AvroPayloads.typeOf(key))).filter(columns -> !columns.isEmpty()).orElseGet(schema::markedKey);
+        List<String> primaryKey = registered("key", keys)
+                .map(key -> schema.keyOf(AvroPayloads.typeOf(key)))
+                .filter(columns -> !columns.isEmpty())
+                .orElseGet(schema::markedKey);
         options.put("format", OptionScalars.choiceOf(schema.product().name()) + "-avro");
         options.put("spec", schema.spec(Map.of(), false).toString());
         options.putAll(primaryKey.isEmpty() ? Map.of("as", "stream") : Map.of("primaryKey", primaryKey));

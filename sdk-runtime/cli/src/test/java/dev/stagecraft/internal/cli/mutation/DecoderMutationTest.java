@@ -1,7 +1,4 @@
 package dev.stagecraft.internal.cli.mutation;
-import java.time.ZoneId;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import dev.stagecraft.internal.formats.connect.ConnectType;
 
 import static dev.stagecraft.internal.cli.mutation.Sample.SCHEMA;
 import static dev.stagecraft.internal.cli.mutation.Sample.SPEC;
@@ -21,9 +18,11 @@ import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.DatumDecoder;
 import dev.stagecraft.internal.formats.avro.DatumEncoder;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.codecs.ValueEncoders;
+import dev.stagecraft.internal.formats.connect.ConnectType;
 import dev.stagecraft.internal.formats.files.CsvLayout;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;
@@ -47,6 +46,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -90,8 +90,11 @@ class DecoderMutationTest {
     }
 
     static Stream<Arguments> textMessages() {
-        ChangeOptions changes = new ChangeOptions("orders", List.of("id"), Map.of("at", "ts"), false, ConnectType.UNKNOWN);
-        ConversionRules counted = new ConversionRules(RULES.undeclared(), new Notation(null, null, false, ZoneId.of("Europe/Paris"), Map.of("at", TimeScale.MICROS)));
+        ChangeOptions changes =
+                new ChangeOptions("orders", List.of("id"), Map.of("at", "ts"), false, ConnectType.UNKNOWN);
+        ConversionRules counted = new ConversionRules(
+                RULES.undeclared(),
+                new Notation(null, null, false, ZoneId.of("Europe/Paris"), Map.of("at", TimeScale.MICROS)));
         ConversionRules spelt =
                 new ConversionRules(UndeclaredFields.IGNORED, new Notation(DateOrder.DMY, DecimalMark.COMMA, true));
         return Stream.of(
@@ -102,9 +105,11 @@ class DecoderMutationTest {
                 Arguments.of(ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(SPEC, RULES, changes), """
                         {"table":"shop.orders","op_type":"U","ts":"2024-02-29 12:00:00.000001","primary_keys":["id"],
                          "before":{"id":2,"price":"1.50"},"after":{"id":1,"day":"1994-09-30:00:00:00","ship":{"floor":1}}}"""),
-                Arguments.of(ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(SPEC, RULES, ChangeOptions.NONE), """
+                Arguments.of(
+                        ChangeFeed.json(ChangeFeed.Product.GOLDENGATE).decoder(SPEC, RULES, ChangeOptions.NONE), """
                         {"table":"shop.orders","op_type":"D","pos":"0001","primary_keys":["id"],"id":"1","name":null}"""),
-                Arguments.of(ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(SPEC, counted, ChangeOptions.NONE), """
+                Arguments.of(
+                        ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(SPEC, counted, ChangeOptions.NONE), """
                         {"op":"d","source":{"table":"orders"},"after":null,"before":{"id":1,"at":1709208000000000,
                          "price":{"scale":2,"value":"B88="},"name":"__debezium_unavailable_value"}}"""),
                 Arguments.of(ChangeFeed.json(ChangeFeed.Product.DEBEZIUM).decoder(SPEC, RULES, changes), """

@@ -1,10 +1,10 @@
 package dev.stagecraft.internal.core.local;
-import dev.stagecraft.internal.core.sources.TopicTable;
 
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.state.ByteStore;
 import dev.stagecraft.internal.core.state.MemoryStore;
 import dev.stagecraft.internal.core.surroundings.Message;

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.planning;
-import dev.stagecraft.internal.core.sources.RowKeys;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -17,6 +16,7 @@ import dev.stagecraft.internal.core.sources.HostSource;
 import dev.stagecraft.internal.core.sources.HostSourceOptions;
 import dev.stagecraft.internal.core.sources.KafkaSourceOptions;
 import dev.stagecraft.internal.core.sources.PlannedSource;
+import dev.stagecraft.internal.core.sources.RowKeys;
 import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
@@ -26,12 +26,8 @@ import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
 import dev.stagecraft.internal.formats.codecs.RowDecoders;
-import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.values.ConversionRules;
-import dev.stagecraft.internal.formats.values.Notation;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -127,7 +123,7 @@ final class SourcePlanner {
                             + "to take each record as an event of its own instead, write as: stream");
             return false;
         }
-        
+
         boolean takesTombstones = source instanceof TopicSource topic && !topic.dropsTombstones();
         SourceTable table = problems.attempt(step.locate("primaryKey"), () -> {
             services.require(HostProfile.Feature.STATE);
@@ -175,7 +171,10 @@ final class SourcePlanner {
             List<String> primaryKey = requireNonNull(options).primaryKey();
             if (primaryKey != null
                     && !planTable(
-                            source, new RowKeys(primaryKey, key -> RowDecoders.json(key, ConversionRules.DEFAULT)), WhenAbsent.FAIL, problems)) {
+                            source,
+                            new RowKeys(primaryKey, key -> RowDecoders.json(key, ConversionRules.DEFAULT)),
+                            WhenAbsent.FAIL,
+                            problems)) {
                 return null;
             }
         }

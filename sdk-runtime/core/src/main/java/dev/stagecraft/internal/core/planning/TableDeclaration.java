@@ -1,6 +1,4 @@
 package dev.stagecraft.internal.core.planning;
-import java.util.List;
-import dev.stagecraft.api.internal.names.Attributes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +9,7 @@ import dev.stagecraft.api.Format;
 import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.api.Table;
 import dev.stagecraft.api.TableBuilder;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.sources.KafkaSourceOptions;
@@ -19,6 +18,7 @@ import dev.stagecraft.internal.core.sources.TopicSourcePlanner;
 import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.yaml.Problems;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class TableDeclaration implements TableBuilder {
     private @Nullable EventSpec spec;
     private @Nullable FormatChoice keyFormat;
     private @Nullable DataType keyType;
- private @Nullable List<String> primaryKey;
+    private @Nullable List<String> primaryKey;
 
     TableDeclaration(
             String topic,
@@ -96,10 +96,13 @@ final class TableDeclaration implements TableBuilder {
             return null;
         }
         if (source.shape().changeData() && source.rowKeys().columns().isEmpty()) {
-            problems.add(step.locate("primaryKey"), "change data needs the option \"primaryKey\", with the columns that tell its rows apart");
+            problems.add(
+                    step.locate("primaryKey"),
+                    "change data needs the option \"primaryKey\", with the columns that tell its rows apart");
             return null;
         }
-        if (!Attributes.names(source.shape().spec()).containsAll(source.rowKeys().columns())) {
+        if (!Attributes.names(source.shape().spec())
+                .containsAll(source.rowKeys().columns())) {
             // The planner has said so.
             return null;
         }

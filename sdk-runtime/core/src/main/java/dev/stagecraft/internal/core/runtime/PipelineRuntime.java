@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -137,8 +136,7 @@ public final class PipelineRuntime {
      *
      * @throws RunFailedException if its key cannot be read
      */
-    public void updateTable(
-            TopicTable.Copy copy, TopicSource table, Message message, RecordPosition position) {
+    public void updateTable(TopicTable.Copy copy, TopicSource table, Message message, RecordPosition position) {
         if (!skips(position)) {
             patiently("the table " + table.topic(), () -> {
                 TopicTable.update(copy, table, message, position);

@@ -1,24 +1,26 @@
 package dev.stagecraft.internal.core.sources;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.api.Struct;
-import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.internal.values.ArrayStruct;
-import java.util.List;
-import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.internal.core.surroundings.Message;
-import dev.stagecraft.internal.core.stored.Packer;
-import dev.stagecraft.api.internal.checks.ValueCheck;
-import dev.stagecraft.api.Table;
-import dev.stagecraft.api.internal.values.Values;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.core.events.RecordPosition;
-import dev.stagecraft.api.internal.values.Absent;
-import dev.stagecraft.internal.formats.Row;
-import dev.stagecraft.internal.core.stored.Unpacker;
-import dev.stagecraft.api.DataType;
-import java.util.Arrays;
-import dev.stagecraft.api.EventSpec;
+
 import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Struct;
+import dev.stagecraft.api.Table;
+import dev.stagecraft.api.internal.checks.ValueCheck;
+import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.api.internal.values.ArrayStruct;
+import dev.stagecraft.api.internal.values.Values;
+import dev.stagecraft.internal.core.events.RecordPosition;
+import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.Unpacker;
+import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.formats.Row;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A table over a topic of changes. A change may lack columns, so a host holds each row whole and decoded, under its primary key. */
 final class ChangeTable implements Table {
@@ -31,7 +33,8 @@ final class ChangeTable implements Table {
         this.rows = rows;
         EventSpec spec = source.shape().spec();
         this.keyType = DataType.struct(EventSpec.of(getPrimaryKey().stream()
-                .map(name -> AttrSpec.of(name, spec.getAttr(spec.indexOf(name)).getType().withNullable(true)))
+                .map(name -> AttrSpec.of(
+                        name, spec.getAttr(spec.indexOf(name)).getType().withNullable(true)))
                 .toList()));
     }
 
@@ -58,12 +61,18 @@ final class ChangeTable implements Table {
                 @Nullable Object[] values = row.values();
                 @Nullable Object[] known = earlier == null ? values : unpack(earlier, spec);
                 Arrays.setAll(values, i -> values[i] instanceof Absent ? known[i] : values[i]);
-                copy.put().accept(key, new Packer().value(new ArrayStruct(spec, values)).toBytes());
+                copy.put()
+                        .accept(
+                                key,
+                                new Packer()
+                                        .value(new ArrayStruct(spec, values))
+                                        .toBytes());
             }
         } catch (BadValueException e) {
-            throw new ConfigurationException(("step \"%s\" cannot read its table's change at %s: %s\n  correct the spec, or run with --skip %s;"
-                            + " a feed that needs a source's options is read by a source, and joined with the stage join")
-                    .formatted(source.id(), place, e.getMessage(), place.address()));
+            throw new ConfigurationException(
+                    ("step \"%s\" cannot read its table's change at %s: %s\n  correct the spec, or run with --skip %s;"
+                                    + " a feed that needs a source's options is read by a source, and joined with the stage join")
+                            .formatted(source.id(), place, e.getMessage(), place.address()));
         }
     }
 
@@ -95,7 +104,10 @@ final class ChangeTable implements Table {
         int absent = Arrays.asList(values).indexOf(Absent.VALUE);
         if (absent >= 0) {
             throw new BadValueException("the row of %s in %s: no change in the topic has captured its column %s"
-                    .formatted(Values.show(key), source.topic(), getSpec().getAttr(absent).getName()));
+                    .formatted(
+                            Values.show(key),
+                            source.topic(),
+                            getSpec().getAttr(absent).getName()));
         }
         return new ArrayStruct(getSpec(), values);
     }

@@ -1,12 +1,4 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import dev.stagecraft.internal.formats.avro.AvroSchemas;
-import dev.stagecraft.internal.formats.avro.ContainerFile;
-import dev.stagecraft.internal.formats.avro.AvroPayloads;
-import dev.stagecraft.internal.formats.changes.ChangeSchema;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import org.apache.avro.Schema;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -26,6 +18,13 @@ import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.yaml.Problems;
+import dev.stagecraft.internal.formats.avro.AvroPayloads;
+import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.ContainerFile;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.changes.ChangeSchema;
+import dev.stagecraft.internal.formats.connect.ConnectType;
 import dev.stagecraft.internal.formats.files.CsvSyntax;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.files.FileRecord;
@@ -35,8 +34,6 @@ import dev.stagecraft.internal.formats.files.ReadOptions;
 import dev.stagecraft.internal.formats.files.RecordReader;
 import dev.stagecraft.internal.formats.files.RecordReaders;
 import dev.stagecraft.internal.formats.files.TextEncoding;
-import dev.stagecraft.internal.formats.values.ConversionRules;
-import dev.stagecraft.internal.formats.values.Notation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -47,10 +44,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A source that reads files, each with its format. */
-public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFormat> files, ReadOptions reading, RowKeys rowKeys) implements PlannedSource {
+public record FileSource(
+        StepDefinition definition, Shape shape, Map<URI, FileFormat> files, ReadOptions reading, RowKeys rowKeys)
+        implements PlannedSource {
     /** The source, or null where its problems leave its spec unknown. */
     public static @Nullable FileSource plan(
             StepDefinition step, FileSourceOptions options, PipelineServices services, Problems problems) {
@@ -65,7 +65,7 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
             // They may be text or Avro, which need no spec, and a problem too many would hide an outage's status.
             return null;
         }
-        
+
         CsvSyntax syntax = problems.attempt(
                 step.locate(options.escape() == null ? "quote" : "escape"),
                 () -> CsvSyntax.of(options.quote(), options.escape(), options.nullMarker()));
@@ -78,9 +78,11 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
         }
         ReadOptions reading = problems.attempt(
                 step.locate("encoding"),
-                () -> new ReadOptions(options.rules(step),
+                () -> new ReadOptions(
+                        options.rules(step),
                         TextEncoding.named(options.encoding()),
-                        changes, services.settings().emptyCells(),
+                        changes,
+                        services.settings().emptyCells(),
                         syntax,
                         new FileWarnings(Uris.show(options.path()))));
         if (reading == null) {
@@ -100,25 +102,31 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
     /** The last file is taken for the newest. */
     private static ChangeOptions changesOf(Map<URI, FileFormat> files, FileSourceOptions options, Storage storage) {
         ChangeFeed.Product product = options.product();
-        Optional<URI> last = files.keySet().stream().filter(file -> requireNonNull(files.get(file)).isContainer() && !isPipe(file)).reduce((earlier, later) -> later);
+        Optional<URI> last = files.keySet().stream()
+                .filter(file -> requireNonNull(files.get(file)).isContainer() && !isPipe(file))
+                .reduce((earlier, later) -> later);
         if (product == null || last.isEmpty()) {
             return options.changes(ConnectType.UNKNOWN, List.of());
         }
         ChangeSchema schema = new ChangeSchema(product, AvroPayloads.typeOf(schemaOf(last.get(), storage)));
         // The last file may be another table's.
-        return options.table() != null ? options.changes(ConnectType.UNKNOWN, List.of()) : options.changes(schema.type(), schema.markedKey());
+        return options.table() != null
+                ? options.changes(ConnectType.UNKNOWN, List.of())
+                : options.changes(schema.type(), schema.markedKey());
     }
 
     /** The bytes of a container's record do not tell its schema. */
     private static RowKeys rowKeysOf(Map<URI, FileFormat> files, FileSourceOptions options, ChangeOptions changes) {
         ChangeFeed.Product product = options.product();
         return switch (files.values().stream().findFirst().orElse(FileFormat.TEXT)) {
-            case JSON, JSON_LINES, GOLDENGATE_JSON, DEBEZIUM_JSON -> RowKeys.of(changes, product == null ? null : ChangeFeed.json(product), options.notation());
+            case JSON, JSON_LINES, GOLDENGATE_JSON, DEBEZIUM_JSON ->
+                RowKeys.of(changes, product == null ? null : ChangeFeed.json(product), options.notation());
             default -> RowKeys.of(changes.primaryKey());
         };
     }
 
-    private static EventSpec specOf(Map<URI, FileFormat> files, FileSourceOptions options, ChangeOptions changes, Storage storage) {
+    private static EventSpec specOf(
+            Map<URI, FileFormat> files, FileSourceOptions options, ChangeOptions changes, Storage storage) {
         ChangeFeed.Product product = options.product();
         if (product != null) {
             return options.specOf(new ChangeSchema(product, changes.latest()));
@@ -165,7 +173,9 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
 
     /** A pipe can be read only once, so what a check read would be lost to the run. */
     public static boolean isPipe(URI file) {
-        return "file".equals(file.getScheme()) && Files.exists(LocalStorage.pathOf(file)) && !Files.isRegularFile(LocalStorage.pathOf(file));
+        return "file".equals(file.getScheme())
+                && Files.exists(LocalStorage.pathOf(file))
+                && !Files.isRegularFile(LocalStorage.pathOf(file));
     }
 
     private static Map<URI, FileFormat> withFormats(List<URI> files, FileSourceOptions options) {
@@ -186,8 +196,9 @@ public record FileSource(StepDefinition definition, Shape shape, Map<URI, FileFo
     /** Hands over the records of one of the files, until they end or the consumer answers false. */
     public void read(URI file, Storage storage, Clock clock, Predicate<SourceRecord> consumer) {
         String name = Uris.show(file);
-        RecordPosition.Counted counted =
-                requireNonNull(files.get(file)).isContainer() ? RecordPosition.Counted.RECORDS : RecordPosition.Counted.LINES;
+        RecordPosition.Counted counted = requireNonNull(files.get(file)).isContainer()
+                ? RecordPosition.Counted.RECORDS
+                : RecordPosition.Counted.LINES;
         try (InputStream in = open(file, storage);
                 RecordReader reader = RecordReaders.open(requireNonNull(files.get(file)), in, shape.spec(), reading)) {
             for (FileRecord record = reader.next(); record != null; record = reader.next()) {

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import dev.stagecraft.api.DateOrder;
 import dev.stagecraft.api.DecimalMark;
@@ -8,7 +7,7 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.index.Source;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.files.FileFormat;
 import dev.stagecraft.internal.formats.values.TimeScale;
 import java.net.URI;
@@ -43,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDisorder how far an event's time may lie before that of an earlier one in its file without being late
  */
 @Source(name = "file", description = "Reads files.")
+@SuppressWarnings("InvalidParam") // The word none is a value, and no misspelt zone.
 public record FileSourceOptions(
         URI path,
         @Nullable FileFormat format,
@@ -58,11 +58,13 @@ public record FileSourceOptions(
         @Nullable String table,
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,
-        @Nullable Map<String, TimeScale> timeUnits, @Nullable String zone,
+        @Nullable Map<String, TimeScale> timeUnits,
+        @Nullable String zone,
         @Nullable ReadAs as,
         @Default("fail") WhenAbsent whenAbsent,
         @Nullable String time,
-        @Default("0") Duration maxDisorder) implements ReadingOptions {
+        @Default("0") Duration maxDisorder)
+        implements ReadingOptions {
     public FileSourceOptions {
         ReadingOptions.zoneNamed(zone);
     }

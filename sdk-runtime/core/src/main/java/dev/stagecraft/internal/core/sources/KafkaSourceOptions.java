@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DateOrder;
@@ -13,7 +12,7 @@ import dev.stagecraft.api.WhenAbsent;
 import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.api.internal.index.Source;
 import dev.stagecraft.internal.core.pipeline.Durations;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.values.TimeScale;
 import java.net.URI;
 import java.time.Duration;
@@ -70,13 +69,15 @@ public record KafkaSourceOptions(
         @Nullable String table,
         @Nullable List<String> primaryKey,
         @Nullable Map<String, String> metadata,
-        @Nullable Map<String, TimeScale> timeUnits, @Nullable String zone,
+        @Nullable Map<String, TimeScale> timeUnits,
+        @Nullable String zone,
         @Nullable Tombstones tombstones,
         @Nullable ReadAs as,
         @Default("fail") WhenAbsent whenAbsent,
         @Nullable String time,
         @Default("0") Duration maxDisorder,
-        @Nullable String quietAfter) implements ReadingOptions {
+        @Nullable String quietAfter)
+        implements ReadingOptions {
     /** How a message's value is written. */
     public enum MessageFormat {
         JSON,
@@ -114,7 +115,7 @@ public record KafkaSourceOptions(
             throw new IllegalArgumentException("give either \"topic\" or \"topicPattern\"");
         }
         ReadingOptions.zoneNamed(zone);
-if (quietAfter != null) {
+        if (quietAfter != null) {
             Durations.orNever("quietAfter", quietAfter);
         }
         if ((subject != null || schema != null) && !MessageFormat.of(format).hasSchema()) {
@@ -139,8 +140,34 @@ if (quietAfter != null) {
             @Nullable String connection,
             FormatChoice format,
             @Nullable EventSpec spec,
-            @Nullable FormatChoice keyFormat, @Nullable DataType keyType, @Nullable List<String> primaryKey) {
-        return new KafkaSourceOptions(topic, null, connection, format, spec, keyFormat, keyType, ExtraFields.IGNORE, null, null, null, null, false, null, primaryKey, null, null, null, null, null, WhenAbsent.FAIL, null, Duration.ZERO, null);
+            @Nullable FormatChoice keyFormat,
+            @Nullable DataType keyType,
+            @Nullable List<String> primaryKey) {
+        return new KafkaSourceOptions(
+                topic,
+                null,
+                connection,
+                format,
+                spec,
+                keyFormat,
+                keyType,
+                ExtraFields.IGNORE,
+                null,
+                null,
+                null,
+                null,
+                false,
+                null,
+                primaryKey,
+                null,
+                null,
+                null,
+                null,
+                null,
+                WhenAbsent.FAIL,
+                null,
+                Duration.ZERO,
+                null);
     }
 
     @Override

@@ -1,55 +1,66 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.internal.formats.values.Converters;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.Collection;
+
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.internal.formats.values.Notation;
-import dev.stagecraft.api.WhenAbsent;
-import java.util.Map;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import java.util.List;
-import dev.stagecraft.internal.formats.values.ConversionRules;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
-import dev.stagecraft.api.internal.values.Values;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.changes.ChangeSchema;
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DateOrder;
-import dev.stagecraft.internal.formats.values.TimeScale;
-import java.time.DateTimeException;
-import java.time.ZoneId;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.util.stream.Stream;
 import dev.stagecraft.api.DecimalMark;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.api.ExtraFields;
-import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.WhenAbsent;
+import dev.stagecraft.api.internal.values.Values;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.changes.ChangeSchema;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.internal.formats.values.Notation;
+import dev.stagecraft.internal.formats.values.TimeScale;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options that the sources {@code file} and {@code kafka} share, which say how records become rows. */
 public interface ReadingOptions {
-    @Nullable EventSpec spec();
+    @Nullable
+    EventSpec spec();
 
     ExtraFields extraFields();
 
-    @Nullable DateOrder dateOrder();
+    @Nullable
+    DateOrder dateOrder();
 
-    @Nullable DecimalMark decimalMark();
+    @Nullable
+    DecimalMark decimalMark();
 
     boolean base64Decimals();
 
-    @Nullable String zone();
+    @Nullable
+    String zone();
 
-    @Nullable Map<String, TimeScale> timeUnits();
+    @Nullable
+    Map<String, TimeScale> timeUnits();
 
-    @Nullable String table();
+    @Nullable
+    String table();
 
-    @Nullable List<String> primaryKey();
+    @Nullable
+    List<String> primaryKey();
 
-    @Nullable Map<String, String> metadata();
+    @Nullable
+    Map<String, String> metadata();
 
-    @Nullable ReadAs as();
+    @Nullable
+    ReadAs as();
 
     WhenAbsent whenAbsent();
 
@@ -65,7 +76,12 @@ public interface ReadingOptions {
     }
 
     default Notation notation() {
-        return new Notation(dateOrder(), decimalMark(), base64Decimals(), zoneNamed(zone()), requireNonNullElse(timeUnits(), Map.of()));
+        return new Notation(
+                dateOrder(),
+                decimalMark(),
+                base64Decimals(),
+                zoneNamed(zone()),
+                requireNonNullElse(timeUnits(), Map.of()));
     }
 
     default ConversionRules rules(StepDefinition step) {
@@ -77,7 +93,12 @@ public interface ReadingOptions {
      * @param schemasKey the primary key where the options name none
      */
     default ChangeOptions changes(ConnectType latest, List<String> schemasKey) {
-        return new ChangeOptions(table(), requireNonNullElse(primaryKey(), schemasKey), requireNonNullElse(metadata(), Map.of()), isTable(), latest);
+        return new ChangeOptions(
+                table(),
+                requireNonNullElse(primaryKey(), schemasKey),
+                requireNonNullElse(metadata(), Map.of()),
+                isTable(),
+                latest);
     }
 
     /** The spec of change data: the declared one, or else that of its schema. */
@@ -92,22 +113,29 @@ public interface ReadingOptions {
         List<String> key = requireNonNullElse(primaryKey(), List.of());
         Map<String, String> filled = requireNonNullElse(metadata(), Map.of());
         if (!isChangeData() && (table() != null || !filled.isEmpty() || (!isTable() && !key.isEmpty()))) {
-            throw new ConfigurationException("table, primaryKey and metadata need the format goldengate-json or debezium-json, or their Avro"
-                    + (key.isEmpty() ? "" : "; for primaryKey, as: table will do too"));
+            throw new ConfigurationException(
+                    "table, primaryKey and metadata need the format goldengate-json or debezium-json, or their Avro"
+                            + (key.isEmpty() ? "" : "; for primaryKey, as: table will do too"));
         }
-        List<String> names = spec.getAttrs().stream().filter(attr -> !attr.isRest()).map(AttrSpec::getName).toList();
+        List<String> names = spec.getAttrs().stream()
+                .filter(attr -> !attr.isRest())
+                .map(AttrSpec::getName)
+                .toList();
         Stream.of(key, filled.keySet(), notation().timeUnits().keySet())
                 .flatMap(Collection::stream)
                 .filter(name -> !names.contains(name))
                 .findFirst()
                 .ifPresent(name -> {
-                    throw new ConfigurationException("the spec has no attribute \"" + name + "\"" + UndeclaredFields.suggestion(name, names));
+                    throw new ConfigurationException(
+                            "the spec has no attribute \"" + name + "\"" + UndeclaredFields.suggestion(name, names));
                 });
         for (String name : notation().timeUnits().keySet()) {
             DataType type = spec.getAttr(spec.indexOf(name)).getType();
             // For Debezium the option may list every time, also those that are kept as their counts.
-            if (product() != ChangeFeed.Product.DEBEZIUM && (type.getKind() == DataType.Kind.STRING || Converters.isAssignable(DataType.INT, type))) {
-                throw new ConfigurationException("timeUnits: " + name + " is " + type + ", so it has no unit; declare it as a timestamp");
+            if (product() != ChangeFeed.Product.DEBEZIUM
+                    && (type.getKind() == DataType.Kind.STRING || Converters.isAssignable(DataType.INT, type))) {
+                throw new ConfigurationException(
+                        "timeUnits: " + name + " is " + type + ", so it has no unit; declare it as a timestamp");
             }
         }
         return spec;
@@ -118,7 +146,8 @@ public interface ReadingOptions {
         try {
             return name == null ? null : ZoneId.of(name);
         } catch (DateTimeException e) {
-            throw new IllegalArgumentException("zone: expected a zone such as Europe/Paris or +02:00, found " + Values.describe(name), e);
+            throw new IllegalArgumentException(
+                    "zone: expected a zone such as Europe/Paris or +02:00, found " + Values.describe(name), e);
         }
     }
 }

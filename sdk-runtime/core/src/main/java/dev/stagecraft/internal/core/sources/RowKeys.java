@@ -1,15 +1,16 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
-import java.util.function.Function;
-import dev.stagecraft.internal.formats.values.Notation;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
+
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import java.util.List;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Notation;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What tells the rows of a source apart.
@@ -21,7 +22,9 @@ public record RowKeys(List<String> columns, Function<EventSpec, @Nullable RowDec
     /** @param feed null for plain JSON */
     static RowKeys of(ChangeOptions changes, @Nullable ChangeFeed feed, Notation notation) {
         ConversionRules rules = new ConversionRules(UndeclaredFields.IGNORED, notation);
-        return new RowKeys(changes.primaryKey(), key -> feed == null ? RowDecoders.json(key, rules) : feed.decoder(key, rules, changes.ofKey()));
+        return new RowKeys(
+                changes.primaryKey(),
+                key -> feed == null ? RowDecoders.json(key, rules) : feed.decoder(key, rules, changes.ofKey()));
     }
 
     static RowKeys of(List<String> columns) {

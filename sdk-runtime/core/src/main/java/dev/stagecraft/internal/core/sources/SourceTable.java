@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.internal.formats.connect.Payload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,6 +23,7 @@ import dev.stagecraft.internal.core.events.TableShape;
 import dev.stagecraft.internal.core.stored.SortKeys;
 import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.changes.DebeziumDecoder;
+import dev.stagecraft.internal.formats.connect.Payload;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Notation;
 import java.util.Arrays;
@@ -31,7 +31,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,14 +51,15 @@ public final class SourceTable {
     /**
      *  @throws ConfigurationException if the options make no table
      */
-    public SourceTable(
-            Shape source, RowKeys rowKeys, WhenAbsent whenAbsent, boolean takesTombstones) {
+    public SourceTable(Shape source, RowKeys rowKeys, WhenAbsent whenAbsent, boolean takesTombstones) {
         if (whenAbsent == WhenAbsent.OMIT) {
             throw new ConfigurationException("whenAbsent: a row of a table is whole, so choose fail or null");
         }
         this.source = source;
-        this.positions =
-                rowKeys.columns().stream().mapToInt(source.spec()::resolve).distinct().toArray();
+        this.positions = rowKeys.columns().stream()
+                .mapToInt(source.spec()::resolve)
+                .distinct()
+                .toArray();
         this.keySpec = EventSpec.of(Arrays.stream(positions)
                 .mapToObj(source.spec()::getAttr)
                 .map(attr -> AttrSpec.of(attr.getName(), attr.getType().withNullable(true)))
@@ -208,7 +208,8 @@ public final class SourceTable {
                 && !(positions.length == 1
                         && part.getType().getKind() == DataType.Kind.STRING
                         && !source.changeData())) {
-            key = DebeziumDecoder.keys(Payload::ofJson, DataType.JSON, Notation.UNSTATED).decode(text.getBytes(UTF_8));
+            key = DebeziumDecoder.keys(Payload::ofJson, DataType.JSON, Notation.UNSTATED)
+                    .decode(text.getBytes(UTF_8));
         }
         Map<String, @Nullable Object> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         if (key instanceof Struct struct) {

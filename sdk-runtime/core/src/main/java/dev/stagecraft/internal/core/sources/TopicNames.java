@@ -1,13 +1,13 @@
 package dev.stagecraft.internal.core.sources;
-import dev.stagecraft.internal.formats.avro.OnceCache;
-import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.re2j.PatternSyntaxException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.surroundings.Cluster;
+import dev.stagecraft.internal.formats.avro.OnceCache;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,15 @@
 package dev.stagecraft.internal.core.sources;
+
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.internal.core.surroundings.Cluster;
-import dev.stagecraft.internal.formats.avro.AvroSchemas;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.core.storage.Uris;
 import dev.stagecraft.api.Resources;
-import dev.stagecraft.internal.formats.avro.RegisteredSchema;
+import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.PlannedTopic;
+import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.RegisteredSchema;
+import java.util.Optional;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the Avro schemas of a {@code kafka} source before the run. */
 final class TopicSchemas {
@@ -92,8 +93,10 @@ final class TopicSchemas {
     }
 
     private static ConfigurationException unregistered(@Nullable String subject, String option) {
-        return new ConfigurationException(subject == null
-                ? "the topics of a pattern may differ in their schemas, so give the option " + option
-                : "the registry has no subject \"" + subject + "\"; register its schema, or give the option " + option);
+        return new ConfigurationException(
+                subject == null
+                        ? "the topics of a pattern may differ in their schemas, so give the option " + option
+                        : "the registry has no subject \"" + subject + "\"; register its schema, or give the option "
+                                + option);
     }
 }

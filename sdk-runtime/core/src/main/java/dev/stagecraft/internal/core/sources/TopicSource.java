@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.core.sources;
-import static java.util.Objects.requireNonNull;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.BadValueException;
@@ -40,7 +40,8 @@ public record TopicSource(
         @Nullable FormatChoice keyFormat,
         FormatChoice format,
         boolean schemaInHeader,
-        boolean dropsTombstones, RowKeys rowKeys)
+        boolean dropsTombstones,
+        RowKeys rowKeys)
         implements PlannedSource {
     /** The name of its topic, or else its pattern. */
     public String topic() {
@@ -74,7 +75,10 @@ public record TopicSource(
     public List<Row> rowsOf(Message message) {
         byte[] key = message.key();
         boolean isFramed = key != null && schemaInHeader && shape.changeData();
-        return rowsOf(message.topic(), isFramed ? SchemaHeaders.prefixed(requireNonNull(key), message.headers(), SchemaHeaders.KEY) : key, valueOf(message));
+        return rowsOf(
+                message.topic(),
+                isFramed ? SchemaHeaders.prefixed(requireNonNull(key), message.headers(), SchemaHeaders.KEY) : key,
+                valueOf(message));
     }
 
     List<Row> rowsOf(String topic, byte @Nullable [] key, byte @Nullable [] value) {
@@ -107,12 +111,7 @@ public record TopicSource(
             if (source.keyFormat() != null) {
                 key.value();
             }
-            return Rows.toEvents(
-                    source.shape().spec(),
-                    source.rowsOf(original),
-                    key,
-                    original.headers(),
-                    position);
+            return Rows.toEvents(source.shape().spec(), source.rowsOf(original), key, original.headers(), position);
         }
     }
 }

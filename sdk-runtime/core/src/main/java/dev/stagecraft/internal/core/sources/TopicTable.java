@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.core.sources;
-import java.util.List;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
@@ -13,6 +12,7 @@ import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.surroundings.Message;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +48,7 @@ public final class TopicTable implements Table {
      *
      *  @throws ConfigurationException if its key is missing or in another format, which would make every lookup miss
      */
-    public static void update(
-            Copy copy, TopicSource source, Message message, RecordPosition place) {
+    public static void update(Copy copy, TopicSource source, Message message, RecordPosition place) {
         if (source.shape().changeData()) {
             ChangeTable.update(copy, source, message, place);
             return;
@@ -59,13 +58,14 @@ public final class TopicTable implements Table {
             if (key == null) {
                 throw new BadValueException("it has none");
             }
-            copy.put().accept(
-                    new Packer()
-                            .key(source.keysOf(source.topic())
-                                    .given(message.headers())
-                                    .decode(key))
-                            .toBytes(),
-                    source.valueOf(message));
+            copy.put()
+                    .accept(
+                            new Packer()
+                                    .key(source.keysOf(source.topic())
+                                            .given(message.headers())
+                                            .decode(key))
+                                    .toBytes(),
+                            source.valueOf(message));
         } catch (BadValueException e) {
             // A tombstone is how such a message is removed.
             if (message.value() != null) {
@@ -86,9 +86,12 @@ public final class TopicTable implements Table {
         return source.shape().keyType();
     }
 
-    @Override public List<String> getPrimaryKey() { return List.of(); }
+    @Override
+    public List<String> getPrimaryKey() {
+        return List.of();
+    }
 
-@Override
+    @Override
     public @Nullable Struct get(Object key) {
         byte[] value = rows.valueOf(
                 new Packer().key(ValueCheck.check(getKeyType(), key)).toBytes());

@@ -1,33 +1,35 @@
 package dev.stagecraft.internal.core.sources;
+
 import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.ConfigurationException;
-import java.util.function.Function;
-import java.util.function.BiFunction;
-import dev.stagecraft.internal.formats.ValueDecoder;
-import dev.stagecraft.internal.core.codecs.PluginFormat;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
-import dev.stagecraft.internal.formats.avro.AvroMessageDecoder;
-import java.util.List;
-import dev.stagecraft.internal.formats.values.ConversionRules;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
-import dev.stagecraft.internal.formats.values.FieldMatcher;
-import dev.stagecraft.internal.formats.changes.ChangeOptions;
-import dev.stagecraft.api.internal.index.BuiltInFormats;
-import dev.stagecraft.internal.formats.codecs.ValueDecoders;
-import dev.stagecraft.internal.formats.avro.AvroSchemas;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.changes.ChangeSchema;
-import dev.stagecraft.internal.core.pipeline.PipelineServices;
-import dev.stagecraft.internal.formats.avro.SchemaRegistry;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.util.Optional;
-import dev.stagecraft.internal.formats.avro.AvroPayloads;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.RowDecoder;
+import dev.stagecraft.api.internal.index.BuiltInFormats;
 import dev.stagecraft.internal.core.codecs.FormatUse;
+import dev.stagecraft.internal.core.codecs.PluginFormat;
+import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
+import dev.stagecraft.internal.formats.RowDecoder;
+import dev.stagecraft.internal.formats.ValueDecoder;
+import dev.stagecraft.internal.formats.avro.AvroMessageDecoder;
+import dev.stagecraft.internal.formats.avro.AvroPayloads;
+import dev.stagecraft.internal.formats.avro.AvroSchemas;
+import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.changes.ChangeSchema;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import dev.stagecraft.internal.formats.codecs.ValueDecoders;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.FieldMatcher;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses how the values of a {@code kafka} source are read. */
 final class TopicValues {
@@ -93,10 +95,15 @@ final class TopicValues {
         Schema reader = schemas.ofValues().orElse(null);
         DataType type = reader == null ? null : AvroSchemas.typeOf(reader);
         if (type != null && type.getKind() != DataType.Kind.STRUCT) {
-            return single(type, topic -> new AvroMessageDecoder(type, reader, registry, schemas.subjectOfValues(topic), ConversionRules.DEFAULT));
+            return single(
+                    type,
+                    topic -> new AvroMessageDecoder(
+                            type, reader, registry, schemas.subjectOfValues(topic), ConversionRules.DEFAULT));
         }
         if (reader != null && options.spec() == null) {
-            return rows(AvroSchemas.specOf(reader), topic -> RowDecoders.avro(reader, registry, schemas.subjectOfValues(topic), rules));
+            return rows(
+                    AvroSchemas.specOf(reader),
+                    topic -> RowDecoders.avro(reader, registry, schemas.subjectOfValues(topic), rules));
         }
         EventSpec spec = SourceSpecs.declared(options.spec());
         return rows(spec, topic -> RowDecoders.avro(spec, registry, schemas.subjectOfValues(topic), rules));
@@ -107,18 +114,27 @@ final class TopicValues {
         // Where a topic holds several tables, its latest schemas are those of whichever changed last.
         boolean isOneTable = file.isPresent() || options.table() == null || options.subject() != null;
         if (!isOneTable && options.spec() == null) {
-            throw new ConfigurationException("the topic's latest schema may be another table's, so with \"table\" give the option \"spec\" or \"subject\"");
+            throw new ConfigurationException(
+                    "the topic's latest schema may be another table's, so with \"table\" give the option \"spec\" or \"subject\"");
         }
         Optional<Schema> latest = file.or(() -> isOneTable ? schemas.ofValues() : Optional.empty());
-        ChangeSchema schema = new ChangeSchema(product, latest.map(AvroPayloads::typeOf).orElse(ConnectType.UNKNOWN));
+        ChangeSchema schema =
+                new ChangeSchema(product, latest.map(AvroPayloads::typeOf).orElse(ConnectType.UNKNOWN));
         EventSpec spec = options.specOf(schema);
-        ChangeOptions changes = options.changes(schema.type(), keyOf(schema, spec, file.isEmpty() && options.table() == null));
+        ChangeOptions changes =
+                options.changes(schema.type(), keyOf(schema, spec, file.isEmpty() && options.table() == null));
         Function<String, ChangeFeed> feeds = topic -> file.map(only -> ChangeFeed.avro(product, only))
-                .orElseGet(() -> ChangeFeed.avro(product, schemas.cluster().registry(), schemas.subjectOfValues(topic), schemas.subjectOfKeys(topic)));
+                .orElseGet(() -> ChangeFeed.avro(
+                        product,
+                        schemas.cluster().registry(),
+                        schemas.subjectOfValues(topic),
+                        schemas.subjectOfKeys(topic)));
         return new Part(
                 spec,
                 topics.each(topic -> feeds.apply(topic).decoder(spec, rules, changes)),
-                topics.pattern() == null ? RowKeys.of(changes, feeds.apply(topics.text()), rules.notation()) : RowKeys.of(changes.primaryKey()));
+                topics.pattern() == null
+                        ? RowKeys.of(changes, feeds.apply(topics.text()), rules.notation())
+                        : RowKeys.of(changes.primaryKey()));
     }
 
     /** None unless the spec has every part of it. */
@@ -128,23 +144,48 @@ final class TopicValues {
         }
         List<String> columns = schema.markedKey();
         if (columns.isEmpty() && asksRegistry) {
-            columns = schemas.ofKeys().map(key -> schema.keyOf(AvroPayloads.typeOf(key))).orElse(List.of());
+            columns = schemas.ofKeys()
+                    .map(key -> schema.keyOf(AvroPayloads.typeOf(key)))
+                    .orElse(List.of());
         }
         FieldMatcher matcher = FieldMatcher.of(spec);
         return columns.stream().allMatch(column -> matcher.fieldOf(column) >= 0)
-                ? columns.stream().map(column -> spec.getAttr(matcher.fieldOf(column)).getName()).toList()
+                ? columns.stream()
+                        .map(column -> spec.getAttr(matcher.fieldOf(column)).getName())
+                        .toList()
                 : List.of();
     }
 
     private Part ofPlugin() {
         PluginFormat format = services.pluginFormat(options.format(), BuiltInFormats.NAMES);
-        Function<String, FormatUse> use = topic -> new FormatUse(topic, "value", options.schema(), options.subject(), rules.undeclared(), schemas.cluster());
+        Function<String, FormatUse> use = topic -> new FormatUse(
+                topic, "value", options.schema(), options.subject(), rules.undeclared(), schemas.cluster());
         boolean isOneSchema = topics.pattern() == null || options.subject() != null || options.schema() != null;
-        DataType type = isOneSchema ? format.type(use.apply(topics.text())).orElse(null) : null;
+        DataType type = isOneSchema ? typeOf(format, use.apply(topics.text())) : null;
         if (type != null && type.getKind() != DataType.Kind.STRUCT) {
-            return single(type, use.andThen(format::decoder));
+            DataType wanted =
+                    SourceSpecs.single(options.spec(), type).getAttr(0).getType();
+            return single(type, topic -> format.decoder(use.apply(topic), wanted));
         }
-        EventSpec spec = SourceSpecs.declared(options.spec() == null && type != null ? type.getFields() : options.spec());
-        return rows(spec, topic -> RowDecoders.objects(spec, format.decoder(use.apply(topic)), rules));
+        EventSpec spec =
+                SourceSpecs.declared(options.spec() == null && type != null ? type.getFields() : options.spec());
+        return rows(
+                spec,
+                topic -> RowDecoders.objects(spec, format.decoder(use.apply(topic), DataType.struct(spec)), rules));
+    }
+
+    /** A declared spec needs the format's type only to know whether its one attribute is the whole message. */
+    private @Nullable DataType typeOf(PluginFormat format, FormatUse use) {
+        EventSpec declared = options.spec();
+        try {
+            return declared == null || declared.getNoAttrs() == 1
+                    ? format.type(use).orElse(null)
+                    : null;
+        } catch (ConfigurationException e) {
+            if (declared == null) {
+                throw e;
+            }
+            return null;
+        }
     }
 }

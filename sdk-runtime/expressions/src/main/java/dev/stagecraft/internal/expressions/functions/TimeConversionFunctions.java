@@ -11,7 +11,6 @@ import dev.stagecraft.internal.expressions.terms.Coercions;
 import dev.stagecraft.internal.expressions.terms.Term;
 import dev.stagecraft.internal.formats.values.Numbers;
 import dev.stagecraft.internal.formats.values.TimeScale;
-import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -80,7 +79,8 @@ final class TimeConversionFunctions {
 
     private static Instant fromSeconds(Object count) {
         // A double has digits past the nanosecond that mean nothing.
-        return TimeScale.SECONDS.plausibleInstant(count instanceof Double ? Numbers.toDecimal(count).setScale(9, RoundingMode.DOWN) : count);
+        return TimeScale.SECONDS.plausibleInstant(
+                count instanceof Double ? Numbers.toDecimal(count).setScale(9, RoundingMode.DOWN) : count);
     }
 
     private static Term parse(Call call) {

@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.expressions.functions;
-import dev.stagecraft.internal.formats.values.ZoneNames;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.expressions.terms.Limits;
+import dev.stagecraft.internal.formats.values.ZoneNames;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -14,7 +14,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -36,7 +35,7 @@ final class TimePattern {
 
     private static final Pattern WORD_EDGE = Pattern.compile("(?<=\\p{L})(?=\\P{L})|(?<=\\P{L})(?=\\p{L})");
 
-private record Slip(Pattern letters, String advice) {
+    private record Slip(Pattern letters, String advice) {
         Slip(String letters, String advice) {
             this(Pattern.compile(letters, Pattern.DOTALL), advice);
         }
@@ -60,9 +59,10 @@ private record Slip(Pattern letters, String advice) {
     private final DateTimeFormatter formatter;
 
     /** The pattern without its quoted text. */
- private final String letters;
+    private final String letters;
 
- /** Null if it has no name of a zone. */ private final @Nullable ZoneNames zoneName;
+    /** Null if it has no name of a zone. */
+    private final @Nullable ZoneNames zoneName;
 
     TimePattern(String text) {
         this.text = text;
@@ -70,8 +70,8 @@ private record Slip(Pattern letters, String advice) {
             throw refusal("it is longer than " + Limits.TIME_PATTERN_LENGTH + " characters");
         }
         this.letters = QUOTED.matcher(text).replaceAll(" ");
- refuse(SLIPS);
- this.zoneName = letters.contains("zzzz") ? ZoneNames.LONG : letters.contains("z") ? ZoneNames.SHORT : null;
+        refuse(SLIPS);
+        this.zoneName = letters.contains("zzzz") ? ZoneNames.LONG : letters.contains("z") ? ZoneNames.SHORT : null;
         try {
             // Strict reading refuses 30 February, and needs an era to make sense of yyyy.
             this.formatter = new DateTimeFormatterBuilder()
@@ -140,7 +140,8 @@ private record Slip(Pattern letters, String advice) {
 
     private static Instant named(LocalDateTime local, ZoneId zone, ZoneNames names, String source) {
         String words = wordsOf(source);
-        return names.moment(local, zone, name -> words.contains(wordsOf(name)), source).toInstant();
+        return names.moment(local, zone, name -> words.contains(wordsOf(name)), source)
+                .toInstant();
     }
 
     private static String wordsOf(String text) {

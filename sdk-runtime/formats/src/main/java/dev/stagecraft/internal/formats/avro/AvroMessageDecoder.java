@@ -37,8 +37,7 @@ public final class AvroMessageDecoder implements ValueDecoder {
     }
 
     private ValueDecoder compile(WireFormat.Prefix prefix) {
-        Schema schema =
-                prefix.schemaIn(registry, subject);
+        Schema schema = prefix.schemaIn(registry, subject);
         int start = prefix.length();
         if (readerSchema != null && !WireFormat.isRaw(schema) && !schema.equals(readerSchema)) {
             SchemaResolution resolution = new SchemaResolution(schema, readerSchema);

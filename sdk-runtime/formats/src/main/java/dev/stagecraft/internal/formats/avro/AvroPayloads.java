@@ -1,27 +1,29 @@
 package dev.stagecraft.internal.formats.avro;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.function.Function;
-import dev.stagecraft.api.EventSpec;
-import java.util.Set;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.io.ByteArrayOutputStream;
-import org.apache.avro.io.EncoderFactory;
-import dev.stagecraft.internal.formats.connect.Payload;
-import java.util.HashSet;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.LogicalTypes;
+
 import dev.stagecraft.api.BadValueException;
-import org.apache.avro.AvroRuntimeException;
-import java.util.LinkedHashMap;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.formats.ValueDecoder;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.Payload;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
-import dev.stagecraft.api.DataType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.avro.generic.GenericData;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Avro that a converter of Kafka Connect or GoldenGate wrote, with what its schema says of each value. */
 public final class AvroPayloads {
@@ -84,7 +86,9 @@ public final class AvroPayloads {
             default -> stored = AvroSchemas.typeOf(schema);
         }
         return new ConnectType(
-                requireNonNullElse(schema.getProp(CONNECT_NAME), schema.getType() == Schema.Type.RECORD ? schema.getFullName() : ""),
+                requireNonNullElse(
+                        schema.getProp(CONNECT_NAME),
+                        schema.getType() == Schema.Type.RECORD ? schema.getFullName() : ""),
                 stored.withNullable(given.isNullable()),
                 parametersOf(schema, field),
                 field == null ? null : defaultOf(field),
@@ -114,7 +118,10 @@ public final class AvroPayloads {
         }
         try {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            new GenericDatumWriter<>(field.schema()).write(GenericData.get().getDefaultValue(field), EncoderFactory.get().directBinaryEncoder(bytes, null));
+            new GenericDatumWriter<>(field.schema())
+                    .write(
+                            GenericData.get().getDefaultValue(field),
+                            EncoderFactory.get().directBinaryEncoder(bytes, null));
             return PlainReaders.asStored().of(field.schema()).read(new AvroInput(bytes.toByteArray(), 0));
         } catch (IOException | AvroRuntimeException | BadValueException e) {
             // Registries hold schemas from before Avro checked defaults, and reading needs none.

@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.formats.avro;
-import dev.stagecraft.api.BadValueException;
 
+import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import dev.stagecraft.internal.formats.values.ConversionRules;
@@ -26,7 +26,9 @@ public final class DatumDecoder implements ValueDecoder {
         return new DatumDecoder(input -> {
             Object value = reader.read(input);
             if (input.remaining() > 0) {
-                throw new BadValueException(input.remaining() + " bytes are left after the value, so the message holds several, or has another schema than the one given");
+                throw new BadValueException(
+                        input.remaining()
+                                + " bytes are left after the value, so the message holds several, or has another schema than the one given");
             }
             return value;
         });

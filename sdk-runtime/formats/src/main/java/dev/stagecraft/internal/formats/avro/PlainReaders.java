@@ -1,6 +1,6 @@
 package dev.stagecraft.internal.formats.avro;
-import dev.stagecraft.internal.formats.connect.LogicalType;
 
+import dev.stagecraft.internal.formats.connect.LogicalType;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class PlainReaders {
     private final Function<Schema, List<String>> namesOf;
     private final Function<Schema, DatumReader> scalars;
-private final Map<String, DatumReader> records = new HashMap<>();
+    private final Map<String, DatumReader> records = new HashMap<>();
 
     /** @param namesOf the keys under which a record's fields are put */
     PlainReaders(Function<Schema, List<String>> namesOf) {
@@ -28,10 +28,14 @@ private final Map<String, DatumReader> records = new HashMap<>();
 
     /** Leaves a value that has a name in Kafka Connect as it is stored, since that name says more than Avro's logical type. */
     static PlainReaders asStored() {
-        return new PlainReaders(RecordWriter::namesOf, schema -> ScalarReaders.of(
-                schema.getLogicalType() != null && schema.getType() != Schema.Type.FIXED && LogicalType.named(schema.getProp(AvroPayloads.CONNECT_NAME)) != null
-                        ? Schema.create(schema.getType())
-                        : schema));
+        return new PlainReaders(
+                RecordWriter::namesOf,
+                schema -> ScalarReaders.of(
+                        schema.getLogicalType() != null
+                                        && schema.getType() != Schema.Type.FIXED
+                                        && LogicalType.named(schema.getProp(AvroPayloads.CONNECT_NAME)) != null
+                                ? Schema.create(schema.getType())
+                                : schema));
     }
 
     DatumReader of(Schema schema) {

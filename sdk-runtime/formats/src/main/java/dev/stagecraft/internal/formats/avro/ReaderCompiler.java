@@ -1,21 +1,21 @@
 package dev.stagecraft.internal.formats.avro;
-import dev.stagecraft.api.internal.values.Absent;
-import dev.stagecraft.internal.formats.connect.ConnectValues;
-import dev.stagecraft.internal.formats.connect.Placeholder;
-import java.util.EnumSet;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import dev.stagecraft.internal.formats.connect.LogicalType;
 
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
+import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.connect.LogicalType;
+import dev.stagecraft.internal.formats.connect.Placeholder;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.FieldPath;
 import dev.stagecraft.internal.formats.values.JsonInput;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,8 @@ final class ReaderCompiler {
     /** For a column of a row that Debezium wrote, which may hold its {@link Placeholder}. */
     DatumReader column(Schema schema, DataType type, FieldPath path) {
         DatumReader typed = compile(schema, type, path);
-        if (!EnumSet.of(Kind.STRING, Kind.BYTES, Kind.ARRAY, Kind.MAP).contains(AvroSchemas.typeOf(schema).getKind())) {
+        if (!EnumSet.of(Kind.STRING, Kind.BYTES, Kind.ARRAY, Kind.MAP)
+                .contains(AvroSchemas.typeOf(schema).getKind())) {
             return typed;
         }
         DatumReader stored = PlainReaders.asStored().of(schema);
@@ -66,7 +67,9 @@ final class ReaderCompiler {
             return union(schema, branch -> compile(branch, type, path));
         }
         // Where Avro has a logical type of its own, it says the same.
-        if (schema.getLogicalType() == null && target != Kind.STRUCT && LogicalType.named(schema.getProp(AvroPayloads.CONNECT_NAME)) != null) {
+        if (schema.getLogicalType() == null
+                && target != Kind.STRUCT
+                && LogicalType.named(schema.getProp(AvroPayloads.CONNECT_NAME)) != null) {
             DatumReader stored = plain.of(schema);
             ConnectType named = AvroPayloads.typeOf(schema);
             Converter converter = Converters.to(type, rules, path);

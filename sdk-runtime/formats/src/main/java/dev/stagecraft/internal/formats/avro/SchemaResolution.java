@@ -86,7 +86,7 @@ final class SchemaResolution {
         }
         Schema filled = Schema.createRecord(record.getName(), null, record.getNamespace(), false);
         filled.addAllProps(record);
-filledRecords.put(record.getFullName(), filled);
+        filledRecords.put(record.getFullName(), filled);
         List<Schema.Field> fields = new ArrayList<>();
         record.getFields().forEach(field -> fields.add(new Schema.Field(field, fill(field.schema()))));
         for (Schema.Field field :

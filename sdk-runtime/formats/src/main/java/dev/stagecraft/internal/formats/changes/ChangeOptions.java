@@ -1,9 +1,10 @@
 package dev.stagecraft.internal.formats.changes;
+
 import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.util.Map;
 import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known about a feed of changes.
@@ -13,10 +14,13 @@ import java.util.List;
  * @param asTable whether the changes keep a table, which a truncate cannot pass
  * @param latest the newest schema of its messages, if that is known; older ones get the columns that it has added
  */
-public record ChangeOptions(@Nullable String table, List<String> primaryKey, Map<String, String> metadata, boolean asTable, ConnectType latest) {
+public record ChangeOptions(
+        @Nullable String table,
+        List<String> primaryKey,
+        Map<String, String> metadata,
+        boolean asTable,
+        ConnectType latest) {
     public static final ChangeOptions NONE = new ChangeOptions(null, List.of(), Map.of(), false, ConnectType.UNKNOWN);
-
-    
 
     /** For reading nothing but the key of a change. */
     public ChangeOptions ofKey() {

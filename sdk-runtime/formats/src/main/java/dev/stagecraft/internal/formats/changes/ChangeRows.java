@@ -1,16 +1,16 @@
 package dev.stagecraft.internal.formats.changes;
-import dev.stagecraft.api.Converter;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import dev.stagecraft.internal.formats.values.Converters;
 
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.Row;
+import dev.stagecraft.internal.formats.connect.ConnectType;
 import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.FieldMatcher;
 import dev.stagecraft.internal.formats.values.FieldPath;
 import dev.stagecraft.internal.formats.values.Numbers;
@@ -23,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of a change from its images, whichever product wrote it. It is thread-safe. */
 final class ChangeRows {
-    private static final Map<String, TimeScale> UNITS = Map.of("ts_ms", TimeScale.MILLIS, "ts_us", TimeScale.MICROS, "ts_ns", TimeScale.NANOS);
+    private static final Map<String, TimeScale> UNITS =
+            Map.of("ts_ms", TimeScale.MILLIS, "ts_us", TimeScale.MICROS, "ts_ns", TimeScale.NANOS);
 
-private final EventSpec spec;
+    private final EventSpec spec;
     private final ChangeOptions options;
     private final StructPlan newRows;
     private final StructPlan oldRows;
- private final Converter json = Converters.to(DataType.JSON);
+    private final Converter json = Converters.to(DataType.JSON);
 
     ChangeRows(EventSpec spec, ConversionRules rules, ChangeOptions options) {
         this.spec = spec;
@@ -40,12 +41,14 @@ private final EventSpec spec;
 
     /** An image, with the default or the null of each column that the latest schema has and its own lacks. */
     static Map<?, ?> withAddedColumns(Map<?, ?> image, ConnectType own, ConnectType latest) {
-        if (!own.name().equals(latest.name()) || own.fields().keySet().containsAll(latest.fields().keySet())) {
+        if (!own.name().equals(latest.name())
+                || own.fields().keySet().containsAll(latest.fields().keySet())) {
             return image;
         }
         Map<Object, @Nullable Object> columns = new LinkedHashMap<>(image);
         latest.fields().forEach((name, column) -> {
-            if (!own.fields().containsKey(name) && (column.defaultValue() != null || column.stored().isNullable())) {
+            if (!own.fields().containsKey(name)
+                    && (column.defaultValue() != null || column.stored().isNullable())) {
                 columns.put(name, column.defaultValue());
             }
         });
@@ -93,9 +96,13 @@ private final EventSpec spec;
             String name = String.valueOf(key);
             AttrSpec attribute = attributeOf(name);
             try {
-                columns.put(name, attribute != null
-                        ? meaning.of(name, value, attribute.getType(), attribute.getName())
-                        : keepsUndeclared() ? json.convert(meaning.of(name, value, DataType.JSON, name)) : null);
+                columns.put(
+                        name,
+                        attribute != null
+                                ? meaning.of(name, value, attribute.getType(), attribute.getName())
+                                : keepsUndeclared()
+                                        ? json.convert(meaning.of(name, value, DataType.JSON, name))
+                                        : null);
             } catch (BadValueException e) {
                 throw e.inField(name);
             }
@@ -104,8 +111,7 @@ private final EventSpec spec;
     }
 
     /** The values of an image, in which the columns that it lacks are absent. */
-    private @Nullable
-    Object[] valuesOf(Map<String, @Nullable Object> columns, boolean old) {
+    private @Nullable Object[] valuesOf(Map<String, @Nullable Object> columns, boolean old) {
         StructPlan plan = old ? oldRows : newRows;
         Map<String, @Nullable Object> others = new LinkedHashMap<>();
         @Nullable Object[] values = plan.matcher().arrange(columns, others::put);

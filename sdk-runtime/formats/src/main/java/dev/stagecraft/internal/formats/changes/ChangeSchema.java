@@ -1,21 +1,25 @@
 package dev.stagecraft.internal.formats.changes;
+
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.ConfigurationException;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import java.util.Map;
-import java.util.ArrayList;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.formats.connect.ConnectType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import dev.stagecraft.api.AttrSpec;
+import java.util.Map;
+import java.util.Optional;
 
 /** What the schema of a feed's messages says about its table. */
 public record ChangeSchema(ChangeFeed.Product product, ConnectType type) {
     /** Empty unless it lists the columns of a table's changes. */
     public static Optional<ChangeSchema> recognize(ConnectType type) {
-        return Arrays.stream(ChangeFeed.Product.values()).map(product -> new ChangeSchema(product, type)).filter(ChangeSchema::listsColumns).findFirst();
+        return Arrays.stream(ChangeFeed.Product.values())
+                .map(product -> new ChangeSchema(product, type))
+                .filter(ChangeSchema::listsColumns)
+                .findFirst();
     }
 
     /**
@@ -41,7 +45,8 @@ public record ChangeSchema(ChangeFeed.Product product, ConnectType type) {
     /** The columns that the schema marks as the primary key. */
     public List<String> markedKey() {
         return columns().entrySet().stream()
-                .filter(column -> String.valueOf(column.getValue().parameters().get("primary_key")).equals("true"))
+                .filter(column -> String.valueOf(column.getValue().parameters().get("primary_key"))
+                        .equals("true"))
                 .map(Map.Entry::getKey)
                 .toList();
     }
@@ -49,11 +54,14 @@ public record ChangeSchema(ChangeFeed.Product product, ConnectType type) {
     /** The columns that the fields of the messages' keys stand for. MongoDB's {@code id} is the document's {@code _id}. */
     public List<String> keyOf(ConnectType key) {
         boolean isMongo = type.field("source").fields().containsKey("collection");
-        return isMongo && key.fields().containsKey("id") ? List.of(MongoDocuments.ID) : List.copyOf(key.fields().keySet());
+        return isMongo && key.fields().containsKey("id")
+                ? List.of(MongoDocuments.ID)
+                : List.copyOf(key.fields().keySet());
     }
 
     private boolean listsColumns() {
-        return type.fields().containsKey(product == ChangeFeed.Product.DEBEZIUM ? "op" : GoldenGateChange.OPERATION) && !columns().isEmpty();
+        return type.fields().containsKey(product == ChangeFeed.Product.DEBEZIUM ? "op" : GoldenGateChange.OPERATION)
+                && !columns().isEmpty();
     }
 
     private boolean isFlat() {
@@ -86,8 +94,11 @@ public record ChangeSchema(ChangeFeed.Product product, ConnectType type) {
             field = field.field(name);
         }
         if (!field.isKnown()) {
-            throw new ConfigurationException("the option \"metadata\" names the field " + path + ", but the schema lacks it");
+            throw new ConfigurationException(
+                    "the option \"metadata\" names the field " + path + ", but the schema lacks it");
         }
-        return ChangeRows.unitOf(path) != null || path.equals("op_ts") || path.equals("current_ts") ? DataType.TIMESTAMP : field.meaning(hasZone).withNullable(true);
+        return ChangeRows.unitOf(path) != null || path.equals("op_ts") || path.equals("current_ts")
+                ? DataType.TIMESTAMP
+                : field.meaning(hasZone).withNullable(true);
     }
 }

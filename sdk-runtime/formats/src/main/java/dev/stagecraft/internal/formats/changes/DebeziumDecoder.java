@@ -1,29 +1,31 @@
 package dev.stagecraft.internal.formats.changes;
+
 import static java.util.stream.Collectors.joining;
-import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.connect.Placeholder;
-import dev.stagecraft.internal.formats.values.Notation;
-import java.util.Set;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import dev.stagecraft.internal.formats.connect.Payload;
-import dev.stagecraft.api.Converter;
-import dev.stagecraft.internal.formats.Row;
-import java.util.HashSet;
+
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.internal.formats.values.Mismatch;
-import dev.stagecraft.internal.formats.values.UndeclaredFields;
-import dev.stagecraft.internal.formats.values.ConversionRules;
-import dev.stagecraft.internal.formats.values.FieldPath;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.formats.ValueDecoder;
-import java.util.stream.Stream;
-import java.util.Objects;
-import dev.stagecraft.internal.formats.connect.ConnectValues;
-import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.formats.Row;
 import dev.stagecraft.internal.formats.RowDecoder;
+import dev.stagecraft.internal.formats.ValueDecoder;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.connect.Payload;
+import dev.stagecraft.internal.formats.connect.Placeholder;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Converters;
+import dev.stagecraft.internal.formats.values.FieldPath;
+import dev.stagecraft.internal.formats.values.Mismatch;
+import dev.stagecraft.internal.formats.values.Notation;
+import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Debezium's changes. */
@@ -49,7 +51,8 @@ public final class DebeziumDecoder implements RowDecoder {
     /** Reads the keys of such changes. */
     public static ValueDecoder keys(Payload.Reader reader, DataType type, Notation notation) {
         ConnectValues values = ConnectValues.ofDebezium(notation);
-        Converter converter = Converters.to(type, new ConversionRules(UndeclaredFields.IGNORED, notation), FieldPath.ROOT);
+        Converter converter =
+                Converters.to(type, new ConversionRules(UndeclaredFields.IGNORED, notation), FieldPath.ROOT);
         return bytes -> {
             Payload key = reader.read(bytes);
             return converter.convert(values.plain(key.content(), key.type(), type, ""));
@@ -76,8 +79,11 @@ public final class DebeziumDecoder implements RowDecoder {
             return List.of();
         }
         if (!(code instanceof String operation) || !OPERATIONS.contains(operation)) {
-            throw Mismatch.of("c, r, u, d, t or m", code,
-                            "rows that were taken out of their envelope have the format " + (feed.values() == null ? "json" : "avro"))
+            throw Mismatch.of(
+                            "c, r, u, d, t or m",
+                            code,
+                            "rows that were taken out of their envelope have the format "
+                                    + (feed.values() == null ? "json" : "avro"))
                     .inField("op");
         }
         Map<?, ?> source = change.get("source") instanceof Map<?, ?> given ? given : Map.of();
@@ -92,18 +98,23 @@ public final class DebeziumDecoder implements RowDecoder {
         boolean delete = operation.equals("d");
         if (source.get("collection") != null || "mongodb".equals(source.get("connector"))) {
             @Nullable Object[] document = documents.valuesOf(change, delete, () -> fieldsOf(key));
-            return List.of(delete || operation.equals("u") ? rows.row(document, delete, change) : rows.insert(document, change));
+            return List.of(
+                    delete || operation.equals("u")
+                            ? rows.row(document, delete, change)
+                            : rows.insert(document, change));
         }
         Object given = change.get(delete ? "before" : "after");
         if (delete && given instanceof Map<?, ?> old && mayBeOfPostgres(source)) {
             Set<Object> keyColumns = new HashSet<>(options.primaryKey());
             fieldsOf(key).keySet().stream().filter(old::containsKey).forEach(keyColumns::add);
-            given = PostgresDeletes.withoutFillers(old, keyColumns, payload.type().field("before"));
+            given = PostgresDeletes.withoutFillers(
+                    old, keyColumns, payload.type().field("before"));
         }
         @Nullable Object[] image = image(given, delete, payload.type());
         return operation.equals("u") && !options.primaryKey().isEmpty() && change.get("before") != null
                 ? rows.update(image(change.get("before"), true, payload.type()), image, options.primaryKey(), change)
-                : List.of(delete || operation.equals("u") ? rows.row(image, delete, change) : rows.insert(image, change));
+                : List.of(
+                        delete || operation.equals("u") ? rows.row(image, delete, change) : rows.insert(image, change));
     }
 
     /** A change of a schema, a heartbeat, or the mark of a transaction. */
@@ -140,8 +151,11 @@ public final class DebeziumDecoder implements RowDecoder {
         Map<?, ?> columns = new LinkedHashMap<>(old ? given : ChangeRows.withAddedColumns(given, own, latest));
         columns.values().removeIf(Placeholder::is);
         try {
-            return rows.valuesOf(columns, old, (column, value, wanted, attribute) ->
-                    values.plain(value, (own.fields().containsKey(column) ? own : latest).field(column), wanted, attribute));
+            return rows.valuesOf(
+                    columns,
+                    old,
+                    (column, value, wanted, attribute) -> values.plain(
+                            value, (own.fields().containsKey(column) ? own : latest).field(column), wanted, attribute));
         } catch (BadValueException e) {
             throw e.inField(name);
         }
@@ -150,6 +164,10 @@ public final class DebeziumDecoder implements RowDecoder {
     private static @Nullable String tableOf(Map<?, ?> source) {
         return source.get("table") == null && source.get("collection") == null
                 ? null
-                : Stream.of("db", "schema", "table", "collection").map(source::get).filter(Objects::nonNull).map(String::valueOf).collect(joining("."));
+                : Stream.of("db", "schema", "table", "collection")
+                        .map(source::get)
+                        .filter(Objects::nonNull)
+                        .map(String::valueOf)
+                        .collect(joining("."));
     }
 }

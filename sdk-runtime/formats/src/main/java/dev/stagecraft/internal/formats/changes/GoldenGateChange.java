@@ -1,11 +1,12 @@
 package dev.stagecraft.internal.formats.changes;
+
 import dev.stagecraft.internal.formats.values.Mismatch;
-import java.util.Locale;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What has been found in one of GoldenGate's messages. */
 final class GoldenGateChange {
@@ -18,10 +19,15 @@ final class GoldenGateChange {
     static final String MISSING_FLAG = "_isMissing";
 
     /** What stands beside the columns in the row model. */
-    static final Set<String> METADATA_FIELDS = Set.of(OPERATION, "table", "qual_table", "op_ts", "current_ts", "pos", "primary_keys", "tokens");
+    static final Set<String> METADATA_FIELDS =
+            Set.of(OPERATION, "table", "qual_table", "op_ts", "current_ts", "pos", "primary_keys", "tokens");
 
     enum Operation {
-        INSERT, UPDATE, DELETE, TRUNCATE, NONE;
+        INSERT,
+        UPDATE,
+        DELETE,
+        TRUNCATE,
+        NONE;
 
         static Operation of(@Nullable Object code) {
             return switch (code instanceof String text ? text.toUpperCase(Locale.ROOT) : "") {
@@ -30,7 +36,9 @@ final class GoldenGateChange {
                 case "D", "DELETE" -> DELETE;
                 case "T", "TRUNCATE" -> TRUNCATE;
                 case "DDL", "METADATA" -> NONE;
-                default -> throw Mismatch.of("I, U, D, T, INSERT, UPDATE, UPSERT, DELETE or TRUNCATE", code).inField(OPERATION);
+                default ->
+                    throw Mismatch.of("I, U, D, T, INSERT, UPDATE, UPSERT, DELETE or TRUNCATE", code)
+                            .inField(OPERATION);
             };
         }
     }
@@ -38,9 +46,15 @@ final class GoldenGateChange {
     /** All but the images. */
     final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
 
-    @Nullable Operation operation;
-    @Nullable Object @Nullable [] before;
-    @Nullable Object @Nullable [] after;
+    @Nullable
+    Operation operation;
+
+    @Nullable
+    Object @Nullable [] before;
+
+    @Nullable
+    Object @Nullable [] after;
+
     boolean hasBefore;
     boolean hasAfter;
 
@@ -55,7 +69,8 @@ final class GoldenGateChange {
     }
 
     boolean needsBefore() {
-        return operation == Operation.DELETE || (operation == Operation.UPDATE && !keyColumns().isEmpty());
+        return operation == Operation.DELETE
+                || (operation == Operation.UPDATE && !keyColumns().isEmpty());
     }
 
     boolean needsAfter() {
@@ -63,10 +78,13 @@ final class GoldenGateChange {
     }
 
     List<?> keyColumns() {
-        return options.primaryKey().isEmpty() && fields.get("primary_keys") instanceof List<?> given ? given : options.primaryKey();
+        return options.primaryKey().isEmpty() && fields.get("primary_keys") instanceof List<?> given
+                ? given
+                : options.primaryKey();
     }
 
-    @Nullable String table() {
+    @Nullable
+    String table() {
         return fields.getOrDefault("qual_table", fields.get("table")) instanceof String name ? name : null;
     }
 }

@@ -1,22 +1,24 @@
 package dev.stagecraft.internal.formats.changes;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.internal.formats.connect.Payload;
-import dev.stagecraft.internal.formats.values.Mismatch;
-import dev.stagecraft.internal.formats.connect.ConnectValues;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.formats.Row;
-import java.util.TreeMap;
 import dev.stagecraft.internal.formats.RowDecoder;
+import dev.stagecraft.internal.formats.changes.GoldenGateChange.Operation;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.connect.ConnectValues;
+import dev.stagecraft.internal.formats.connect.Payload;
+import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.values.Mismatch;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.values.ConversionRules;
 import java.util.Set;
-import dev.stagecraft.api.internal.values.Values;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.util.LinkedHashMap;
-import dev.stagecraft.internal.formats.changes.GoldenGateChange.Operation;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads GoldenGate's changes: operations with before and after images, and the row model's one flat image. */
 final class GoldenGateDecoder implements RowDecoder {
@@ -52,8 +54,9 @@ final class GoldenGateDecoder implements RowDecoder {
             if (tables.needsName() && !tables.reads(e.table)) {
                 return List.of();
             }
-            throw new BadValueException("the change of " + Values.describe(e.table)
-                    + " was written with another schema than the one given; for another table, choose one with the option \"table\"");
+            throw new BadValueException(
+                    "the change of " + Values.describe(e.table)
+                            + " was written with another schema than the one given; for another table, choose one with the option \"table\"");
         }
     }
 
@@ -91,7 +94,9 @@ final class GoldenGateDecoder implements RowDecoder {
             if (!change.hasImages() && DESCRIPTION_FIELDS.stream().anyMatch(change.fields::containsKey)) {
                 return List.of();
             }
-            throw new BadValueException(GoldenGateChange.OPERATION, "expected a GoldenGate operation, but the field is missing; " + GoldenGateChange.ADD_OPERATION);
+            throw new BadValueException(
+                    GoldenGateChange.OPERATION,
+                    "expected a GoldenGate operation, but the field is missing; " + GoldenGateChange.ADD_OPERATION);
         }
         if (operation == Operation.NONE || !tables.reads(change.table())) {
             return List.of();
@@ -101,12 +106,16 @@ final class GoldenGateDecoder implements RowDecoder {
             return List.of();
         }
         boolean delete = operation == Operation.DELETE;
-        @Nullable Object[] values = !change.hasImages() ? flatImage(change, delete, type) : delete ? change.before : change.after;
+        @Nullable
+        Object[] values = !change.hasImages() ? flatImage(change, delete, type) : delete ? change.before : change.after;
         if (values == null) {
             throw ChangeRows.missingImage(delete);
         }
         return delete || change.before == null
-                ? List.of(operation == Operation.INSERT ? rows.insert(values, change.fields) : rows.row(values, delete, change.fields))
+                ? List.of(
+                        operation == Operation.INSERT
+                                ? rows.insert(values, change.fields)
+                                : rows.row(values, delete, change.fields))
                 : rows.update(change.before, values, change.keyColumns(), change.fields);
     }
 
@@ -114,7 +123,11 @@ final class GoldenGateDecoder implements RowDecoder {
         Object image = images.get(name);
         try {
             if (image instanceof Map<?, ?> columns) {
-                return valuesOf(columns, name.equals(GoldenGateChange.BEFORE), change.field(name), options.latest().field(name));
+                return valuesOf(
+                        columns,
+                        name.equals(GoldenGateChange.BEFORE),
+                        change.field(name),
+                        options.latest().field(name));
             }
             if (image != null) {
                 throw Mismatch.of("a JSON object", image);
@@ -141,12 +154,21 @@ final class GoldenGateDecoder implements RowDecoder {
         for (Object column : whole.keySet()) {
             String flag = column + GoldenGateChange.MISSING_FLAG;
             // A spec that declares the flag deals with it itself.
-            if (whole.containsKey(flag) && rows.attributeOf(flag) == null && Boolean.TRUE.equals(columns.remove(flag))) {
+            if (whole.containsKey(flag)
+                    && rows.attributeOf(flag) == null
+                    && Boolean.TRUE.equals(columns.remove(flag))) {
                 columns.remove(column);
             }
         }
-        return rows.valuesOf(columns, old, (column, value, wanted, attribute) -> own.isKnown()
-                ? ConnectValues.BY_SCHEMA.plain(value, (own.fields().containsKey(column) ? own : latest).field(column), wanted, attribute)
-                : value);
+        return rows.valuesOf(
+                columns,
+                old,
+                (column, value, wanted, attribute) -> own.isKnown()
+                        ? ConnectValues.BY_SCHEMA.plain(
+                                value,
+                                (own.fields().containsKey(column) ? own : latest).field(column),
+                                wanted,
+                                attribute)
+                        : value);
     }
 }

@@ -1,15 +1,16 @@
 package dev.stagecraft.internal.formats.changes;
-import dev.stagecraft.api.BadValueException;
-import java.io.IOException;
-import dev.stagecraft.internal.formats.json.JsonObjectReader;
-import dev.stagecraft.api.EventSpec;
-import com.fasterxml.jackson.core.JsonToken;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.values.ConversionRules;
-import java.util.Set;
-import dev.stagecraft.internal.formats.values.JsonInput;
+
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.formats.json.JsonObjectReader;
+import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.FieldPath;
+import dev.stagecraft.internal.formats.values.JsonInput;
+import java.io.IOException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads GoldenGate's bare JSON in one pass: an image goes straight into its values once it is known to be needed. */
 final class GoldenGateJson {
@@ -31,7 +32,8 @@ final class GoldenGateJson {
     GoldenGateChange read(byte[] message) {
         GoldenGateChange change = new GoldenGateChange(options);
         JsonInput.read(message, 0, message.length, parser -> readFields(parser, change));
-        boolean lacksImage = (change.hasBefore && change.before == null && change.needsBefore()) || (change.hasAfter && change.after == null && change.needsAfter());
+        boolean lacksImage = (change.hasBefore && change.before == null && change.needsBefore())
+                || (change.hasAfter && change.after == null && change.needsAfter());
         if (lacksImage && tables.reads(change.table())) {
             // GoldenGate puts the images last, so it is mostly reordered messages that are read twice.
             JsonInput.read(message, 0, message.length, parser -> readImages(parser, change));
@@ -79,7 +81,8 @@ final class GoldenGateJson {
         return !tables.needsName() || (change.table() != null && tables.reads(change.table()));
     }
 
-    private static @Nullable Object @Nullable [] image(JsonParser parser, String name, boolean isNeeded, JsonObjectReader reader) throws IOException {
+    private static @Nullable Object @Nullable [] image(
+            JsonParser parser, String name, boolean isNeeded, JsonObjectReader reader) throws IOException {
         if (!isNeeded || parser.hasToken(JsonToken.VALUE_NULL)) {
             parser.skipChildren();
             return null;

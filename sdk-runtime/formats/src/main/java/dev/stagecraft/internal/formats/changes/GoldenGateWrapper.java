@@ -1,20 +1,26 @@
 package dev.stagecraft.internal.formats.changes;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.formats.connect.Payload;
+
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.internal.formats.avro.AvroPayloads;
+import dev.stagecraft.internal.formats.connect.Payload;
 import java.util.Map;
-import org.apache.avro.SchemaNormalization;
-import org.apache.avro.SchemaBuilder;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.SchemaNormalization;
 
 /**
  * Takes off the record that GoldenGate puts around plain Avro under {@code wrapMessageInGenericAvroMessage}. A message
  * without it is read as it is.
  */
 final class GoldenGateWrapper implements Payload.Reader {
-    private static final Payload.Reader WRAPPERS = AvroPayloads.bare(SchemaBuilder.record("generic_wrapper").fields()
-            .requiredString("table_name").requiredLong("schema_fingerprint").requiredBytes("payload").endRecord());
+    private static final Payload.Reader WRAPPERS = AvroPayloads.bare(SchemaBuilder.record("generic_wrapper")
+            .fields()
+            .requiredString("table_name")
+            .requiredLong("schema_fingerprint")
+            .requiredBytes("payload")
+            .endRecord());
 
     private final Payload.Reader bare;
     private final long fingerprint;

@@ -1,26 +1,27 @@
 package dev.stagecraft.internal.formats.changes;
-import dev.stagecraft.internal.formats.values.FieldMatcher;
-import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.values.Json;
-import java.util.Set;
-import java.nio.ByteBuffer;
-import java.util.regex.Pattern;
-import dev.stagecraft.internal.formats.values.Containers;
-import dev.stagecraft.api.BadValueException;
-import java.time.Instant;
-import java.util.function.Supplier;
-import dev.stagecraft.internal.formats.values.Mismatch;
-import dev.stagecraft.internal.formats.values.Texts;
-import dev.stagecraft.internal.formats.values.Numbers;
-import java.util.LinkedHashMap;
+
 import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.internal.values.Absent;
+import dev.stagecraft.internal.formats.values.Containers;
+import dev.stagecraft.internal.formats.values.FieldMatcher;
+import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.formats.values.Mismatch;
+import dev.stagecraft.internal.formats.values.Numbers;
+import dev.stagecraft.internal.formats.values.Texts;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import java.util.Collections;
 
 /** The images of Debezium's connector for MongoDB, which are whole documents as text in MongoDB's extended JSON. */
 final class MongoDocuments {
@@ -29,7 +30,8 @@ final class MongoDocuments {
     /** A string, or else a number that JSON does not have. */
     private static final Pattern NOT_FINITE = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|(-?Infinity|NaN)");
 
-    private static final Set<String> WRAPPERS = Set.of("$oid", "$numberInt", "$numberLong", "$numberDouble", "$numberDecimal", "$uuid", "$symbol", "$code");
+    private static final Set<String> WRAPPERS =
+            Set.of("$oid", "$numberInt", "$numberLong", "$numberDouble", "$numberDecimal", "$uuid", "$symbol", "$code");
 
     private final EventSpec spec;
     private final ChangeRows rows;
@@ -52,9 +54,10 @@ final class MongoDocuments {
             if (delete && key.get().get("id") instanceof String id) {
                 return read(Collections.singletonMap(ID, parse(id)), true);
             }
-            throw new BadValueException(delete
-                    ? "a delete has no document, so it needs the message's key, or a capture.mode with the pre-image"
-                    : "the change has no document; capture.mode must be change_streams_update_full, and the document must outlive its update");
+            throw new BadValueException(
+                    delete
+                            ? "a delete has no document, so it needs the message's key, or a capture.mode with the pre-image"
+                            : "the change has no document; capture.mode must be change_streams_update_full, and the document must outlive its update");
         } catch (BadValueException e) {
             throw e.inField(name);
         }
@@ -84,7 +87,10 @@ final class MongoDocuments {
 
     private static @Nullable Object parse(String text) {
         boolean isPlainJson = !text.contains("NaN") && !text.contains("Infinity");
-        return Json.parse(isPlainJson ? text : NOT_FINITE.matcher(text).replaceAll(found -> found.group(1) == null ? "$0" : "\"$1\""));
+        return Json.parse(
+                isPlainJson
+                        ? text
+                        : NOT_FINITE.matcher(text).replaceAll(found -> found.group(1) == null ? "$0" : "\"$1\""));
     }
 
     /** Unwraps a value such as {@code {"$oid": "..."}} where a single value is wanted. */
@@ -108,7 +114,8 @@ final class MongoDocuments {
         Map<Object, @Nullable Object> fields = new LinkedHashMap<>();
         object.forEach((name, value) -> {
             int index = matcher.fieldOf(String.valueOf(name));
-            fields.put(name, index < 0 ? value : plain(value, wanted.getAttr(index).getType()));
+            fields.put(
+                    name, index < 0 ? value : plain(value, wanted.getAttr(index).getType()));
         });
         return fields;
     }
@@ -125,10 +132,13 @@ final class MongoDocuments {
             boolean isText = date instanceof String text && text.contains(":");
             return date == null || isText ? date : Instant.ofEpochMilli(Numbers.toLong(date));
         }
-        if (object.get("$timestamp") instanceof Map<?, ?> parts && parts.get("t") instanceof Number seconds && wanted.getKind() == DataType.Kind.TIMESTAMP) {
+        if (object.get("$timestamp") instanceof Map<?, ?> parts
+                && parts.get("t") instanceof Number seconds
+                && wanted.getKind() == DataType.Kind.TIMESTAMP) {
             return Instant.ofEpochSecond(Numbers.toLong(seconds));
         }
-        boolean isWrapper = object.size() == 1 && WRAPPERS.contains(String.valueOf(object.keySet().iterator().next()));
+        boolean isWrapper = object.size() == 1
+                && WRAPPERS.contains(String.valueOf(object.keySet().iterator().next()));
         return isWrapper ? object.values().iterator().next() : object;
     }
 

@@ -1,11 +1,11 @@
 package dev.stagecraft.internal.formats.changes;
-import dev.stagecraft.internal.formats.connect.ConnectType;
-import java.util.Objects;
 
+import dev.stagecraft.internal.formats.connect.ConnectType;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -50,6 +50,7 @@ final class PostgresDeletes {
                 || (value instanceof List<?> list && list.isEmpty())
                 || (value instanceof Map<?, ?> fields
                         && fields.values().stream().allMatch(field -> isFiller(field, ConnectType.UNKNOWN)))
-                || (value instanceof byte[] bytes && (bytes.length == 0 || (bytes.length == 1 && bytes[0] == 0))) || Objects.deepEquals(value, schema.defaultValue());
+                || (value instanceof byte[] bytes && (bytes.length == 0 || (bytes.length == 1 && bytes[0] == 0)))
+                || Objects.deepEquals(value, schema.defaultValue());
     }
 }

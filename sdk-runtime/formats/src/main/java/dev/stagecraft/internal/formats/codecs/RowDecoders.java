@@ -39,8 +39,6 @@ public final class RowDecoders {
         return new JsonRowDecoder(spec, rules)::decodeLines;
     }
 
-    
-
     /** Avro in Confluent's wire format, written with any schema that the registry holds. */
     public static RowDecoder avro(EventSpec spec, SchemaRegistry registry, String subject, ConversionRules rules) {
         return ofStructs(
@@ -58,7 +56,8 @@ public final class RowDecoders {
         if (AvroSchemas.typeOf(schema).getKind() != DataType.Kind.STRUCT && spec.getNoAttrs() == 1) {
             return single(spec, DatumDecoder.plain(schema).whole(), rules);
         }
-        return ofStructs(DatumDecoder.to(DataType.struct(spec).withNullable(false), schema, rules).whole());
+        return ofStructs(DatumDecoder.to(DataType.struct(spec).withNullable(false), schema, rules)
+                .whole());
     }
 
     /** A decoder's object, or each of its list of objects, or nothing for null. */

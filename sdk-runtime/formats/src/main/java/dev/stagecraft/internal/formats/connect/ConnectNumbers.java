@@ -1,12 +1,13 @@
 package dev.stagecraft.internal.formats.connect;
-import java.math.BigDecimal;
+
+import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.Mismatch;
-import java.math.BigInteger;
-import dev.stagecraft.api.DataType;
-import dev.stagecraft.internal.formats.values.Texts;
-import org.jspecify.annotations.Nullable;
 import dev.stagecraft.internal.formats.values.Numbers;
+import dev.stagecraft.internal.formats.values.Texts;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Decimals and bits, which Kafka Connect stores as bytes. */
 public final class ConnectNumbers {
@@ -19,9 +20,11 @@ public final class ConnectNumbers {
 
     /** A negative scale, as Oracle has, rounds to tens: such numbers are whole. */
     public static DataType decimalType(@Nullable Integer precision, @Nullable Integer scale) {
-        if (scale == null || scale > DataType.MAX_PRECISION) { return DataType.BIG_DECIMAL;
+        if (scale == null || scale > DataType.MAX_PRECISION) {
+            return DataType.BIG_DECIMAL;
         }
-        long digits = precision == null ? DataType.MAX_PRECISION : Math.max(scale, (long) precision - Math.min(scale, 0));
+        long digits =
+                precision == null ? DataType.MAX_PRECISION : Math.max(scale, (long) precision - Math.min(scale, 0));
         return DataType.decimal((int) Math.min(DataType.MAX_PRECISION, digits), Math.max(scale, 0));
     }
 

@@ -1,14 +1,16 @@
 package dev.stagecraft.internal.formats.connect;
-import static java.util.Objects.requireNonNullElse;
+
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.api.AttrSpec;
-import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.formats.values.Numbers;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.values.Numbers;
-import java.util.LinkedHashMap;
 
 /**
  * What a schema of Kafka Connect says about one value, whichever converter wrote it down.
@@ -18,7 +20,13 @@ import java.util.LinkedHashMap;
  * @param defaultValue in the form of the values themselves
  * @param element of an array's elements or a map's values
  */
-public record ConnectType(String name, DataType stored, Map<?, ?> parameters, @Nullable Object defaultValue, Map<String, ConnectType> fields, @Nullable ConnectType element) {
+public record ConnectType(
+        String name,
+        DataType stored,
+        Map<?, ?> parameters,
+        @Nullable Object defaultValue,
+        Map<String, ConnectType> fields,
+        @Nullable ConnectType element) {
     /** For a value that came without a schema. */
     public static final ConnectType UNKNOWN = new ConnectType("", DataType.JSON, Map.of(), null, Map.of(), null);
 
@@ -39,13 +47,16 @@ public record ConnectType(String name, DataType stored, Map<?, ?> parameters, @N
         Object type = schema.get("type");
         return new ConnectType(
                 schema.get("name") instanceof String name ? name : "",
-                "string".equals(type) ? DataType.STRING : "map".equals(type) ? DataType.map(DataType.JSON) : DataType.JSON,
+                "string".equals(type)
+                        ? DataType.STRING
+                        : "map".equals(type) ? DataType.map(DataType.JSON) : DataType.JSON,
                 schema.get("parameters") instanceof Map<?, ?> parameters ? parameters : Map.of(),
                 schema.get("default"),
                 fields,
                 element == null ? null : ofJson(element));
     }
 
+    @SuppressWarnings("ReferenceEquality") // A schema may say nothing, and still be one.
     public boolean isKnown() {
         return this != UNKNOWN;
     }
@@ -55,23 +66,28 @@ public record ConnectType(String name, DataType stored, Map<?, ?> parameters, @N
     }
 
     /**
- * The type that holds what its values mean.
- *
- * @param hasZone whether the times without a zone are given one
- */
- public DataType meaning(boolean hasZone) {
+     * The type that holds what its values mean.
+     *
+     * @param hasZone whether the times without a zone are given one
+     */
+    public DataType meaning(boolean hasZone) {
         LogicalType logical = LogicalType.named(name);
         DataType type = logical != null
                 ? logical.typeOf(this)
                 : switch (stored.getKind()) {
                     case ARRAY -> DataType.array(requireNonNull(element).meaning(hasZone));
                     case MAP -> DataType.map(requireNonNull(element).meaning(hasZone));
-                    case STRUCT -> fields.isEmpty() ? stored : DataType.struct(EventSpec.of(fields.entrySet().stream()
-                            .map(field -> AttrSpec.of(field.getKey(), field.getValue().meaning(hasZone)))
-                            .toList()));
+                    case STRUCT ->
+                        fields.isEmpty()
+                                ? stored
+                                : DataType.struct(EventSpec.of(fields.entrySet().stream()
+                                        .map(field -> AttrSpec.of(
+                                                field.getKey(), field.getValue().meaning(hasZone)))
+                                        .toList()));
                     default -> stored;
                 };
-        return (hasZone && type.getKind() == DataType.Kind.LOCAL_TIMESTAMP ? DataType.TIMESTAMP : type).withNullable(stored.isNullable());
+        return (hasZone && type.getKind() == DataType.Kind.LOCAL_TIMESTAMP ? DataType.TIMESTAMP : type)
+                .withNullable(stored.isNullable());
     }
 
     /** A parameter that is a whole number, or null. */

@@ -1,22 +1,24 @@
 package dev.stagecraft.internal.formats.connect;
-import dev.stagecraft.api.internal.checks.Limit;
-import java.util.regex.Matcher;
+
 import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.api.BadValueException;
-import java.util.ArrayList;
-import dev.stagecraft.internal.formats.values.Mismatch;
-import dev.stagecraft.internal.formats.values.FieldMatcher;
-import java.util.regex.Pattern;
 import dev.stagecraft.api.DataType;
-import java.util.List;
-import dev.stagecraft.internal.formats.values.Texts;
-import java.util.Map;
-import dev.stagecraft.internal.formats.values.Notation;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.stagecraft.internal.formats.values.Containers;
-import java.util.LinkedHashMap;
 import dev.stagecraft.api.DataType.Kind;
+import dev.stagecraft.api.internal.checks.Limit;
+import dev.stagecraft.internal.formats.values.Containers;
+import dev.stagecraft.internal.formats.values.FieldMatcher;
+import dev.stagecraft.internal.formats.values.Mismatch;
+import dev.stagecraft.internal.formats.values.Notation;
+import dev.stagecraft.internal.formats.values.Texts;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns values as Kafka Connect stores them into values that the common rules convert without a guess. It is thread-safe. */
 public final class ConnectValues {
@@ -25,9 +27,8 @@ public final class ConnectValues {
 
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");
     private static final Pattern PADDED = Pattern.compile("(-?\\d++)\\.0++");
-private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
+    private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
     private static final Set<Kind> NUMBERS = Set.of(Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE, Kind.DECIMAL);
-    
 
     /** Null unless the values are Debezium's. */
     private final @Nullable Notation notation;
@@ -51,7 +52,9 @@ private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
             return logical.read(value, schema, wanted);
         }
         if (value instanceof List<?> items) {
-            return schema.stored().getKind() == Kind.MAP ? object(entriesOf(items), schema, wanted, attribute) : list(items, schema, wanted, attribute);
+            return schema.stored().getKind() == Kind.MAP
+                    ? object(entriesOf(items), schema, wanted, attribute)
+                    : list(items, schema, wanted, attribute);
         }
         if (value instanceof Map<?, ?> fields) {
             return NUMBERS.contains(wanted.getKind()) && fields.containsKey("value")
@@ -61,7 +64,9 @@ private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
         if (wanted.getKind() == Kind.BYTES && value instanceof String text) {
             return base64(text, schema);
         }
-        if (NUMBERS.contains(wanted.getKind()) && value instanceof String text && text.length() > Limit.NUMBER_LENGTH.value()) {
+        if (NUMBERS.contains(wanted.getKind())
+                && value instanceof String text
+                && text.length() > Limit.NUMBER_LENGTH.value()) {
             // Padded to the scale that PostgreSQL's driver reports for a negative one.
             Matcher padded = PADDED.matcher(text);
             return padded.matches() ? padded.group(1) : text;
@@ -71,19 +76,28 @@ private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
 
     private List<@Nullable Object> list(List<?> items, ConnectType schema, DataType wanted, String attribute) {
         DataType element = wanted.getKind() == Kind.ARRAY ? wanted.getElement() : DataType.JSON;
-        return Containers.toList(items, item -> plain(item, requireNonNullElse(schema.element(), ConnectType.UNKNOWN), element, attribute));
+        return Containers.toList(
+                items,
+                item -> plain(item, requireNonNullElse(schema.element(), ConnectType.UNKNOWN), element, attribute));
     }
 
-    private Map<String, @Nullable Object> object(Map<?, ?> given, ConnectType schema, DataType wanted, String attribute) {
+    private Map<String, @Nullable Object> object(
+            Map<?, ?> given, ConnectType schema, DataType wanted, String attribute) {
         FieldMatcher matcher = wanted.getKind() == Kind.STRUCT ? FieldMatcher.of(wanted.getFields()) : null;
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         given.forEach((key, value) -> {
             String name = String.valueOf(key);
             int index = matcher == null ? -1 : matcher.fieldOf(name);
-            DataType type = index >= 0 ? wanted.getFields().getAttr(index).getType() : wanted.getKind() == Kind.MAP ? wanted.getElement() : DataType.JSON;
+            DataType type = index >= 0
+                    ? wanted.getFields().getAttr(index).getType()
+                    : wanted.getKind() == Kind.MAP ? wanted.getElement() : DataType.JSON;
             try {
                 boolean isLeftAlone = notation == null && matcher != null && index < 0;
-                fields.put(name, isLeftAlone ? value : plain(value, schema.field(name), type, attribute.isEmpty() ? name : attribute));
+                fields.put(
+                        name,
+                        isLeftAlone
+                                ? value
+                                : plain(value, schema.field(name), type, attribute.isEmpty() ? name : attribute));
             } catch (BadValueException e) {
                 throw e.inField(name);
             }
@@ -95,7 +109,9 @@ private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
     private static Map<String, @Nullable Object> entriesOf(List<?> items) {
         Map<String, @Nullable Object> entries = new LinkedHashMap<>();
         for (Object item : items) {
-            List<?> pair = item instanceof Map<?, ?> record ? new ArrayList<>(record.values()) : item instanceof List<?> list ? list : List.of();
+            List<?> pair = item instanceof Map<?, ?> record
+                    ? new ArrayList<>(record.values())
+                    : item instanceof List<?> list ? list : List.of();
             if (pair.size() != 2 || pair.get(0) == null) {
                 throw Mismatch.of("a key and a value", item);
             }
@@ -104,7 +120,8 @@ private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
         return entries;
     }
 
-    private static Object unnamed(Object value, ConnectType schema, DataType wanted, Notation notation, String attribute) {
+    private static Object unnamed(
+            Object value, ConnectType schema, DataType wanted, Notation notation, String attribute) {
         Kind kind = wanted.getKind();
         if (ConnectTimes.isTime(wanted)) {
             return ConnectTimes.readUnnamed(value, notation.timeUnits().get(attribute), wanted);
@@ -116,19 +133,26 @@ private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
     }
 
     private String base64(String text, ConnectType schema) {
-        if (notation != null && schema.stored().getKind() == Kind.STRING && HEX.matcher(text).matches()) {
-            throw Mismatch.of("bytes in base64", text, "under binary.handling.mode=hex this is hexadecimal, so declare a string");
+        if (notation != null
+                && schema.stored().getKind() == Kind.STRING
+                && HEX.matcher(text).matches()) {
+            throw Mismatch.of(
+                    "bytes in base64", text, "under binary.handling.mode=hex this is hexadecimal, so declare a string");
         }
         // The mode base64-url-safe.
         return text.replace('-', '+').replace('_', '/');
     }
 
     private static String number(String text, ConnectType schema, Kind kind, Notation notation) {
-        
-        
-        boolean stated = schema.isKnown() || notation.decimalMark() != null || (notation.base64Decimals() && kind == Kind.DECIMAL);
+
+        boolean stated = schema.isKnown()
+                || notation.decimalMark() != null
+                || (notation.base64Decimals() && kind == Kind.DECIMAL);
         if (!stated && text.length() % 4 == 0 && BASE64.matcher(text).matches() && !text.equals("Infinity")) {
-            throw Mismatch.of("a number", text, "without its schema this may be base64; declare a decimal and set base64Decimals: true, or set"
+            throw Mismatch.of(
+                    "a number",
+                    text,
+                    "without its schema this may be base64; declare a decimal and set base64Decimals: true, or set"
                             + " decimalMark: point if numbers are plain text");
         }
         return text;

@@ -1,18 +1,20 @@
 package dev.stagecraft.internal.formats.connect;
+
 import static java.util.stream.Collectors.toMap;
-import java.time.LocalTime;
+
 import dev.stagecraft.api.DataType;
-import dev.stagecraft.internal.formats.values.Texts;
-import java.util.Map;
-import java.util.Arrays;
+import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.internal.formats.values.Json;
-import org.jspecify.annotations.Nullable;
+import dev.stagecraft.internal.formats.values.Texts;
 import dev.stagecraft.internal.formats.values.TimeScale;
 import dev.stagecraft.internal.formats.values.Times;
-import java.time.LocalDate;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.temporal.Temporal;
-import dev.stagecraft.api.DataType.Kind;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The names of Kafka Connect and Debezium that give a stored value another meaning. Any other name changes nothing. */
 public enum LogicalType {
@@ -36,7 +38,8 @@ public enum LogicalType {
     ISO_TIMESTAMP("io.debezium.time.IsoTimestamp", DataType.LOCAL_TIMESTAMP),
     ZONED_TIMESTAMP("io.debezium.time.ZonedTimestamp", DataType.TIMESTAMP);
 
-    private static final Map<String, LogicalType> BY_NAME = Arrays.stream(values()).collect(toMap(logical -> logical.schemaName, logical -> logical));
+    private static final Map<String, LogicalType> BY_NAME =
+            Arrays.stream(values()).collect(toMap(logical -> logical.schemaName, logical -> logical));
 
     private final String schemaName;
 
@@ -61,7 +64,8 @@ public enum LogicalType {
 
     /** Whether it is a time that {@link #stored} can give back from a value of this type. */
     public boolean holds(DataType given) {
-        return ConnectTimes.isTime(type) && (given.getKind() == type.getKind() || (ConnectTimes.isMoment(type) && ConnectTimes.isMoment(given)));
+        return ConnectTimes.isTime(type)
+                && (given.getKind() == type.getKind() || (ConnectTimes.isMoment(type) && ConnectTimes.isMoment(given)));
     }
 
     /** A time as this type stores it. */
@@ -70,7 +74,9 @@ public enum LogicalType {
             return this == ISO_DATE ? date + "Z" : (Object) Math.toIntExact(date.toEpochDay());
         }
         if (time instanceof LocalTime clock) {
-            return unit == null ? Texts.toText(clock) + "Z" : unit == TimeScale.MILLIS ? (Object) (int) unit.count(clock) : (Object) unit.count(clock);
+            return unit == null
+                    ? Texts.toText(clock) + "Z"
+                    : unit == TimeScale.MILLIS ? (Object) (int) unit.count(clock) : (Object) unit.count(clock);
         }
         Instant instant = Times.toInstant(time, TimeScale.MILLIS);
         return unit == null ? instant.toString() : (Object) unit.count(instant);
@@ -78,7 +84,8 @@ public enum LogicalType {
 
     DataType typeOf(ConnectType schema) {
         return switch (this) {
-            case DECIMAL -> ConnectNumbers.decimalType(schema.number("connect.decimal.precision"), schema.number("scale"));
+            case DECIMAL ->
+                ConnectNumbers.decimalType(schema.number("connect.decimal.precision"), schema.number("scale"));
             case BITS -> ConnectNumbers.bitsType(schema.number("length"));
             default -> type;
         };
@@ -89,12 +96,18 @@ public enum LogicalType {
     Object read(Object value, ConnectType schema, DataType wanted) {
         Kind kind = wanted.getKind();
         return switch (this) {
-            case DECIMAL -> value instanceof Number ? value : ConnectNumbers.decimal(value, schema.parameters().get("scale"));
-            case VARIABLE_SCALE_DECIMAL -> value instanceof Map<?, ?> parts && kind != Kind.STRUCT && kind != Kind.MAP
-                    ? ConnectNumbers.decimal(parts.get("value"), parts.get("scale"))
-                    : value;
-            case BITS -> kind == Kind.BYTES ? value : ConnectNumbers.bits(value, schema.number("length"), kind == Kind.STRING);
-            case JSON -> kind == Kind.JSON && value instanceof String text && !Placeholder.is(text) ? Json.parse(text) : value;
+            case DECIMAL ->
+                value instanceof Number
+                        ? value
+                        : ConnectNumbers.decimal(value, schema.parameters().get("scale"));
+            case VARIABLE_SCALE_DECIMAL ->
+                value instanceof Map<?, ?> parts && kind != Kind.STRUCT && kind != Kind.MAP
+                        ? ConnectNumbers.decimal(parts.get("value"), parts.get("scale"))
+                        : value;
+            case BITS ->
+                kind == Kind.BYTES ? value : ConnectNumbers.bits(value, schema.number("length"), kind == Kind.STRING);
+            case JSON ->
+                kind == Kind.JSON && value instanceof String text && !Placeholder.is(text) ? Json.parse(text) : value;
             default -> ConnectTimes.read(value, type, unit, wanted);
         };
     }

@@ -1,7 +1,8 @@
 package dev.stagecraft.internal.formats.connect;
+
+import dev.stagecraft.internal.formats.values.JsonInput;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.values.JsonInput;
 
 /** A key or a value as maps, lists and scalars, and its schema. */
 public record Payload(@Nullable Object content, ConnectType type) {

@@ -1,9 +1,9 @@
 package dev.stagecraft.internal.formats.files;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How a file holds its records. */
 public enum FileFormat {

@@ -1,10 +1,10 @@
 package dev.stagecraft.internal.formats.files;
+
 import static java.util.Objects.requireNonNull;
-import dev.stagecraft.internal.formats.changes.ChangeFeed;
 
 import dev.stagecraft.api.EventSpec;
-import dev.stagecraft.internal.formats.avro.AvroSchemas;
 import dev.stagecraft.internal.formats.avro.ContainerFile;
+import dev.stagecraft.internal.formats.changes.ChangeFeed;
 import dev.stagecraft.internal.formats.codecs.RowDecoders;
 import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.values.ConversionRules;
@@ -33,15 +33,16 @@ public final class RecordReaders {
         };
     }
 
-    
-
     private static RecordSplitter splitter(FileFormat format, InputStream input, EventSpec spec, ReadOptions options)
             throws IOException {
         ConversionRules rules = options.rules();
         ByteWindow window = new ByteWindow(input, options.encoding());
         return switch (format) {
             case JSON -> new JsonSplitter(window, RowDecoders.json(spec, rules));
-            case GOLDENGATE_JSON, DEBEZIUM_JSON -> new JsonSplitter(window, ChangeFeed.json(requireNonNull(format.product())).decoder(spec, rules, options.changes()));
+            case GOLDENGATE_JSON, DEBEZIUM_JSON ->
+                new JsonSplitter(
+                        window,
+                        ChangeFeed.json(requireNonNull(format.product())).decoder(spec, rules, options.changes()));
             case GOLDENGATE_AVRO, DEBEZIUM_AVRO -> {
                 ContainerFile file = new ContainerFile(input);
                 ChangeFeed feed = ChangeFeed.avro(requireNonNull(format.product()), file.schema());

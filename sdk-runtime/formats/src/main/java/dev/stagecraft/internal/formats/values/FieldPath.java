@@ -15,6 +15,7 @@ public record FieldPath(String text) {
     /** Whether this is an attribute, in any letter case, or a place inside it. */
     boolean isWithin(String attribute) {
         int end = attribute.length();
-        return text.regionMatches(true, 0, attribute, 0, end) && (text.length() == end || text.charAt(end) == '.' || text.charAt(end) == '[');
+        return text.regionMatches(true, 0, attribute, 0, end)
+                && (text.length() == end || text.charAt(end) == '.' || text.charAt(end) == '[');
     }
 }

@@ -1,8 +1,4 @@
 package dev.stagecraft.internal.formats.values;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.Collections;
-import java.time.ZoneId;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,8 +11,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Base64;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,14 +30,18 @@ import org.jspecify.annotations.Nullable;
  * @param timeUnits by attribute, what a number for a time counts
  */
 public record Notation(
-        @Nullable DateOrder dateOrder, @Nullable DecimalMark decimalMark, boolean base64Decimals, @Nullable ZoneId zone, Map<String, TimeScale> timeUnits) {
+        @Nullable DateOrder dateOrder,
+        @Nullable DecimalMark decimalMark,
+        boolean base64Decimals,
+        @Nullable ZoneId zone,
+        Map<String, TimeScale> timeUnits) {
     public static final Notation UNSTATED = new Notation(null, null, false);
 
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4})(\\D.*)?");
     private static final Pattern WITH_POINT = numberPattern("\\.", ",");
     private static final Pattern WITH_COMMA = numberPattern(",", ".");
     private static final Pattern COUNT = Pattern.compile("\\s*+-?\\d++(?:\\.\\d++)?\\s*+");
-private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+    private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
 
     public Notation {
         Map<String, TimeScale> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -52,13 +56,20 @@ private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
     /** What gives a count its unit and a time its zone, if either is stated for a value of this type and place. */
     Optional<UnaryOperator<Object>> placingFor(DataType type, FieldPath path) {
         Kind kind = type.getKind();
-        TimeScale unit = timeUnits.entrySet().stream().filter(entry -> path.isWithin(entry.getKey())).map(Map.Entry::getValue).findFirst().orElse(null);
+        TimeScale unit = timeUnits.entrySet().stream()
+                .filter(entry -> path.isWithin(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
         ZoneId own = kind == Kind.TIMESTAMP ? zone : null;
         if ((unit == null && own == null) || !(TypeRules.isDated(kind) || kind == Kind.TIME)) {
             return Optional.empty();
         }
         return Optional.of(value -> {
-            if (unit != null && (value instanceof Number || (value instanceof String text && COUNT.matcher(text).matches()))) {
+            if (unit != null
+                    && (value instanceof Number
+                            || (value instanceof String text
+                                    && COUNT.matcher(text).matches()))) {
                 return kind == Kind.TIME ? unit.time(Numbers.toLong(value)) : unit.plausibleInstant(value);
             }
             return own == null ? value : Times.inZone(value, own);
@@ -71,7 +82,8 @@ private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
         if (base64Decimals && kind == Kind.DECIMAL) {
             return Optional.of(text -> {
                 if (type.isBigDecimal()) {
-                    throw Mismatch.of("a number", text, "base64 holds no scale, so declare decimal(p,s) with the column's own");
+                    throw Mismatch.of(
+                            "a number", text, "base64 holds no scale, so declare decimal(p,s) with the column's own");
                 }
                 return fromBase64(text.strip(), type.getScale());
             });

@@ -1,19 +1,21 @@
 package dev.stagecraft.internal.formats.values;
-import java.math.BigDecimal;
 
 import dev.stagecraft.api.BadValueException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalTime;
 
 /** The unit in which a number counts time. */
 public enum TimeScale {
     SECONDS("seconds", 1_000_000_000),
-MILLIS("milliseconds", 1_000_000),
+    MILLIS("milliseconds", 1_000_000),
     MICROS("microseconds", 1_000),
     NANOS("nanoseconds", 1);
 
-    private static final long FIRST_SECOND = Instant.parse("0000-01-01T00:00:00Z").getEpochSecond();
-    private static final long LAST_SECOND = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
+    private static final long FIRST_SECOND =
+            Instant.parse("0000-01-01T00:00:00Z").getEpochSecond();
+    private static final long LAST_SECOND =
+            Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
     private static final int NANO_DIGITS = 9;
 
     private final String unit;
@@ -46,11 +48,17 @@ MILLIS("milliseconds", 1_000_000),
                 if (seconds.stripTrailingZeros().scale() > NANO_DIGITS) {
                     throw Mismatch.of("a count of " + unit, count, "it is finer than a nanosecond");
                 }
-                instant = Instant.ofEpochSecond(seconds.longValue(), seconds.remainder(BigDecimal.ONE).movePointRight(NANO_DIGITS).longValue());
+                instant = Instant.ofEpochSecond(
+                        seconds.longValue(),
+                        seconds.remainder(BigDecimal.ONE)
+                                .movePointRight(NANO_DIGITS)
+                                .longValue());
             }
         }
         if (instant == null || instant.getEpochSecond() < FIRST_SECOND) {
-            throw Mismatch.of("a count of " + unit + " since 1970", count,
+            throw Mismatch.of(
+                    "a count of " + unit + " since 1970",
+                    count,
                     "it gives a year outside 0 to 9999; a source takes another unit in the option \"timeUnits\", and an expression has FROM_EPOCH_MICROS");
         }
         return instant;

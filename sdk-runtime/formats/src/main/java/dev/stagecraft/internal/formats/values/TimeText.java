@@ -1,29 +1,30 @@
 package dev.stagecraft.internal.formats.values;
-import org.jspecify.annotations.Nullable;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads ISO-8601 times, and the other spellings that can mean only one thing. */
 final class TimeText {
-    static final String SECONDS_ADVICE = "name seconds in the source's option \"timeUnits\", or read a decimal and use FROM_EPOCH_SECONDS";
+    static final String SECONDS_ADVICE =
+            "name seconds in the source's option \"timeUnits\", or read a decimal and use FROM_EPOCH_SECONDS";
 
     private static final int PACKED_DATE_DIGITS = 8;
     private static final String CLOCK = "(?<hour>\\d\\d?):(?<minute>\\d\\d)"
             + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})0*+)?)?(?:\\h?(?<half>[AP]M))?";
-    private static final String AFTER_DATE =
-            "(?:(?:[T:]|,?\\h++)" + CLOCK + "\\h?(?:(?<utc>Z|UTC|GMT)|(?<offset>[-+]\\d\\d(?::?\\d\\d)?)|(?<zone>[A-Z]{2,5}))?)?";
+    private static final String AFTER_DATE = "(?:(?:[T:]|,?\\h++)" + CLOCK
+            + "\\h?(?:(?<utc>Z|UTC|GMT)|(?<offset>[-+]\\d\\d(?::?\\d\\d)?)|(?<zone>[A-Z]{2,5}))?)?";
     private static final String MONTH_NAME = "(?<month>[A-Z]{3,9})\\.?";
 
     private static final Pattern TIME = compile(CLOCK);
@@ -38,12 +39,14 @@ final class TimeText {
     private TimeText() {}
 
     /** A date with or without a time of day, in the given zone or else in UTC, unless it says otherwise. */
- static OffsetDateTime moment(String text, String expected, @Nullable ZoneId zone) {
+    static OffsetDateTime moment(String text, String expected, @Nullable ZoneId zone) {
         for (Pattern spelling : MOMENTS) {
             Matcher parts = spelling.matcher(text);
             if (parts.matches()) {
                 try {
-                    LocalDateTime local = LocalDate.of(number(parts, "year"), month(parts.group("month")), number(parts, "day")).atTime(clock(parts));
+                    LocalDateTime local = LocalDate.of(
+                                    number(parts, "year"), month(parts.group("month")), number(parts, "day"))
+                            .atTime(clock(parts));
                     return placed(local, parts, zone, text);
                 } catch (DateTimeException e) {
                     throw Mismatch.of(expected, text, "there is no such date or time");
@@ -58,12 +61,16 @@ final class TimeText {
         String offset = parts.group("offset");
         String name = parts.group("zone");
         if (name != null && zone == null) {
-            throw Mismatch.of("a time with an offset", text, "a name such as CST can mean several zones, so give a source the option \"zone\" and declare a timestamp, or give PARSE_TIMESTAMP the zone");
+            throw Mismatch.of(
+                    "a time with an offset",
+                    text,
+                    "a name such as CST can mean several zones, so give a source the option \"zone\" and declare a timestamp, or give PARSE_TIMESTAMP the zone");
         }
         if (offset != null || zone == null || parts.group("utc") != null) {
             return local.atOffset(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
         }
-        return (name == null ? local.atZone(zone) : ZoneNames.SHORT.moment(local, zone, name::equalsIgnoreCase, text)).toOffsetDateTime();
+        return (name == null ? local.atZone(zone) : ZoneNames.SHORT.moment(local, zone, name::equalsIgnoreCase, text))
+                .toOffsetDateTime();
     }
 
     static LocalTime time(String text) {
@@ -88,7 +95,9 @@ final class TimeText {
         if (!NUMBER.matcher(text).matches()) {
             return "";
         }
-        return text.indexOf('.') > PACKED_DATE_DIGITS ? "for seconds with a fraction, " + SECONDS_ADVICE + "; or " : "these digits could be a packed date or a count of days, so ";
+        return text.indexOf('.') > PACKED_DATE_DIGITS
+                ? "for seconds with a fraction, " + SECONDS_ADVICE + "; or "
+                : "these digits could be a packed date or a count of days, so ";
     }
 
     private static LocalTime clock(Matcher parts) {

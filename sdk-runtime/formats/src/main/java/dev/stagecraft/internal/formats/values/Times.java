@@ -1,5 +1,4 @@
 package dev.stagecraft.internal.formats.values;
-import java.time.ZoneId;
 
 import dev.stagecraft.api.BadValueException;
 import java.time.DateTimeException;
@@ -8,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
@@ -21,7 +21,7 @@ public final class Times {
 
     private static final int LAST_YEAR = 9999;
 
-private Times() {}
+    private Times() {}
 
     public static Instant toInstant(Object value, TimeScale scale) {
         if (value instanceof Instant instant) {
@@ -37,7 +37,8 @@ private Times() {}
             return timestamp;
         }
         return isCount(value)
-                ? LocalDateTime.ofInstant(scale.plausibleInstant(whole(value, scale, "local_timestamp")), ZoneOffset.UTC)
+                ? LocalDateTime.ofInstant(
+                        scale.plausibleInstant(whole(value, scale, "local_timestamp")), ZoneOffset.UTC)
                 : withoutZone(value, "local_timestamp");
     }
 
@@ -52,7 +53,10 @@ private Times() {}
             }
             LocalDate date = LocalDate.ofEpochDay(days);
             if (date.getYear() > LAST_YEAR) {
-                throw Mismatch.of("a count of days since 1970", value, "it gives a year past 9999; a source takes another unit in the option \"timeUnits\"");
+                throw Mismatch.of(
+                        "a count of days since 1970",
+                        value,
+                        "it gives a year past 9999; a source takes another unit in the option \"timeUnits\"");
             }
             return date;
         }
@@ -89,8 +93,14 @@ private Times() {}
 
     /** A fraction is the sign of seconds. */
     private static long whole(Object count, TimeScale scale, String expected) {
-        if (count instanceof Number && !(count instanceof Long) && Numbers.isFinite(count) && Numbers.toDecimal(count).stripTrailingZeros().scale() > 0) {
-            throw Mismatch.of(expected, count, "a count of " + scale + " is whole; for seconds with a fraction, " + TimeText.SECONDS_ADVICE);
+        if (count instanceof Number
+                && !(count instanceof Long)
+                && Numbers.isFinite(count)
+                && Numbers.toDecimal(count).stripTrailingZeros().scale() > 0) {
+            throw Mismatch.of(
+                    expected,
+                    count,
+                    "a count of " + scale + " is whole; for seconds with a fraction, " + TimeText.SECONDS_ADVICE);
         }
         return Numbers.whole(count, expected);
     }
@@ -117,9 +127,9 @@ private Times() {}
             return TimeText.moment(text.strip(), expected, null);
         }
         if (value instanceof OffsetDateTime zoned) {
- return zoned;
-}
-if (value instanceof LocalDateTime timestamp) {
+            return zoned;
+        }
+        if (value instanceof LocalDateTime timestamp) {
             return timestamp.atOffset(ZoneOffset.UTC);
         }
         if (value instanceof LocalDate date) {

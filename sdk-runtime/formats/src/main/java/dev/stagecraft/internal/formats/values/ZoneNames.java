@@ -1,10 +1,11 @@
 package dev.stagecraft.internal.formats.values;
-import java.time.ZonedDateTime;
-import java.util.Locale;
-import java.util.function.Predicate;
+
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.function.Predicate;
 
 /** The English names of a zone, which tell apart the two hours that it repeats. Java's own reading of one may be another zone's. */
 public enum ZoneNames {
@@ -23,6 +24,8 @@ public enum ZoneNames {
                 .map(offset -> ZonedDateTime.ofStrict(local, offset, zone))
                 .filter(time -> isGiven.test(names.format(time)))
                 .findFirst()
-                .orElseThrow(() -> Mismatch.of("the name that %s has at that time, %s".formatted(zone, names.format(local.atZone(zone))), text));
+                .orElseThrow(() -> Mismatch.of(
+                        "the name that %s has at that time, %s".formatted(zone, names.format(local.atZone(zone))),
+                        text));
     }
 }

@@ -1,15 +1,17 @@
 package dev.stagecraft.internal.formats.values;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.stagecraft.api.EventSpec;
-import org.jspecify.annotations.Nullable;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stagecraft.api.BadValueException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import java.time.ZoneId;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.formats.Fixtures;
+import dev.stagecraft.internal.formats.codecs.RowDecoders;
+import java.time.ZoneId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ZonesAndUnitsTest {
     @ParameterizedTest
@@ -35,7 +37,8 @@ class ZonesAndUnitsTest {
             long             |                 | SECONDS | 1709208000                   | 1709208000
             timestamp        |                 |         | 253402300799999              | 9999-12-31T23:59:59.999Z
             """)
-    void whatTheSourceStatesIsApplied(String type, @Nullable ZoneId zone, @Nullable TimeScale unit, String value, String expected) {
+    void whatTheSourceStatesIsApplied(
+            String type, @Nullable ZoneId zone, @Nullable TimeScale unit, String value, String expected) {
         assertThat(Texts.toText(read(type, zone, unit, value))).isEqualTo(expected);
     }
 
@@ -53,13 +56,18 @@ class ZonesAndUnitsTest {
             timestamp       |              |         | '2024-07-01 12:00 CEST'   | the option "zone"
             timestamp       | Europe/Paris |         | '2024-07-01 12:00 CET'    | the name that Europe/Paris has at that time, CEST
             """)
-    void whatWouldBeAGuessIsRefused(String type, @Nullable ZoneId zone, @Nullable TimeScale unit, String value, String cause) {
-        assertThatThrownBy(() -> read(type, zone, unit, value)).isInstanceOf(BadValueException.class).hasMessageContaining(cause);
+    void whatWouldBeAGuessIsRefused(
+            String type, @Nullable ZoneId zone, @Nullable TimeScale unit, String value, String cause) {
+        assertThatThrownBy(() -> read(type, zone, unit, value))
+                .isInstanceOf(BadValueException.class)
+                .hasMessageContaining(cause);
     }
 
     private static Object read(String type, @Nullable ZoneId zone, @Nullable TimeScale unit, String value) {
         Notation notation = new Notation(null, null, false, zone, unit == null ? Map.of() : Map.of("at", unit));
         return RowDecoders.json(EventSpec.parse("at:" + type), new ConversionRules(UndeclaredFields.IGNORED, notation))
-                .decode(Fixtures.jsonBytes("{'at':" + value + "}")).get(0).values()[0];
+                .decode(Fixtures.jsonBytes("{'at':" + value + "}"))
+                .get(0)
+                .values()[0];
     }
 }
