@@ -153,6 +153,38 @@ class AvroChangesTest {
     }
 
     @Test
+    void anUpdateMayHaveItsKeyOnlyInItsOldRow(TestKit kit) {
+        Harness run = Steps.startTables(
+                kit,
+                "{source: kafka, with: {topic: in, format: goldengate-json, spec: 'ID:int, N:string', primaryKey: ID}}",
+                OUT);
+
+        run.send(TestMessage.of("{'op_type':'U','before':{'ID':1},'after':{'N':'q'}}".replace('\'', '"')));
+
+        assertThatEvents(run.rows("out")).containsExactly("{ID: 1, N: q}");
+    }
+
+    @Test
+    void aMessagesKeyIsReadWithTheOptionsOfItsColumns(TestKit kit) {
+        Harness run = Steps.startTables(
+                kit,
+                "{source: kafka, with: {topic: in, format: debezium-json, spec: 't:timestamp, d:decimal(4,2), s:struct<a:timestamp, b:timestamp>', primaryKey: [t, d],"
+                        + " tombstones: delete, keyFormat: json, timeUnits: {t: micros, s: millis, s.b: seconds}, zone: Europe/Paris, base64Decimals: true}}",
+                OUT);
+        String key = "{\"t\":1709208000000000,\"d\":\"B88=\"}";
+
+        assertThatEvents(run.send(TestMessage.of("{\"op\":\"c\",\"after\":"
+                                + key.replace("}", ",\"s\":{\"a\":3600000,\"b\":3600}}") + "}")
+                        .key(key)))
+                .containsExactly(
+                        "{t: 2024-02-29T11:00:00Z, d: 19.99, s: {a: 1970-01-01T00:00:00Z, b: 1970-01-01T00:00:00Z}}");
+        run.send(TestMessage.of(null).key(key));
+
+        assertThat(run.rows("out")).isEmpty();
+        assertThat(run.deadLetters()).isEmpty();
+    }
+
+    @Test
     void aLookupFillsWhatAChangeLacksAndFollowsAChangeOfTheKey(TestKit kit) {
         Harness lookup = kit.stage("lookup")
                 .input("n:long")

@@ -93,7 +93,10 @@ class ColumnTypesIT {
 
         checkJson(changes, columns, true, "");
         checkAvro(changes, columns, "spec: '" + specOf(columns) + "'");
-        checkTransform(changes, without(columns, List.of("transform")));
+        // A transform leaves the infinities of Kafka Connect's own types as they came.
+        checkTransform(
+                changes,
+                without(columns, chosen.contains("connect") ? List.of("transform", "endless") : List.of("transform")));
         if (chosen.get(0).startsWith("adaptive")) {
             List<Column> derived = without(columns, List.of("derived"));
             checkAvro(capture(database, connector, derived, Map.of()), derived, "");

@@ -110,6 +110,24 @@ class DebeziumAvroIT {
         assertThat(stagecraft.topics().values(out)).containsExactlyInAnyOrderElementsOf(expectedRows());
     }
 
+    @Test
+    void aTruncateWithoutAKeyStopsALookup() throws IOException {
+        stagecraft
+                .topics()
+                .send(List.of(new ProducerRecord<>(
+                        changes, framed("value", SECOND, "{'before':null,'after':null,'op':'t'}"))));
+        write("""
+                  - {source: kafka, with: {topic: %s, spec: "id:int"}}
+                  - {stage: lookup, with: {topic: %s, format: debezium-avro, match: {id: id}}}
+                """.formatted(stagecraft.topics().create("in"), changes));
+
+        assertThat(stagecraft
+                        .run("run", Pipelines.FILE, "--drain")
+                        .expectStatus(2)
+                        .err())
+                .contains("truncated");
+    }
+
     private static List<String> expectedRows() {
         return IntStream.range(0, ROWS)
                 .filter(id -> id % 3 != 0)

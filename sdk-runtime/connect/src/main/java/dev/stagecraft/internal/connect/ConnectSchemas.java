@@ -105,10 +105,7 @@ final class ConnectSchemas {
     private static boolean holds(Schema input, DataType type) {
         LogicalType logical = LogicalType.named(input.name());
         return typeOf(input).equals(type)
-                || (logical != null
-                        && nameOf(input).startsWith("io.debezium.")
-                        && logical.holds(type)
-                        && (input.isOptional() || !type.isNullable()));
+                || (logical != null && logical.holds(type) && (input.isOptional() || !type.isNullable()));
     }
 
     /** @param input the schema that stood in this place before. It stays, with its name, default and width, where the type has. */

@@ -55,6 +55,7 @@ class DebeziumTest {
             v:int          | {'op':'c','after':{'w':1}}                | after.w: the field is not declared
             v:int          | {'op':'d','before':null}                  | a delete needs the old row
             v:int          | {'op':'u','after':'text'}                 | after: expected a JSON object
+            v:date         | {'schema':{'fields':[{'field':'after','fields':[{'field':'v','name':'io.debezium.time.Year'}]}]},'payload':{'op':'c','after':{'v':2024}}} | declare a number
             v:boolean      | {'op':'c','after':{'v':2}}                | true or false
             v:int          | {'id':1,'status':'END'}                   | the format json
             v:int          | {'v':1}                                   | the format json

@@ -59,6 +59,6 @@ final class GatedClients implements KafkaClientSupplier {
 
     @Override
     public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
-        return new BoundedConsumer(config);
+        return new TableConsumer(config, deployment.plan());
     }
 }

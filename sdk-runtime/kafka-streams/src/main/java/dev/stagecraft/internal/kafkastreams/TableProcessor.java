@@ -2,13 +2,13 @@ package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.internal.connections.KafkaMessages;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.surroundings.Message;
-import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -40,7 +40,12 @@ final class TableProcessor implements Processor<byte[], byte[], Void, Void> {
         RecordMetadata place = requireNonNull(context).recordMetadata().orElseThrow();
         RecordPosition position =
                 new RecordPosition(table.topic(), place.partition(), place.offset(), record.timestamp(), false);
-        Message message = new Message(table.topic(), record.key(), record.value(), List.of(), record.timestamp());
+        Message message = new Message(
+                table.topic(),
+                TableConsumer.keyOf(record.key()),
+                record.value(),
+                KafkaMessages.fromKafka(record.headers()),
+                record.timestamp());
         try {
             deployment
                     .runtime()

@@ -26,8 +26,9 @@ import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
-import dev.stagecraft.internal.formats.codecs.RowDecoders;
-import dev.stagecraft.internal.formats.values.ConversionRules;
+import dev.stagecraft.internal.formats.changes.ChangeOptions;
+import dev.stagecraft.internal.formats.connect.ConnectType;
+import dev.stagecraft.internal.formats.values.Notation;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -172,7 +173,10 @@ final class SourcePlanner {
             if (primaryKey != null
                     && !planTable(
                             source,
-                            new RowKeys(primaryKey, key -> RowDecoders.json(key, ConversionRules.DEFAULT)),
+                            RowKeys.of(
+                                    new ChangeOptions(null, primaryKey, Map.of(), true, ConnectType.UNKNOWN),
+                                    null,
+                                    Notation.UNSTATED),
                             WhenAbsent.FAIL,
                             problems)) {
                 return null;

@@ -10,6 +10,7 @@ import dev.stagecraft.api.DecimalMark;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.WhenAbsent;
+import dev.stagecraft.api.internal.names.Attributes;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.formats.changes.ChangeFeed;
@@ -121,7 +122,7 @@ public interface ReadingOptions {
                 .filter(attr -> !attr.isRest())
                 .map(AttrSpec::getName)
                 .toList();
-        Stream.of(key, filled.keySet(), notation().timeUnits().keySet())
+        Stream.of(key, filled.keySet())
                 .flatMap(Collection::stream)
                 .filter(name -> !names.contains(name))
                 .findFirst()
@@ -130,7 +131,7 @@ public interface ReadingOptions {
                             "the spec has no attribute \"" + name + "\"" + UndeclaredFields.suggestion(name, names));
                 });
         for (String name : notation().timeUnits().keySet()) {
-            DataType type = spec.getAttr(spec.indexOf(name)).getType();
+            DataType type = typeAt(spec, name);
             // For Debezium the option may list every time, also those that are kept as their counts.
             if (product() != ChangeFeed.Product.DEBEZIUM
                     && (type.getKind() == DataType.Kind.STRING || Converters.isAssignable(DataType.INT, type))) {
@@ -139,6 +140,23 @@ public interface ReadingOptions {
             }
         }
         return spec;
+    }
+
+    private static DataType typeAt(EventSpec spec, String path) {
+        String first = spec.indexOf(path) >= 0 || !path.contains(".") ? path : path.substring(0, path.indexOf('.'));
+        if (spec.indexOf(first) < 0) {
+            throw new ConfigurationException("the spec has no attribute \"" + first + "\""
+                    + UndeclaredFields.suggestion(first, Attributes.names(spec)));
+        }
+        DataType type = spec.getAttr(first).getType();
+        while (type.getKind() == DataType.Kind.ARRAY || type.getKind() == DataType.Kind.MAP) {
+            type = type.getElement();
+        }
+        return first.equals(path)
+                ? type
+                : typeAt(
+                        type.getKind() == DataType.Kind.STRUCT ? type.getFields() : EventSpec.of(List.of()),
+                        path.substring(first.length() + 1));
     }
 
     /** @throws IllegalArgumentException if there is no such zone */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Struct;
@@ -24,7 +25,6 @@ import dev.stagecraft.internal.core.stored.SortKeys;
 import dev.stagecraft.internal.formats.RowDecoder;
 import dev.stagecraft.internal.formats.changes.DebeziumDecoder;
 import dev.stagecraft.internal.formats.connect.Payload;
-import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Notation;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,6 +45,7 @@ public final class SourceTable {
     private final int[] positions;
     private final DataType keyType;
     private final @Nullable RowDecoder keyDecoder;
+    private final List<Converter> keyParts;
     private final boolean fillsWithNull;
     private final boolean takesTombstones;
 
@@ -68,6 +69,7 @@ public final class SourceTable {
                 ? source.keyType()
                 : positions.length == 1 ? keySpec.getAttr(0).getType() : DataType.struct(keySpec);
         this.keyDecoder = positions.length == 0 ? null : rowKeys.decoder().apply(keySpec);
+        this.keyParts = keySpec.getAttrs().stream().map(rowKeys.converter()).toList();
         this.fillsWithNull = whenAbsent == WhenAbsent.NULL;
         this.takesTombstones = takesTombstones;
     }
@@ -120,9 +122,10 @@ public final class SourceTable {
             agrees = false;
         }
         if (!agrees) {
-            throw new BadValueException(
-                    "the message's key is not its primary key " + Values.describe(key)
-                            + ", so no tombstone could find this row; leave out primaryKey to go by the messages' keys, or set tombstones: drop");
+            throw new BadValueException("the message's key is not its primary key " + Values.show(key)
+                    + ", so no tombstone could find this row; "
+                    + (source.changeData() ? "" : "leave out primaryKey to go by the messages' keys, or ")
+                    + "set tombstones: drop");
         }
     }
 
@@ -224,6 +227,6 @@ public final class SourceTable {
                     part.getName(),
                     "this is part of the table's primary key, and neither the record nor its key holds it");
         }
-        return Converters.to(part.getType()).convert(fields.get(part.getName()));
+        return keyParts.get(keySpec.indexOf(part.getName())).convert(fields.get(part.getName()));
     }
 }

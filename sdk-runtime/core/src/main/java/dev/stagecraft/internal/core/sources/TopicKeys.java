@@ -3,8 +3,10 @@ package dev.stagecraft.internal.core.sources;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.stagecraft.api.AttrSpec;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Format;
 import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.internal.core.codecs.FormatUse;
@@ -85,7 +87,7 @@ final class TopicKeys {
         DataType type = (reader == null
                         ? requireNonNull(options.keyType())
                         : ofDebezium
-                                ? AvroPayloads.typeOf(reader).meaning(options.zone() != null)
+                                ? withAnyFields(AvroPayloads.typeOf(reader).meaning(options.zone() != null))
                                 : AvroSchemas.typeOf(reader))
                 .withNullable(true);
         return new Part(
@@ -118,5 +120,15 @@ final class TopicKeys {
             ValueDecoder decoder = format.decoder(use.apply(topic), type);
             return SchemaHeaders.ofKeys(bytes -> converter.convert(decoder.decode(bytes)));
         }));
+    }
+
+    /** A key from before the table's primary key grew lacks a field, and its change still has the whole row. */
+    private static DataType withAnyFields(DataType key) {
+        return key.getKind() != DataType.Kind.STRUCT
+                ? key
+                : DataType.struct(EventSpec.of(key.getFields().getAttrs().stream()
+                        .map(field ->
+                                AttrSpec.of(field.getName(), field.getType().withNullable(true)))
+                        .toList()));
     }
 }

@@ -149,6 +149,14 @@ final class TopicValues {
                     .orElse(List.of());
         }
         FieldMatcher matcher = FieldMatcher.of(spec);
+        for (String column : columns) {
+            if (matcher.fieldOf(column) < 0 && options.isTable()) {
+                throw new ConfigurationException(
+                        "the key of the changes has the field " + column
+                                + ", which the spec lacks, so give the option \"primaryKey\"\n"
+                                + "where one topic holds several tables, add their name to it, as with metadata: {shard: source.table}");
+            }
+        }
         return columns.stream().allMatch(column -> matcher.fieldOf(column) >= 0)
                 ? columns.stream()
                         .map(column -> spec.getAttr(matcher.fieldOf(column)).getName())

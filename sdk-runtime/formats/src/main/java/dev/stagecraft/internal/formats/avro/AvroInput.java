@@ -23,6 +23,11 @@ final class AvroInput {
         return position;
     }
 
+    /** Whether the bytes start as a small schema id would. */
+    boolean mayBeFramed() {
+        return bytes.length > WireFormat.HEADER_LENGTH && bytes[0] == 0 && bytes[1] == 0 && bytes[2] == 0;
+    }
+
     int remaining() {
         return bytes.length - position;
     }

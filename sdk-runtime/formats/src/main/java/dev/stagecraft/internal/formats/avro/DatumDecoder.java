@@ -24,13 +24,22 @@ public final class DatumDecoder implements ValueDecoder {
     /** For a message that names no schema. Bytes that are left over show that it was written with another. */
     static DatumDecoder whole(DatumReader reader) {
         return new DatumDecoder(input -> {
-            Object value = reader.read(input);
-            if (input.remaining() > 0) {
-                throw new BadValueException(
-                        input.remaining()
-                                + " bytes are left after the value, so the message holds several, or has another schema than the one given");
+            try {
+                Object value = reader.read(input);
+                if (input.remaining() > 0) {
+                    throw new BadValueException(
+                            input.remaining()
+                                    + " bytes are left after the value, so the message holds several, or has another schema than the one given");
+                }
+                return value;
+            } catch (BadValueException e) {
+                throw input.mayBeFramed()
+                        ? new BadValueException(
+                                e.getPath(),
+                                e.getProblem()
+                                        + "; if it is in Confluent's wire format, leave out the option \"schema\"")
+                        : e;
             }
-            return value;
         });
     }
 

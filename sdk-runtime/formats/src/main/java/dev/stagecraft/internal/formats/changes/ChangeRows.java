@@ -147,6 +147,12 @@ final class ChangeRows {
                         && !(after[i] instanceof Absent)
                         && !Values.equal(before[i], after[i]));
         if (!moved) {
+            for (Object column : keyColumns) {
+                int i = newRows.matcher().fieldOf(String.valueOf(column));
+                if (i >= 0 && after[i] instanceof Absent && before[i] != null) {
+                    after[i] = before[i];
+                }
+            }
             return List.of(row(after, false, change));
         }
         // Nothing downstream knows the new key, so it gets all that is known of the row.

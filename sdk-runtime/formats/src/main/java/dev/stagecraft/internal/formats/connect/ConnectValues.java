@@ -8,6 +8,7 @@ import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.formats.values.Containers;
 import dev.stagecraft.internal.formats.values.FieldMatcher;
+import dev.stagecraft.internal.formats.values.FieldPath;
 import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Notation;
 import dev.stagecraft.internal.formats.values.Texts;
@@ -42,14 +43,19 @@ public final class ConnectValues {
         return new ConnectValues(notation);
     }
 
-    /** @param attribute the one that the value is, or is inside; empty for a whole row or key */
+    /** @param attribute the path of the value, with dots; empty for a whole row or key */
     public @Nullable Object plain(@Nullable Object value, ConnectType schema, DataType wanted, String attribute) {
         if (value == null) {
             return null;
         }
         LogicalType logical = LogicalType.named(schema.name());
         if (logical != null) {
-            return logical.read(value, schema, wanted);
+            // Outside a feed of changes, text has always been that of the stored value.
+            boolean isAsStored = notation == null
+                    && wanted.getKind() == Kind.STRING
+                    && logical.isDebeziums()
+                    && !(value instanceof Map);
+            return isAsStored ? value : logical.read(value, schema, wanted);
         }
         if (value instanceof List<?> items) {
             return schema.stored().getKind() == Kind.MAP
@@ -97,7 +103,15 @@ public final class ConnectValues {
                         name,
                         isLeftAlone
                                 ? value
-                                : plain(value, schema.field(name), type, attribute.isEmpty() ? name : attribute));
+                                : plain(
+                                        value,
+                                        schema.field(name),
+                                        type,
+                                        matcher == null && !attribute.isEmpty()
+                                                ? attribute
+                                                : new FieldPath(attribute)
+                                                        .field(name)
+                                                        .text()));
             } catch (BadValueException e) {
                 throw e.inField(name);
             }
@@ -124,7 +138,7 @@ public final class ConnectValues {
             Object value, ConnectType schema, DataType wanted, Notation notation, String attribute) {
         Kind kind = wanted.getKind();
         if (ConnectTimes.isTime(wanted)) {
-            return ConnectTimes.readUnnamed(value, notation.timeUnits().get(attribute), wanted);
+            return ConnectTimes.readUnnamed(value, notation.unitAt(new FieldPath(attribute)), wanted);
         }
         if (kind == Kind.BOOLEAN && value instanceof Integer bit && (bit == 0 || bit == 1)) {
             return bit == 1;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.DataType.Kind;
 import dev.stagecraft.internal.formats.values.Json;
+import dev.stagecraft.internal.formats.values.Mismatch;
 import dev.stagecraft.internal.formats.values.Texts;
 import dev.stagecraft.internal.formats.values.TimeScale;
 import dev.stagecraft.internal.formats.values.Times;
@@ -22,6 +23,8 @@ public enum LogicalType {
     VARIABLE_SCALE_DECIMAL("io.debezium.data.VariableScaleDecimal", DataType.BIG_DECIMAL),
     BITS("io.debezium.data.Bits", DataType.JSON),
     JSON("io.debezium.data.Json", DataType.JSON),
+    YEAR("io.debezium.time.Year", DataType.INT),
+    MICRO_DURATION("io.debezium.time.MicroDuration", DataType.LONG),
     CONNECT_DATE("org.apache.kafka.connect.data.Date", DataType.DATE),
     DATE("io.debezium.time.Date", DataType.DATE),
     ISO_DATE("io.debezium.time.IsoDate", DataType.DATE),
@@ -62,10 +65,15 @@ public enum LogicalType {
         return name == null ? null : BY_NAME.get(name);
     }
 
-    /** Whether it is a time that {@link #stored} can give back from a value of this type. */
+    /** Whether it is one of Debezium's times, which {@link #stored} can give back from a value of this type. */
     public boolean holds(DataType given) {
-        return ConnectTimes.isTime(type)
+        return isDebeziums()
+                && ConnectTimes.isTime(type)
                 && (given.getKind() == type.getKind() || (ConnectTimes.isMoment(type) && ConnectTimes.isMoment(given)));
+    }
+
+    boolean isDebeziums() {
+        return schemaName.startsWith("io.debezium.");
     }
 
     /** A time as this type stores it. */
@@ -87,6 +95,7 @@ public enum LogicalType {
             case DECIMAL ->
                 ConnectNumbers.decimalType(schema.number("connect.decimal.precision"), schema.number("scale"));
             case BITS -> ConnectNumbers.bitsType(schema.number("length"));
+            case YEAR, MICRO_DURATION -> schema.stored();
             default -> type;
         };
     }
@@ -106,6 +115,13 @@ public enum LogicalType {
                         : value;
             case BITS ->
                 kind == Kind.BYTES ? value : ConnectNumbers.bits(value, schema.number("length"), kind == Kind.STRING);
+            case YEAR, MICRO_DURATION -> {
+                if (ConnectTimes.isTime(wanted)) {
+                    throw Mismatch.of(
+                            Mismatch.nameOf(wanted), value, "the column is " + schemaName + ", so declare a number");
+                }
+                yield value;
+            }
             case JSON ->
                 kind == Kind.JSON && value instanceof String text && !Placeholder.is(text) ? Json.parse(text) : value;
             default -> ConnectTimes.read(value, type, unit, wanted);

@@ -73,6 +73,12 @@ record CsvDialect(char separator, boolean padded, CsvSyntax syntax, String lineE
         return window.peek(0) != ByteWindow.END;
     }
 
+    /** Moves past the end of the last row, and says whether another follows. */
+    boolean skipLineEnd(ByteWindow window) throws IOException {
+        window.skip(lineEndAt(window, 0));
+        return window.peek(0) != ByteWindow.END;
+    }
+
     /** Whether a row is no data: a spreadsheet's empty one, or in escaped text PostgreSQL's mark of the end. */
     boolean isFiller(byte[] row) {
         return syntax.isEscapedText() ? row.length == 2 && row[0] == '\\' && row[1] == '.' : isEmpty(row);

@@ -40,17 +40,14 @@ final class CsvDoubts {
             warnings.warn("a carriage return at the end of a cell is read as text; " + ONE_LINE_END);
         } else if (syntax.nullMarker() == null && isUsualNullMarker(written)) {
             raise(
-                    tabs || !mayBeText || written.equals("\\N"),
+                    !mayBeText || written.equals("\\N"),
                     written + " could be null or text; " + ifNull(written)
                             + ", and otherwise nullMarker: "
                             + (written.equals("NULL") ? "'\\N' if that is the file's marker, or none" : "none")
                             + (tabs && !syntax.statesEscape() ? "; " + IF_ESCAPED_TEXT : ""),
                     warnings);
         } else if (!syntax.statesEscape() && CsvEscapes.looksEscaped(field)) {
-            raise(
-                    tabs,
-                    "a backslash could be an escape or text; " + IF_ESCAPED_TEXT + ", and otherwise escape: none",
-                    warnings);
+            warnings.warn("backslashes are read as text; " + IF_ESCAPED_TEXT + ", and otherwise escape: none");
         } else if (!syntax.statesQuote() && written.indexOf(syntax.escape()) >= 0) {
             throw new BadValueException(
                     "an escape outside quotes counts only in a file that has no quotes; " + WHICH_QUOTE);

@@ -25,7 +25,7 @@ final class CsvSplitter implements RecordSplitter {
 
     @Override
     public @Nullable FileRecord next() throws IOException {
-        while (header == null ? window.skipBlankLines() : header.dialect().skipToRow(window)) {
+        while (header == null ? window.skipBlankLines() : skipToRow(header)) {
             if (header == null || decoder == null) {
                 readHeader();
                 continue;
@@ -42,12 +42,26 @@ final class CsvSplitter implements RecordSplitter {
             }
             // Files that were joined repeat their header. With one column, that could as well be a value.
             boolean repeatsHeader = header.names().size() > 1 && Arrays.equals(row, headerBytes);
-            if (!repeatsHeader && !header.dialect().isFiller(row)) {
+            if (!repeatsHeader
+                    && (!header.dialect().isFiller(row)
+                            || (takesEveryLine(header)
+                                    && !header.dialect().syntax().isEscapedText()))) {
                 return window.take(length, decoder);
             }
             window.skip(length);
         }
         return null;
+    }
+
+    private boolean skipToRow(CsvHeader found) throws IOException {
+        return takesEveryLine(found)
+                ? found.dialect().skipLineEnd(window)
+                : found.dialect().skipToRow(window);
+    }
+
+    /** In a database's export of one column, an empty line is a null or an empty text. */
+    private static boolean takesEveryLine(CsvHeader found) {
+        return found.names().size() == 1 && found.dialect().syntax().marksNulls();
     }
 
     private void readHeader() throws IOException {

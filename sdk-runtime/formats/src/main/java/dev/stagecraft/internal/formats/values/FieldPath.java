@@ -12,10 +12,8 @@ public record FieldPath(String text) {
         return new FieldPath(text + "[]");
     }
 
-    /** Whether this is an attribute, in any letter case, or a place inside it. */
-    boolean isWithin(String attribute) {
-        int end = attribute.length();
-        return text.regionMatches(true, 0, attribute, 0, end)
-                && (text.length() == end || text.charAt(end) == '.' || text.charAt(end) == '[');
+    /** Whether this is at a dotted path, in any letter case, or inside it. Elements need no name in that path. */
+    boolean isWithin(String path) {
+        return (text.replace("[]", "") + ".").regionMatches(true, 0, path + ".", 0, path.length() + 1);
     }
 }

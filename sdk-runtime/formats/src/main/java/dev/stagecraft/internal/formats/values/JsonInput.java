@@ -190,7 +190,8 @@ public final class JsonInput {
     /** Jackson would take these starts for UTF-16 or UTF-32, and decode them leniently. */
     private static void requireUtf8Start(byte[] bytes, int offset, int length) {
         if (length > 0 && bytes[offset] == 0) {
-            throw new BadValueException("expected JSON, found the first byte 0x00, which suggests Avro");
+            throw new BadValueException(
+                    "expected JSON, found the first byte 0x00, which suggests Avro, Protobuf or JSON Schema in Confluent's wire format");
         }
         if (length > 1 && (bytes[offset] < 0 || bytes[offset + 1] == 0)) {
             throw new BadValueException("expected JSON in UTF-8, found the first bytes 0x%02x 0x%02x"

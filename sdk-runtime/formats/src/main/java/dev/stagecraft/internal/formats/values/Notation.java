@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param base64Decimals whether text for a decimal is its unscaled value in base64, as Kafka Connect writes it
  * @param zone of the times that have none, where they are read as timestamps; null for UTC
- * @param timeUnits by attribute, what a number for a time counts
+ * @param timeUnits by attribute or dotted path, what a number for a time counts
  */
 public record Notation(
         @Nullable DateOrder dateOrder,
@@ -53,14 +54,21 @@ public record Notation(
         this(dateOrder, decimalMark, base64Decimals, null, Map.of());
     }
 
+    /** That of the nearest of the places around a value that has one. */
+    public @Nullable TimeScale unitAt(FieldPath path) {
+        return timeUnits.isEmpty()
+                ? null
+                : timeUnits.entrySet().stream()
+                        .filter(entry -> path.isWithin(entry.getKey()))
+                        .max(Comparator.comparingInt(entry -> entry.getKey().length()))
+                        .map(Map.Entry::getValue)
+                        .orElse(null);
+    }
+
     /** What gives a count its unit and a time its zone, if either is stated for a value of this type and place. */
     Optional<UnaryOperator<Object>> placingFor(DataType type, FieldPath path) {
         Kind kind = type.getKind();
-        TimeScale unit = timeUnits.entrySet().stream()
-                .filter(entry -> path.isWithin(entry.getKey()))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(null);
+        TimeScale unit = unitAt(path);
         ZoneId own = kind == Kind.TIMESTAMP ? zone : null;
         if ((unit == null && own == null) || !(TypeRules.isDated(kind) || kind == Kind.TIME)) {
             return Optional.empty();

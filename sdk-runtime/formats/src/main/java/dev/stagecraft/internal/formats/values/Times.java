@@ -19,7 +19,7 @@ public final class Times {
     private static final Pattern PACKED_DATE =
             Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])(\\d{6})?");
 
-    private static final int LAST_YEAR = 9999;
+    private static final long LAST_DAY = LocalDate.parse("9999-12-31").toEpochDay();
 
     private Times() {}
 
@@ -47,18 +47,17 @@ public final class Times {
             return date;
         }
         if (value instanceof Number) {
-            int days = Numbers.toInt(value);
-            if (PACKED_DATE.matcher(Integer.toString(days)).matches()) {
+            long days = Numbers.toLong(value);
+            if (PACKED_DATE.matcher(Long.toString(days)).matches()) {
                 throw Mismatch.of("date", value, "a number counts days since 1970, so write it like 2024-02-29");
             }
-            LocalDate date = LocalDate.ofEpochDay(days);
-            if (date.getYear() > LAST_YEAR) {
+            if (days > LAST_DAY || days < Integer.MIN_VALUE) {
                 throw Mismatch.of(
                         "a count of days since 1970",
                         value,
                         "it gives a year past 9999; a source takes another unit in the option \"timeUnits\"");
             }
-            return date;
+            return LocalDate.ofEpochDay(days);
         }
         LocalDateTime timestamp = withoutZone(value, "date");
         if (!timestamp.toLocalTime().equals(LocalTime.MIDNIGHT)) {

@@ -66,14 +66,20 @@ class DatabaseExportsTest {
         assertThat(column("ok:boolean", export(file), syntax).subList(0, 3)).containsExactly(true, null, false);
     }
 
+    @Test
+    void inAnExportOfOneColumnAnEmptyLineIsARow() throws IOException {
+        assertThat(column("s:string", text("s~a~~\\N~b~"), CsvSyntax.of("none", "\\", null)))
+                .containsExactly("a", "", null, "b");
+        assertThat(column("s:string", text("s~a\r~\r~\"\"\r~b\r~"), CsvSyntax.of(null, null, "")))
+                .containsExactly("a", null, "", "b");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             id,name~1,\\N             |      |    |      | nullMarker: '\\N'
-            id>name~1>NULL            |      |    |      | nullMarker: 'NULL'
+            name>id~a>NULL            |      |    |      | nullMarker: 'NULL'
             id,name~NULL,a            |      |    |      | nullMarker: 'NULL'
             id>name~1>\\N             | none | \\ | NULL | nullMarker: '\\N'
-            id>name~1>a\\tb           |      |    |      | escape: '\\' and quote: none
-            id>name~1>a\\~b           |      |    | \\N  | escape: '\\' and quote: none
             id,name~1,a\\,b           |      |    |      | escape: '\\' and quote: none
             id,name~1,"a\\"b"         |      |    |      | set escape: '\\' (
             id,name~1,"a\\",b"        |      |    |      | set escape: '\\' (
