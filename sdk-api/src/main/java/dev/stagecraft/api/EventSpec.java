@@ -39,6 +39,9 @@ public sealed class EventSpec permits TupleEventSpec {
     /** Made when a name first needs it. */
     private volatile @Nullable Map<String, List<String>> byFoldedName;
 
+    /** Each event's spec is compared, and mostly with the same equal one. Any thread may see any earlier value. */
+    private @Nullable EventSpec lastEqual;
+
     private EventSpec(String name, List<AttrSpec> attrs, int starPosition) {
         this.name = name;
         this.attrs = List.copyOf(attrs);
@@ -168,8 +171,16 @@ public sealed class EventSpec permits TupleEventSpec {
 
     @Override
     public final boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof EventSpec spec && starPosition == spec.starPosition && attrs.equals(spec.attrs));
+        if (!(other instanceof EventSpec spec)) {
+            return false;
+        }
+        if (spec != this && spec != lastEqual) {
+            if (starPosition != spec.starPosition || !attrs.equals(spec.attrs)) {
+                return false;
+            }
+            lastEqual = spec;
+        }
+        return true;
     }
 
     @Override

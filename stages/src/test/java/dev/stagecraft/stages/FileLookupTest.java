@@ -97,7 +97,8 @@ class FileLookupTest {
     void aDatabaseExportSaysHowItsCellsAreWritten(TestKit kit) {
         kit.resource(CSV, "code\tname\nPT\t\"a\\tb\"\nES\tNULL\n");
 
-        assertThatThrownBy(() -> lookup(kit, CSV, "").start()).hasMessageContaining("nullMarker: 'NULL'");
+        assertThatEvents(lookup(kit, CSV, "").start().send("{country: ES}"))
+                .containsExactly("{country: ES, name: \"NULL\"}");
         Harness lookup = lookup(kit, CSV, "quote: none\nescape: '\\'\nnullMarker: 'NULL'")
                 .start();
         assertThatEvents(lookup.send("{country: PT}")).containsExactly("{country: PT, name: \"\\\"a\\tb\\\"\"}");

@@ -110,13 +110,17 @@ class RecoveryIT {
         long start = System.currentTimeMillis();
         topics.send(List.of(line(in, 0, start, 1, 1), line(in, 1, start + 1, 1, 2), line(in, 0, start + 2, 2, 1)));
         RunningCommand run = stagecraft.start("run", Pipelines.FILE, "--set", "QUIET=1d", "--state-dir", "lost");
+        // The key of a state starts with 0, and ends with the order.
         run.awaitThat(
-                "the rows to be in state",
+                "both orders to be in state",
                 () -> topics.names().contains(group + "-merge-state-changelog")
                         && topics.read(group + "-merge-state-changelog").stream()
-                                        .filter(entry -> entry.raw().key()[0] == 1)
+                                        .map(entry -> entry.raw().key())
+                                        .filter(key -> key[0] == 0)
+                                        .map(key -> key[key.length - 1])
+                                        .distinct()
                                         .count()
-                                >= 3);
+                                == 2);
 
         run.kill();
         assertThat(topics.read(out)).isEmpty();

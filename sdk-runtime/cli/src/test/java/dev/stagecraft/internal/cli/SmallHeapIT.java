@@ -7,6 +7,7 @@ import dev.stagecraft.internal.cli.support.Stagecraft;
 import dev.stagecraft.internal.cli.support.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -123,5 +124,25 @@ class SmallHeapIT {
     private void writeCsv(String header, Stream<String> rows) throws IOException {
         List<String> lines = Stream.concat(Stream.of(header), rows).toList();
         Files.write(stagecraft.folder().resolve("in.csv"), lines);
+    }
+
+    @Test
+    void aRunUsesTheParallelCollectorUnlessItsUserChoosesAnother() {
+        stagecraft.write("in.jsonl", "{}");
+        stagecraft.write(
+                Pipelines.FILE,
+                "{version: 2, name: gc, steps: [{source: file, with: {path: in.jsonl, spec: 'id:int'}}, {stage: print}]}");
+        stagecraft.launcher(Path.of("/usr/bin/env"));
+
+        Map.of("", "Using Parallel", "-XX:+UseG1GC", "Using G1")
+                .forEach((option, said) -> assertThat(stagecraft
+                                .run(
+                                        "STAGECRAFT_OPTS=-Xlog:gc " + option,
+                                        Stagecraft.HOME.resolve("bin/stagecraft"),
+                                        "run",
+                                        Pipelines.FILE)
+                                .expectSuccess()
+                                .out())
+                        .contains(said));
     }
 }

@@ -31,6 +31,11 @@ public final class KafkaMessages {
 
     public static ProducerRecord<byte[], byte[]> toRecord(Message message) {
         return new ProducerRecord<>(
-                message.topic(), null, message.timestamp(), message.key(), message.value(), toKafka(message.headers()));
+                message.topic(),
+                null,
+                message.timestamp(),
+                message.key(),
+                message.value(),
+                message.headers().isEmpty() ? null : toKafka(message.headers()));
     }
 }

@@ -2,14 +2,13 @@ package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.internal.core.surroundings.Message;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each start of a task a fresh {@link ChainTask}, since Kafka Streams reuses a processor after a failed commit. */
-final class ChainProcessor implements Processor<byte[], byte[], byte[], Message> {
+final class ChainProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private final Deployment deployment;
     private final String origin;
     private @Nullable ChainTask task;
@@ -20,13 +19,13 @@ final class ChainProcessor implements Processor<byte[], byte[], byte[], Message>
     }
 
     @Override
-    public void init(ProcessorContext<byte[], Message> context) {
+    public void init(ProcessorContext<byte[], byte[]> context) {
         deployment.gate().guard(() -> task = ChainTask.open(deployment, origin, context));
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        deployment.gate().guard(() -> requireNonNull(task).process(record));
+        deployment.gate().guard(() -> requireNonNull(task).process(Chunk.in(record)));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.connections.KafkaMessages;
 import dev.stagecraft.internal.core.chain.Chain;
@@ -14,13 +16,12 @@ import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one chain for one partition. */
@@ -29,9 +30,11 @@ final class ChainTask implements GatedTask {
 
     private final Deployment deployment;
     private final TaskName name;
-    private final ProcessorContext<byte[], Message> context;
+    private final ProcessorContext<byte[], byte[]> context;
     private final CommitGate.ThreadWork work;
+    private final TaskHost host;
     private final Chain chain;
+    private final ShuffleReceiver receiver;
     private final @Nullable TopicSource source;
     private final @Nullable String replayTopic;
     private final Map<String, String> channelsByTopic = new HashMap<>();
@@ -45,7 +48,7 @@ final class ChainTask implements GatedTask {
     private volatile long notedAfterHearing = Survey.NEVER;
     private volatile TaskNotes notes = TaskNotes.empty();
 
-    private ChainTask(Deployment deployment, String origin, ProcessorContext<byte[], Message> context) {
+    private ChainTask(Deployment deployment, String origin, ProcessorContext<byte[], byte[]> context) {
         this.deployment = deployment;
         this.name = new TaskName(origin, context.taskId().partition());
         this.context = context;
@@ -56,11 +59,17 @@ final class ChainTask implements GatedTask {
                 ? deployment.runtime().patiently("could not start", () -> TaskOffsets.open(deployment, name))
                 : null;
         TaskNotes restored = offsets == null ? TaskNotes.empty() : offsets.notes();
-        this.chain =
-                Chain.open(deployment.runtime(), origin, new TaskHost(deployment, origin, context, work, restored));
+        this.host = new TaskHost(deployment, context, work, restored);
+        try {
+            this.chain = Chain.open(deployment.runtime(), origin, host);
+        } catch (RuntimeException | Error e) {
+            host.close();
+            throw e;
+        }
+        this.receiver = new ShuffleReceiver(chain, restored);
     }
 
-    static ChainTask open(Deployment deployment, String origin, ProcessorContext<byte[], Message> context) {
+    static ChainTask open(Deployment deployment, String origin, ProcessorContext<byte[], byte[]> context) {
         ChainTask task = new ChainTask(deployment, origin, context);
         try {
             task.start();
@@ -79,28 +88,33 @@ final class ChainTask implements GatedTask {
             hearSurvey();
             // Nothing can be sent from here, and the watermarks must go out again.
             setAlarm(0);
-            notes = chain.notes();
+            notes = takeNotes();
         }
         work.adopt(this);
     }
 
-    void process(Record<byte[], byte[]> record) {
-        RecordMetadata place = context.recordMetadata().orElseThrow();
+    void process(Chunk chunk) {
         work.touch(this);
-        if (place.topic().equals(replayTopic)) {
-            replay(
-                    messageOf(record, place),
-                    new RecordPosition(place.topic(), place.partition(), place.offset(), record.timestamp(), false));
+        long began = System.nanoTime();
+        String topic = chunk.messages().get(0).topic();
+        if (topic.equals(replayTopic)) {
+            chunk.messages().forEach(this::replay);
         } else if (source != null) {
-            chain.process(
-                    source.recordOf(messageOf(record, place), place.partition(), place.offset()),
-                    channelOf(place.topic()));
-        } else if (record.key() == null) {
-            chain.receiveWatermark(record.value());
+            String channel = channelOf(topic);
+            for (ConsumerRecord<byte[], byte[]> record : chunk.messages()) {
+                chain.process(source.recordOf(messageOf(record), record.partition(), record.offset()), channel);
+            }
         } else {
-            chain.receive(record.value());
+            receiver.receive(chunk);
         }
+        requireNonNull(work.consumer).pace().note(chunk, System.nanoTime() - began);
         setAlarm(chain.nextDue());
+    }
+
+    private TaskNotes takeNotes() {
+        TaskNotes taken = chain.notes();
+        receiver.addNotes(taken);
+        return taken;
     }
 
     private String channelOf(String topic) {
@@ -108,7 +122,10 @@ final class ChainTask implements GatedTask {
                 topic, unused -> OffsetNotes.channelOf(new TopicPartition(topic, name.partition())));
     }
 
-    private void replay(Message message, RecordPosition position) {
+    private void replay(ConsumerRecord<byte[], byte[]> record) {
+        Message message = messageOf(record);
+        RecordPosition position =
+                new RecordPosition(record.topic(), record.partition(), record.offset(), message.timestamp(), false);
         if (deployment.runtime().skips(position)) {
             return;
         }
@@ -121,13 +138,14 @@ final class ChainTask implements GatedTask {
         }
     }
 
-    private static Message messageOf(Record<byte[], byte[]> record, RecordMetadata place) {
+    private Message messageOf(ConsumerRecord<byte[], byte[]> record) {
         return new Message(
-                place.topic(),
+                record.topic(),
                 record.key(),
                 record.value(),
                 KafkaMessages.fromKafka(record.headers()),
-                record.timestamp());
+                // Old clients write messages without one.
+                record.timestamp() < 0 ? deployment.runtime().clock().millis() : record.timestamp());
     }
 
     /** Has the task woken by a time, unless it will be anyway. */
@@ -180,14 +198,21 @@ final class ChainTask implements GatedTask {
     }
 
     @Override
+    public void requestCommit() {
+        context.commit();
+    }
+
+    @Override
     public void flush() {
         chain.flush();
+        host.flush();
+        host.asProcessor(() -> setAlarm(chain.nextDue()));
     }
 
     @Override
     public void noteProgress() {
         if (offsets != null) {
-            notes = chain.notes();
+            notes = takeNotes();
             notedAfterHearing =
                     !chain.makesWatermarks() ? Long.MAX_VALUE : heard == null ? Survey.NEVER : heard.caughtUpTo();
         }
@@ -215,6 +240,7 @@ final class ChainTask implements GatedTask {
         cancelAlarm();
 
         work.forget(this);
+        host.close();
         chain.close();
     }
 }

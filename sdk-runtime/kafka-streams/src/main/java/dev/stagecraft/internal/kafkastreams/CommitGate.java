@@ -3,10 +3,10 @@ package dev.stagecraft.internal.kafkastreams;
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.runtime.ServerWait;
-import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.core.state.StateCache;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -25,13 +25,12 @@ import org.jspecify.annotations.Nullable;
  * any failure lets nothing commit. The failure has to stick: Streams goes on to commit other tasks while it closes.
  */
 final class CommitGate {
-    /** Far below a transaction's limit, and long enough that commits take little of the time. */
-    private static final Duration BUSY_BEYOND_INTERVAL = Duration.ofMillis(500);
 
     private final Map<Thread, ThreadWork> threads = new ConcurrentHashMap<>();
     private final Set<GatedTask> tasks = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
-    private final long busyNanos;
+    private final Duration commitInterval;
+    private final int threadCount;
 
     /** How often in a row a thread's work was thrown away uncommitted, and {@link System#nanoTime} at the first. */
     record Losses(int count, long since) {}
@@ -40,8 +39,8 @@ final class CommitGate {
     final class ThreadWork {
         private final Set<GatedTask> open = new LinkedHashSet<>();
         private final Set<GatedTask> unflushed = new LinkedHashSet<>();
-        private final Map<GatedTask, List<Message>> lateLetters = new HashMap<>();
-        private @Nullable GatedTask flushing;
+        private final StateCache cache = StateCache.forOneOf(threadCount);
+        private final CommitTimer timer = new CommitTimer(commitInterval, System.nanoTime());
         private long busySince;
         private final ServerWait waiting = new ServerWait();
         private final Set<GatedTask> uncommitted = new HashSet<>();
@@ -92,24 +91,10 @@ final class CommitGate {
             open.remove(task);
             tasks.remove(task);
             unflushed.remove(task);
-            lateLetters.remove(task);
         }
 
-        /** Keeps a message for the commit if a task is being flushed, and says whether one is. */
-        boolean holdIfFlushing(Message letter) {
-            if (flushing != null) {
-                lateLetters
-                        .computeIfAbsent(flushing, unused -> new ArrayList<>())
-                        .add(letter);
-            }
-            return flushing != null;
-        }
-
-        List<Message> takeLateLetters() {
-            List<Message> all =
-                    lateLetters.values().stream().flatMap(List::stream).toList();
-            lateLetters.clear();
-            return all;
+        StateCache cache() {
+            return cache;
         }
 
         /** The offsets with their tasks' notes. Unless they must stay, those that say nothing new are left out. */
@@ -120,24 +105,32 @@ final class CommitGate {
             return all;
         }
 
-        private void flushChains() {
-            try {
-                for (GatedTask task : unflushed) {
-                    flushing = task;
-                    task.flush();
-                }
-            } finally {
-                flushing = null;
-            }
+        boolean hasTime() {
+            return timer.hasTime(busySince, System.nanoTime());
         }
 
-        boolean hasTime() {
-            return System.nanoTime() - busySince < busyNanos;
+        void noteBacklog(long nanos) {
+            timer.noteBacklog(nanos, System.nanoTime());
+        }
+
+        /** Asks for a commit if one is due, and gives how long a poll may wait. */
+        Duration beforePoll(Duration timeout) {
+            if (unflushed.isEmpty()) {
+                return timeout;
+            }
+            Duration left = Duration.ofNanos(timer.nanosLeft(System.nanoTime()));
+            if (left.isZero()) {
+                unflushed.forEach(GatedTask::requestCommit);
+                return left;
+            }
+            // A poll's clock counts whole milliseconds.
+            return Collections.min(List.of(timeout, left.plusMillis(1)));
         }
     }
 
-    CommitGate(Duration commitInterval) {
-        this.busyNanos = commitInterval.plus(BUSY_BEYOND_INTERVAL).toNanos();
+    CommitGate(Duration commitInterval, int threadCount) {
+        this.threadCount = threadCount;
+        this.commitInterval = commitInterval;
     }
 
     ThreadWork ofThisThread() {
@@ -169,7 +162,7 @@ final class CommitGate {
         throwIfFailed();
         Set<GatedTask> unflushed = ofThisThread().unflushed;
         try {
-            ofThisThread().flushChains();
+            unflushed.forEach(GatedTask::flush);
         } catch (HostError e) {
             throw e.original();
         } catch (RuntimeException | Error e) {
@@ -177,6 +170,9 @@ final class CommitGate {
         }
         producerFlush.run();
         guard(() -> unflushed.forEach(GatedTask::noteProgress));
+        if (!unflushed.isEmpty()) {
+            ofThisThread().timer.noteCommit(System.nanoTime());
+        }
         unflushed.clear();
     }
 

@@ -8,6 +8,7 @@ import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.progress.Survey;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.sources.TableCache;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ record Deployment(
         TopicWatch topics,
         PositionGuard positions,
         ReadPermits permits,
+        TableCache tables,
         AtomicReference<@Nullable Survey> survey) {
     Plan plan() {
         return runtime.plan();
@@ -56,6 +58,12 @@ record Deployment(
         return plan().steps().stream()
                 .filter(plan()::hasStore)
                 .map(step -> group.topics().changelog(step.id()))
+                .collect(toSet());
+    }
+
+    Set<String> shuffles() {
+        return plan().shuffles().stream()
+                .map(step -> group.topics().shuffle(step.id()))
                 .collect(toSet());
     }
 

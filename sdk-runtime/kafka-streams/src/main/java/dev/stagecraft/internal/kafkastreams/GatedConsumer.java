@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.connections.BoundedConsumer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,10 +28,14 @@ final class GatedConsumer extends BoundedConsumer {
     private final PositionGuard positions;
     private final @Nullable ReadPermits permits;
 
+    private final Pace pace;
+
     GatedConsumer(Map<String, Object> settings, Deployment deployment) {
         super(withoutReset(settings));
         this.gate = deployment.gate();
         this.positions = deployment.positions();
+
+        this.pace = new Pace(deployment.shuffles());
         this.permits = deployment.plan().readOrder().heldBack().isEmpty() ? null : deployment.permits();
     }
 
@@ -42,20 +47,36 @@ final class GatedConsumer extends BoundedConsumer {
     }
 
     @Override
-    public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-        gate.ofThisThread().consumer = this;
+    public ConsumerRecords<byte[], byte[]> poll(Duration longest) {
+        CommitGate.ThreadWork work = gate.ofThisThread();
+        work.consumer = this;
+        Duration timeout = work.beforePoll(longest);
         try {
             ConsumerRecords<byte[], byte[]> records =
                     permits == null ? super.poll(timeout) : pollWithin(permits, timeout);
             if (!records.isEmpty()) {
                 gate.guard(positions::admitRecords);
             }
-            return records;
+            work.noteBacklog(nanosBehind(records));
+            return inChunks(records);
         } catch (OffsetOutOfRangeException e) {
             gate.guard(
                     () -> positions.beyondGaps(e.offsetOutOfRangePartitions()).forEach(this::seek));
             return ConsumerRecords.empty();
         }
+    }
+
+    /** For the partitions that gave these, whose ends the fetch has just told. */
+    private long nanosBehind(ConsumerRecords<byte[], byte[]> records) {
+        long nanos = 0;
+        for (TopicPartition partition : records.partitions()) {
+            nanos += pace.nanosFor(partition.topic(), currentLag(partition).orElse(0));
+        }
+        return nanos;
+    }
+
+    Pace pace() {
+        return pace;
     }
 
     /** Kafka Streams resumes partitions as it likes, so ours are paused only for the call. */
@@ -65,35 +86,52 @@ final class GatedConsumer extends BoundedConsumer {
         waiting.removeAll(paused());
         pause(waiting);
         try {
-            return putBack(
-                    super.poll(waiting.isEmpty() ? timeout : Collections.min(List.of(timeout, WAIT_FOR_PERMIT))),
-                    limits);
+            return super.poll(waiting.isEmpty() ? timeout : Collections.min(List.of(timeout, WAIT_FOR_PERMIT)));
         } finally {
             waiting.retainAll(assignment());
             resume(waiting);
         }
     }
 
-    private ConsumerRecords<byte[], byte[]> putBack(ConsumerRecords<byte[], byte[]> fetched, ReadPermits limits) {
+    /** Puts back what may not be read yet, and what would take too long. */
+    private ConsumerRecords<byte[], byte[]> inChunks(ConsumerRecords<byte[], byte[]> fetched) {
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> admitted = new HashMap<>();
         Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(fetched.nextOffsets());
+
         for (TopicPartition partition : fetched.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> all = fetched.records(partition);
-            long limit = limits.limitOf(partition);
-            List<ConsumerRecord<byte[], byte[]>> early =
-                    all.stream().takeWhile(record -> record.offset() < limit).toList();
-            if (early.size() < all.size()) {
-                ConsumerRecord<byte[], byte[]> first = all.get(early.size());
+            List<ConsumerRecord<byte[], byte[]>> chunks = new ArrayList<>();
+            int taken = 0;
+            for (Chunk chunk : pace.chunksOf(
+                    permitted(partition, all), fetched.partitions().size())) {
+                chunks.add(chunk.toRecord());
+                taken += chunk.endedMessages();
+            }
+            if (taken < all.size()) {
+                ConsumerRecord<byte[], byte[]> first = all.get(taken);
                 OffsetAndMetadata position = new OffsetAndMetadata(first.offset(), first.leaderEpoch(), "");
                 seek(partition, position);
                 next.put(partition, position);
-                limits.ask(partition, first.offset());
             }
-            if (!early.isEmpty()) {
-                admitted.put(partition, early);
+            if (taken > 0) {
+                admitted.put(partition, chunks);
             }
         }
         return new ConsumerRecords<>(admitted, next);
+    }
+
+    private List<ConsumerRecord<byte[], byte[]>> permitted(
+            TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> all) {
+        if (permits == null) {
+            return all;
+        }
+        long limit = permits.limitOf(partition);
+        List<ConsumerRecord<byte[], byte[]>> early =
+                all.stream().takeWhile(record -> record.offset() < limit).toList();
+        if (early.size() < all.size()) {
+            permits.ask(partition, all.get(early.size()).offset());
+        }
+        return early;
     }
 
     /** Kafka Streams does this wherever it finds no offset. */

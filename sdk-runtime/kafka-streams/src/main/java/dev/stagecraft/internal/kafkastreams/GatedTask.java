@@ -9,7 +9,9 @@ import org.apache.kafka.common.TopicPartition;
 interface GatedTask {
     TaskName name();
 
-    /** Has its stages write out what they hold. */
+    void requestCommit();
+
+    /** Writes out what its stages, shuffles and state hold back. */
     void flush();
 
     /** Called once all that it has sent is with the broker. */

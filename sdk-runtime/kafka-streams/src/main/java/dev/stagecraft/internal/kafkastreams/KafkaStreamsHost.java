@@ -41,7 +41,8 @@ public final class KafkaStreamsHost {
         this.runtime = runtime;
         this.group = PipelineGroup.of(runtime.plan(), surroundings);
         this.options = options;
-        this.gate = new CommitGate(group.settings().commitInterval());
+        this.gate = new CommitGate(
+                group.settings().commitInterval(), group.settings().threads());
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.stagecraft.internal.kafkastreams;
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.sources.TableCache;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -62,6 +63,7 @@ record Preparation(Deployment deployment, String fingerprint, Duration localFile
                 new PositionGuard(
                         runtime, group, topics, keepsOffsets ? new KeptOffsets(group) : null, options.acceptsGaps()),
                 new ReadPermits(group.plan()),
+                new TableCache(),
                 new AtomicReference<>());
         String tables = group.plan().tables().values().stream()
                 .map(table -> group.describe(table.topic()).topicId() + " " + table.keyForm())

@@ -36,11 +36,15 @@ public final class RocksMemory implements RocksDBConfigSetter {
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinTopLevelIndexAndFilter(true)
+                .setPinL0FilterAndIndexBlocksInCache(true)
                 // In pieces, or each miss in the cache would read megabytes.
                 .setIndexType(IndexType.kTwoLevelIndexSearch)
                 .setPartitionFilters(true));
         // Most keys that a step asks for are new.
-        options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
+        options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.002);
+        // Room is charged by the block. At the usual megabyte, a hundred empty stores would fill the allowance and
+        // flush for ever.
+        options.setArenaBlockSize(32 * 1024);
         options.setWriteBufferManager(Shared.WRITE_BUFFERS);
     }
 }

@@ -16,7 +16,14 @@ record SizeCheck(String topic, TopicLimits limits) {
                         .orElseThrow(() -> new TransientException("the topic " + topic + " is still being created")));
     }
 
+    /** The most bytes of a key and a value together. */
+    int room() {
+        return limits.room();
+    }
+
     void check(byte[] key, byte[] value) {
-        limits.check(new Message(topic, key, value, List.of(), 0), 0);
+        if (key.length + value.length > room()) {
+            limits.check(new Message(topic, key, value, List.of(), 0), 0);
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.ProblemsException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.StreamsConfig;
 
@@ -135,7 +137,14 @@ final class StreamsSettings {
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, group.name());
         settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
         settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, own.threads());
-        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, millis(own.commitInterval()));
+        Duration longest = CommitTimer.longestFor(own.commitInterval());
+        if (exactlyOnce) {
+            longest = Collections.min(List.of(
+                    longest,
+                    Collections.max(List.of(
+                            own.commitInterval(), settleTimeout(settings).dividedBy(2)))));
+        }
+        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, millis(longest));
         settings.put(
                 StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
                 exactlyOnce ? StreamsConfig.EXACTLY_ONCE_V2 : StreamsConfig.AT_LEAST_ONCE);
@@ -143,6 +152,13 @@ final class StreamsSettings {
         // Another start is committed before the first run, so that it holds for a restart too.
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         return settings;
+    }
+
+    /** Gives the transactions' timeout, and puts it under the only name by which Kafka Streams compares it with its interval. */
+    private static Duration settleTimeout(Properties settings) {
+        String name = ProducerConfig.TRANSACTION_TIMEOUT_CONFIG;
+        Object given = settings.computeIfAbsent(StreamsConfig.producerPrefix(name), unused -> settings.get(name));
+        return Duration.ofMillis((Integer) ConfigDef.parseType(name, given, ConfigDef.Type.INT));
     }
 
     static Duration sessionTimeout(PipelineGroup group) {

@@ -11,8 +11,8 @@ import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** A store of Kafka Streams as a step sees it. Even a read can throw, as it may push the cache into the changelog. */
-record StreamsStore(KeyValueStore<Bytes, byte[]> store, SizeCheck changelog) implements ByteStore {
+/** A store of Kafka Streams as a step sees it. */
+record StreamsStore(KeyValueStore<Bytes, byte[]> store, SizeCheck changelog, TaskWriter writer) implements ByteStore {
     @Override
     public byte @Nullable [] get(byte[] key) {
         return read(store, key);
@@ -29,6 +29,7 @@ record StreamsStore(KeyValueStore<Bytes, byte[]> store, SizeCheck changelog) imp
     @Override
     public void put(byte[] key, byte @Nullable [] value) {
         try {
+            writer.beforeChange();
             store.put(Bytes.wrap(key), value);
         } catch (RuntimeException e) {
             throw new HostError(e);
@@ -49,6 +50,11 @@ record StreamsStore(KeyValueStore<Bytes, byte[]> store, SizeCheck changelog) imp
             throw new HostError(e);
         }
         return found;
+    }
+
+    @Override
+    public int room() {
+        return changelog.room();
     }
 
     @Override

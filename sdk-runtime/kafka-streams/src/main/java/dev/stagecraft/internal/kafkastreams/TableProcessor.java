@@ -50,9 +50,10 @@ final class TableProcessor implements Processor<byte[], byte[], Void, Void> {
             deployment
                     .runtime()
                     .updateTable(
-                            new TopicTable.Copy(
-                                    key -> requireNonNull(store).get(Bytes.wrap(key)),
-                                    (key, value) -> requireNonNull(store).put(Bytes.wrap(key), value)),
+                            new TopicTable.Copy(key -> requireNonNull(store).get(Bytes.wrap(key)), (key, value) -> {
+                                requireNonNull(store).put(Bytes.wrap(key), value);
+                                deployment.tables().changed(table.topic(), key);
+                            }),
                             table,
                             message,
                             position);

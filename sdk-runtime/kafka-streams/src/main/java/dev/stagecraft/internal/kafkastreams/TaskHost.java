@@ -3,7 +3,6 @@ package dev.stagecraft.internal.kafkastreams;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.stagecraft.internal.connections.KafkaMessages;
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.host.Channels;
 import dev.stagecraft.internal.core.host.Host;
@@ -12,12 +11,10 @@ import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.progress.TaskNotes;
-import dev.stagecraft.internal.core.state.SortedStepStore;
+import dev.stagecraft.internal.core.state.CachedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
-import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,9 +22,7 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.errors.TaskMigratedException;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.jspecify.annotations.Nullable;
 
 /** A task of Kafka Streams as the host of one chain. All that it writes is in the task's transaction. */
 final class TaskHost implements Host, Shuffle, Channels, Membership {
@@ -36,24 +31,22 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
 
     private final TaskNotes restored;
     private final Deployment deployment;
-    private final ProcessorContext<byte[], Message> context;
+    private final ProcessorContext<byte[], byte[]> context;
     private final CommitGate.ThreadWork work;
-    private final String outputSink;
-    private final String shuffleSink;
-    private final Map<String, SizeCheck> shuffles = new HashMap<>();
+    private final TaskWriter writer;
+    private final Map<String, ShuffleSender> shuffles = new HashMap<>();
+    private final Map<String, CachedStepStore> stores = new HashMap<>();
 
     TaskHost(
             Deployment deployment,
-            String origin,
-            ProcessorContext<byte[], Message> context,
+            ProcessorContext<byte[], byte[]> context,
             CommitGate.ThreadWork work,
             TaskNotes restored) {
         this.restored = restored;
         this.deployment = deployment;
         this.context = context;
         this.work = work;
-        this.outputSink = Topologies.outputSink(origin);
-        this.shuffleSink = Topologies.shuffleSink(origin);
+        this.writer = new TaskWriter(context);
     }
 
     @Override
@@ -64,9 +57,13 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
     @Override
     public Optional<StateBackend> state() {
         PipelineGroup group = deployment.group();
-        return Optional.of((step, states) -> new SortedStepStore(new StreamsStore(
-                context.getStateStore(OwnTopics.store(step)),
-                SizeCheck.of(group.cluster(), group.topics().changelog(step)))));
+        return Optional.of((step, states) -> stores.computeIfAbsent(
+                step,
+                id -> work.cache()
+                        .over(new StreamsStore(
+                                context.getStateStore(OwnTopics.store(id)),
+                                SizeCheck.of(group.cluster(), group.topics().changelog(id)),
+                                writer))));
     }
 
     @Override
@@ -76,18 +73,14 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
 
     @Override
     public Optional<Sender> sender() {
-        return Optional.of(message -> {
-            if (!work.holdIfFlushing(message)) {
-                forward(message, outputSink);
-            }
-        });
+        return Optional.of(writer);
     }
 
     @Override
     public Optional<Tables> tables() {
         return Optional.of(topic -> {
             KeyValueStore<Bytes, byte[]> store = context.getStateStore(OwnTopics.tableStore(topic));
-            return key -> StreamsStore.read(store, key);
+            return deployment.tables().reading(topic, key -> StreamsStore.read(store, key));
         });
     }
 
@@ -136,7 +129,7 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
 
     @Override
     public void broadcast(String step, byte[] watermark) {
-        forward(step, null, watermark);
+        shuffleOf(step).broadcast(watermark);
     }
 
     /** Nobody sees one before its commit. */
@@ -148,40 +141,47 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
     }
 
     @Override
+    public boolean mergesChanges() {
+        return true;
+    }
+
+    @Override
     public boolean hasTimeLeft() {
         return work.hasTime();
     }
 
     @Override
     public void checkSize(String step, byte[] key, byte[] event) {
-        shuffleOf(step).check(key, event);
+        shuffleOf(step).checkSize(key, event);
     }
 
     @Override
     public void send(String step, byte[] key, byte[] event) {
-        forward(step, key, event);
+        shuffleOf(step).send(key, event);
     }
 
-    private void forward(String step, byte @Nullable [] key, byte[] value) {
-        forward(
-                new Message(
-                        shuffleOf(step).topic(),
-                        key,
-                        value,
-                        List.of(),
-                        deployment.runtime().clock().millis()),
-                shuffleSink);
+    void asProcessor(Runnable call) {
+        writer.asProcessor(call);
     }
 
-    private SizeCheck shuffleOf(String step) {
-        PipelineGroup group = deployment.group();
-        return shuffles.computeIfAbsent(
-                step, id -> SizeCheck.of(group.cluster(), group.topics().shuffle(id)));
+    /** Puts what has waited for the commit into its transaction. */
+    void flush() {
+        shuffles.values().forEach(ShuffleSender::flush);
+        stores.values().forEach(CachedStepStore::writeBack);
     }
 
-    private void forward(Message message, String sink) {
-        context.forward(
-                new Record<>(message.key(), message, message.timestamp(), KafkaMessages.toKafka(message.headers())),
-                sink);
+    void close() {
+        work.cache().forget(stores.values());
+    }
+
+    private ShuffleSender shuffleOf(String step) {
+        ShuffleSender known = shuffles.get(step);
+        if (known == null) {
+            PipelineGroup group = deployment.group();
+            known = new ShuffleSender(
+                    SizeCheck.of(group.cluster(), group.topics().shuffle(step)), deployment.partitionsOf(step), writer);
+            shuffles.put(step, known);
+        }
+        return known;
     }
 }

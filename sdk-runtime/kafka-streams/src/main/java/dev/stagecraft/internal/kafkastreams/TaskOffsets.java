@@ -22,6 +22,7 @@ final class TaskOffsets {
     private final NavigableMap<TopicPartition, OffsetAndMetadata> committed =
             new TreeMap<>(Comparator.comparing(TopicPartition::topic));
     private final Predicate<TopicPartition> isOwn;
+    private final Map<TopicPartition, Boolean> owned = new HashMap<>();
 
     /** @param isOwn also for the partitions of topics that come to match a pattern later */
     TaskOffsets(Map<TopicPartition, OffsetAndMetadata> committed, Predicate<TopicPartition> isOwn) {
@@ -63,7 +64,7 @@ final class TaskOffsets {
     void complete(Map<TopicPartition, OffsetAndMetadata> offsets, TaskNotes notes, boolean mustStay) {
         Map<TopicPartition, OffsetAndMetadata> before = new HashMap<>(committed);
         offsets.forEach((partition, offset) -> {
-            if (before.containsKey(partition) || isOwn.test(partition)) {
+            if (before.containsKey(partition) || owned.computeIfAbsent(partition, isOwn::test)) {
                 committed.put(partition, offset);
             }
         });

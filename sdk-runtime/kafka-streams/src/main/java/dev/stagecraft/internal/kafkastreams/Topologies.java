@@ -1,59 +1,38 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.sources.TopicSource;
-import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
-import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.Repartitioned;
-import org.apache.kafka.streams.processor.StreamPartitioner;
-import org.apache.kafka.streams.processor.TopicNameExtractor;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
 /**
- * Lays a plan out for Kafka Streams. Each chain is a sub-topology of one processor, with one sink for the pipeline's
- * outputs and one for its shuffles. Nodes are named with a prefix, since a step id cannot start with a digit.
+ * Lays a plan out for Kafka Streams. Each chain is a sub-topology of one processor, which writes its messages itself.
+ * Nodes are named with a prefix, since a step id cannot start with a digit.
  */
 final class Topologies {
     private static final Serde<byte[]> BYTES = Serdes.ByteArray();
-    private static final Serde<Message> MESSAGES =
-            Serdes.serdeFrom((topic, message) -> message.value(), (topic, bytes) -> {
-                throw new UnsupportedOperationException("messages are only written");
-            });
-    private static final TopicNameExtractor<byte[], Message> OWN_TOPIC = (key, message, context) -> message.topic();
-
-    /** Stored state depends on it, so it never changes, and no producer setting can replace it. A watermark has no key, and goes to all. */
-    @SuppressWarnings("removal") // It is still the only abstract method.
-    private static final StreamPartitioner<byte[], Message> BY_KEY = (topic, key, message, partitions) -> Optional.of(
-            key == null
-                    ? IntStream.range(0, partitions).boxed().collect(toSet())
-                    : Set.of(Utils.toPositive(Utils.murmur2(key)) % partitions));
 
     private final Deployment deployment;
     private final StreamsBuilder builder = new StreamsBuilder();
-    private final Map<String, KStream<byte[], Message>> chains = new HashMap<>();
+    private final Map<String, KStream<byte[], byte[]>> chains = new HashMap<>();
 
     private Topologies(Deployment deployment) {
         this.deployment = deployment;
@@ -67,14 +46,6 @@ final class Topologies {
         return topology.builder.build();
     }
 
-    static String outputSink(String origin) {
-        return "0output-" + origin;
-    }
-
-    static String shuffleSink(String origin) {
-        return "0shuffles-" + origin;
-    }
-
     private KStream<byte[], byte[]> read(TopicSource source) {
         Pattern pattern = source.topics().pattern();
         Consumed<byte[], byte[]> consumed = consumed("0input-" + source.id());
@@ -82,13 +53,12 @@ final class Topologies {
     }
 
     /**
-     * The repartition node only has Kafka Streams create the topic and purge it. Every feeder writes it through its own
-     * sink, since joining their streams would make one task of them.
+     * The repartition node only has Kafka Streams create the topic and purge it. Every feeder writes it
+     * itself, since joining their streams would make one task of them.
      */
     private KStream<byte[], byte[]> readShuffle(PlannedStep step) {
         String id = step.id();
         return requireNonNull(chains.get(step.feeders().iterator().next()))
-                .mapValues(Message::value, Named.as("0unused-" + id))
                 .repartition(Repartitioned.with(BYTES, BYTES)
                         .withName(id)
                         .withNumberOfPartitions(deployment.partitionsOf(id)));
@@ -99,15 +69,14 @@ final class Topologies {
                 .filter(deployment.plan()::hasStore)
                 .map(step -> OwnTopics.store(step.id()))
                 .toArray(String[]::new);
-        Arrays.stream(stores).forEach(name -> builder.addStateStore(store(name).withCachingEnabled()));
+        Arrays.stream(stores).forEach(name -> builder.addStateStore(store(name)));
         String replay = deployment.replayTopics().get(origin);
         KStream<byte[], byte[]> all = replay == null
                 ? input
                 : input.merge(builder.stream(replay, consumed("0replay-" + origin)), Named.as("0merge-" + origin));
-        KStream<byte[], Message> chain =
+        KStream<byte[], byte[]> chain =
                 all.process(() -> new ChainProcessor(deployment, origin), Named.as("0chain-" + origin), stores);
-        chain.to(OWN_TOPIC, Produced.with(BYTES, MESSAGES).withName(outputSink(origin)));
-        chain.to(OWN_TOPIC, Produced.with(BYTES, MESSAGES, BY_KEY).withName(shuffleSink(origin)));
+
         chains.put(origin, chain);
     }
 

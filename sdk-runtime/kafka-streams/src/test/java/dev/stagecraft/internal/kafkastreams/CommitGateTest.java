@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.progress.TaskNotes;
-import dev.stagecraft.internal.core.surroundings.Message;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +15,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class CommitGateTest {
-    private final CommitGate gate = new CommitGate(Duration.ofMillis(100));
+    private final CommitGate gate = new CommitGate(Duration.ofMillis(100), 1);
     private final CommitGate.ThreadWork work = gate.ofThisThread();
     private final List<String> calls = new ArrayList<>();
 
@@ -32,6 +31,11 @@ class CommitGateTest {
         @Override
         public TaskName name() {
             return new TaskName(origin, 0);
+        }
+
+        @Override
+        public void requestCommit() {
+            calls.add("commit " + origin);
         }
 
         @Override
@@ -119,20 +123,6 @@ class CommitGateTest {
     }
 
     @Test
-    void onlyALetterFromAFlushIsKeptForTheCommit() {
-        Message letter = new Message("dead", null, null, List.of(), 0);
-        FakeTask task = new FakeTask("a");
-        task.onFlush = () -> assertThat(work.holdIfFlushing(letter)).isTrue();
-        work.touch(task);
-
-        assertThat(work.holdIfFlushing(letter)).isFalse();
-        gate.beforeCommit(() -> {});
-
-        assertThat(work.takeLateLetters()).containsExactly(letter);
-        assertThat(work.takeLateLetters()).isEmpty();
-    }
-
-    @Test
     void kafkaStreamsGetsItsOwnExceptionsBackAndTheGateStaysOpen() {
         RuntimeException migrated = new IllegalStateException("task migrated");
 
@@ -141,5 +131,17 @@ class CommitGateTest {
                 }))
                 .isSameAs(migrated);
         assertThat(gate.hasFailed()).isFalse();
+    }
+
+    @Test
+    void aCommitIsAskedForOnlyAfterWork() {
+        FakeTask task = new FakeTask("a");
+        assertThat(work.beforePoll(Duration.ofSeconds(1))).hasSeconds(1);
+        assertThat(calls).isEmpty();
+
+        work.touch(task);
+
+        assertThat(work.beforePoll(Duration.ofSeconds(1))).isZero();
+        assertThat(calls).containsExactly("commit a");
     }
 }

@@ -72,7 +72,7 @@ final class OnBroker implements AfterEachCallback {
         }
     }
 
-    /** Passes events on, and does what the running test says at its start, flush and close. */
+    /** Passes events on, and does what the running test says at its start, each event, flush and close. */
     @Stage(name = "hooks", outputSpec = "*")
     public static final class Hooks implements EventProcessor {
         static volatile Consumer<String> onCall = call -> {};
@@ -84,6 +84,7 @@ final class OnBroker implements AfterEachCallback {
 
         @Override
         public Event processEvent(Event event) {
+            onCall.accept("event");
             return event;
         }
 

@@ -124,4 +124,25 @@ class StallsIT {
 
         assertThat(group.latestValues(group.topics().changelog("n"))).hasSize(1);
     }
+
+    @Test
+    void anyCommitIntervalWithinTheTransactionsLimitIsTaken() {
+        Map.of(
+                        "commitInterval: 10s",
+                        "10000",
+                        "commitInterval: 30s",
+                        "30000",
+                        "streams: {producer.transaction.timeout.ms: 400}",
+                        "200",
+                        "",
+                        "600")
+                .forEach((settings, longest) -> {
+                    PipelineGroup group = broker.plan(settings, SOURCE, SINK);
+
+                    StreamsSettings.check(group);
+
+                    assertThat(StreamsSettings.of(group, Path.of(""), "id"))
+                            .containsEntry("commit.interval.ms", longest);
+                });
+    }
 }

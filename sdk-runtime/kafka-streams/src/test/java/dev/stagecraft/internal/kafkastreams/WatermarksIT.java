@@ -119,9 +119,12 @@ class WatermarksIT {
 
         broker.reset(group);
 
-        TaskNotes left = TaskNotes.empty();
-        group.offsets().forEach((partition, offset) -> OffsetNotes.read(partition, offset, left));
-        assertThat(left.byChannel()).isEmpty();
+        // The broker drops the offsets of a deleted shuffle a moment later.
+        patiently().untilAsserted(() -> {
+            TaskNotes left = TaskNotes.empty();
+            group.offsets().forEach((partition, offset) -> OffsetNotes.read(partition, offset, left));
+            assertThat(left.byChannel()).isEmpty();
+        });
         broker.drain(group);
         assertThat(broker.output(group)).containsExactly("{\"n\":1}", "{\"n\":1}");
     }

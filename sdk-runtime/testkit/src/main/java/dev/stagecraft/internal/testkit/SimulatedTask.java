@@ -13,8 +13,9 @@ import dev.stagecraft.internal.core.local.LocalState;
 import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.SourceRecord;
-import dev.stagecraft.internal.core.state.SortedStepStore;
+import dev.stagecraft.internal.core.state.CachedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
+import dev.stagecraft.internal.core.state.StateCache;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.time.ChainTime;
 import java.util.ArrayList;
@@ -48,6 +49,8 @@ final class SimulatedTask implements Host, Channels {
     private final Cluster cluster;
     private final List<Consumer<Chain>> input = new ArrayList<>();
     private final Map<String, UndoableStore> stores = new HashMap<>();
+    private final Map<String, CachedStepStore> cached = new HashMap<>();
+    private StateCache cache = StateCache.forATest();
     private int committed;
     private int position;
     private TaskNotes notes = TaskNotes.empty();
@@ -108,6 +111,7 @@ final class SimulatedTask implements Host, Channels {
     void commit() {
         committed = position;
         notes = chain().notes();
+        cached.values().forEach(CachedStepStore::writeBack);
         stores.values().forEach(UndoableStore::commit);
     }
 
@@ -117,6 +121,8 @@ final class SimulatedTask implements Host, Channels {
         chain = null;
         position = committed;
         stores.values().forEach(UndoableStore::undo);
+        cached.clear();
+        cache = StateCache.forATest();
     }
 
     @Override
@@ -126,8 +132,8 @@ final class SimulatedTask implements Host, Channels {
 
     @Override
     public Optional<StateBackend> state() {
-        return Optional.of(
-                (step, states) -> new SortedStepStore(stores.computeIfAbsent(step, unused -> new UndoableStore())));
+        return Optional.of((step, states) -> cached.computeIfAbsent(
+                step, id -> cache.over(stores.computeIfAbsent(id, unused -> new UndoableStore()))));
     }
 
     @Override
@@ -180,6 +186,11 @@ final class SimulatedTask implements Host, Channels {
     @Override
     public long watermarkInterval(String step) {
         return 0;
+    }
+
+    @Override
+    public boolean mergesChanges() {
+        return true;
     }
 
     @Override

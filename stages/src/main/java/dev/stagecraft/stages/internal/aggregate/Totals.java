@@ -136,9 +136,11 @@ final class Totals {
     }
 
     List<@Nullable Struct> samplesOf(Event event) {
-        return distinct.stream()
-                .<@Nullable Struct>map(measure -> measure.sampleOf(event))
-                .toList();
+        List<@Nullable Struct> samples = new ArrayList<>(distinct.size());
+        for (Measure measure : distinct) {
+            samples.add(measure.sampleOf(event));
+        }
+        return samples;
     }
 
     /**
@@ -177,7 +179,8 @@ final class Totals {
     }
 
     Event write(Struct totals, Instant window, EventBuilder event) {
-        measures.forEach((name, measure) -> event.set(name, measure.result(totals.get(measure.toString()), window)));
+        measures.forEach(
+                (name, measure) -> event.set(name, measure.result(totals.get(distinct.indexOf(measure)), window)));
         return event.build();
     }
 }

@@ -53,8 +53,15 @@ final class WindowGrid {
 
     Instant startOfPane(long pane) {
         return unit == ChronoUnit.NANOS
-                ? Instant.EPOCH.plus(Duration.ofNanos(unitsInPane).multipliedBy(pane))
+                ? afterNanos(pane)
                 : FIRST_DAY.plus(pane * unitsInPane, unit).atStartOfDay(zone).toInstant();
+    }
+
+    /** A {@link Duration} multiplies slowly, so it is only for what a long cannot hold. */
+    private Instant afterNanos(long pane) {
+        return Math.abs((double) pane * unitsInPane) < Long.MAX_VALUE / 2.0
+                ? Instant.EPOCH.plusNanos(pane * unitsInPane)
+                : Instant.EPOCH.plus(Duration.ofNanos(unitsInPane).multipliedBy(pane));
     }
 
     long firstWindowWith(long pane) {

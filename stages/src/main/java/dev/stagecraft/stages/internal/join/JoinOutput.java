@@ -127,10 +127,11 @@ final class JoinOutput {
         for (List<TableRow> page = firstPage;
                 ;
                 page = candidates.after(page.get(size - 1).id(), size)) {
-            page.stream()
-                    .filter(candidate -> matches(side, row, candidate))
-                    .limit(most - (long) matches.size())
-                    .forEach(matches::add);
+            for (int i = 0; i < page.size() && matches.size() < most; i++) {
+                if (matches(side, row, page.get(i))) {
+                    matches.add(page.get(i));
+                }
+            }
             if (page.size() < size || matches.size() == most) {
                 return matches;
             }

@@ -52,7 +52,12 @@ final class JoinSide {
     }
 
     boolean canMatch(Event event) {
-        return key.stream().allMatch(part -> part.evaluate(event) != null);
+        for (Expression part : key) {
+            if (part.evaluate(event) == null) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean hasRows() {

@@ -22,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class MergedArray {
     private final MergeIntoArray.Options options;
     private final Converter toText;
+    private final int position;
 
     MergedArray(StageContext context) {
         this.options = context.options(MergeIntoArray.Options.class);
+        this.position = options.keys().size();
         this.toText = context.converter(DataType.STRING);
     }
 
@@ -58,9 +60,7 @@ final class MergedArray {
     }
 
     Event of(EventBuilder started, List<@Nullable Object> elements) {
-        return started.set(
-                        options.into(),
-                        options.as() == MergeIntoArray.Result.ARRAY ? elements : toText.convert(elements))
+        return started.set(position, options.as() == MergeIntoArray.Result.ARRAY ? elements : toText.convert(elements))
                 .build();
     }
 

@@ -13,7 +13,6 @@ import dev.stagecraft.api.Struct;
 import dev.stagecraft.stages.internal.Expressions;
 import dev.stagecraft.stages.internal.OrderTerm;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -115,9 +114,12 @@ final class MergedElements {
 
     /** Whether the row may stand for no row at all. */
     boolean looksUnmatched(Event row) {
-        return options.where() == null
-                && joinedPositions.length > 0
-                && Arrays.stream(joinedPositions).allMatch(i -> row.get(i) == null && !row.isAbsent(i));
+        for (int position : joinedPositions) {
+            if (row.get(position) != null || row.isAbsent(position)) {
+                return false;
+            }
+        }
+        return options.where() == null && joinedPositions.length > 0;
     }
 
     @Nullable

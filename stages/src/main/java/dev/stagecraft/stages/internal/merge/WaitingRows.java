@@ -12,7 +12,6 @@ import dev.stagecraft.api.Struct;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of one key that the watermark has not reached, so that an earlier one may still come. Adding or taking a row
@@ -23,8 +22,10 @@ final class WaitingRows {
     private static final EventSpec PLACE = EventSpec.parse("time:timestamp, position:int");
     private static final String ROW = "row";
 
-    /** Of the rows with its time; kept up to date in the first. */
     private static final String COUNT = "count";
+
+    /** The position of the entry that counts the rows of its time. */
+    private static final int HEAD = -1;
 
     private final MapState<Struct, Struct> entries;
     private final EventSpec entrySpec;
@@ -43,25 +44,30 @@ final class WaitingRows {
     }
 
     void add(Instant time, Struct row) {
-        Struct first = entries.get(place(time, 0));
-        int count = countOf(first);
-        if (first != null) {
-            entries.put(place(time, 0), Struct.of(entrySpec, first.get(ROW), count + 1));
-        }
-        entries.put(place(time, count), Struct.of(entrySpec, row, 1));
+        int count = countAt(time);
+        entries.put(place(time, count), Struct.of(entrySpec, row, null));
+        entries.put(place(time, HEAD), Struct.of(entrySpec, null, count + 1));
+    }
+
+    boolean isEmpty() {
+        return entries.size() == 0;
     }
 
     boolean hasAnyAt(Instant time) {
-        return entries.get(place(time, 0)) != null;
+        return countAt(time) > 0;
     }
 
     /** Removes and gives those of one time, in the order of their arrival. */
     List<Struct> takeAt(Instant time) {
+        if (isEmpty()) {
+            return List.of();
+        }
         List<Struct> rows = new ArrayList<>();
-        for (int i = 0, count = countOf(entries.get(place(time, 0))); i < count; i++) {
+        for (int i = 0, count = countAt(time); i < count; i++) {
             rows.add(requireNonNull(requireNonNull(entries.get(place(time, i))).getStruct(ROW)));
             entries.remove(place(time, i));
         }
+        entries.remove(place(time, HEAD));
         return rows;
     }
 
@@ -74,8 +80,9 @@ final class WaitingRows {
                 .toList();
     }
 
-    private static int countOf(@Nullable Struct first) {
-        return first == null ? 0 : requireNonNull(first.getInt(COUNT));
+    private int countAt(Instant time) {
+        Struct head = entries.get(place(time, HEAD));
+        return head == null ? 0 : requireNonNull(head.getInt(COUNT));
     }
 
     private static Struct place(Instant time, int position) {

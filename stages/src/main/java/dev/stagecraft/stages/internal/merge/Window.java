@@ -6,9 +6,6 @@ import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Struct;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The extent of a group of rows, and when it closes. */
@@ -37,10 +34,9 @@ record Window(Instant first, Instant last, Instant closes, int size) {
 
     /** The longest that a group stays open after its last row. */
     static Duration longestWait(MergeIntoArray.Options options) {
-        return Stream.of(options.gap(), options.maxWait())
-                .filter(Objects::nonNull)
-                .min(Comparator.naturalOrder())
-                .orElseThrow();
+        Duration gap = options.gap();
+        Duration maxWait = options.maxWait();
+        return requireNonNull(gap == null || (maxWait != null && maxWait.compareTo(gap) < 0) ? maxWait : gap);
     }
 
     Struct toStruct() {

@@ -120,10 +120,24 @@ final class WindowMerge implements EventProcessor {
         Struct row = rowOf(event, time);
         if (time.isBefore(timers.eventTime())) {
             takeBehindWatermark(event, row, time);
-        } else {
+        } else if (!time.equals(timers.eventTime()) || !joinsAtOnce(row, time)) {
             await(row, time);
         }
         return null;
+    }
+
+    /** A row at the watermark need not wait, as none can come before it, unless it opens or closes a group. */
+    private boolean joinsAtOnce(Struct row, Instant time) {
+        Window window = Window.of(open.get());
+        boolean joins = window != null
+                && !time.isBefore(window.last())
+                && time.isBefore(window.closes())
+                && window.size() + 1 < options.sizeLimit()
+                && waiting.isEmpty();
+        if (joins) {
+            setOpen(add(window, row));
+        }
+        return joins;
     }
 
     private void takeBehindWatermark(Event event, Struct row, Instant time) {
@@ -182,23 +196,27 @@ final class WindowMerge implements EventProcessor {
     }
 
     private void joinFromRecord(Window window, Struct row) {
-        if (add(window, row)) {
+        Window grown = add(window, row);
+        if (grown == null) {
             timers.set(TimeDomain.WALL_CLOCK, context.clock().instant());
-        }
-    }
-
-    /** Says whether that has filled the group, and so closed it. */
-    private boolean add(@Nullable Window window, Struct row) {
-        Instant time = timeOf(row);
-        rows.add(Struct.of(rowSpec, row.get("element"), row.get("rank"), row.get("unmatched"), window == null, time));
-        Window grown = Window.with(window, time, options);
-        boolean full = grown.size() >= options.sizeLimit();
-        if (full) {
-            close(grown.last());
         } else {
             setOpen(grown);
         }
-        return full;
+    }
+
+    /** Gives the group for the caller to keep open; null if the row has filled it, and so closed it. */
+    private @Nullable Window add(@Nullable Window window, Struct row) {
+        Instant time = timeOf(row);
+        rows.add(
+                window != null
+                        ? row
+                        : Struct.of(rowSpec, row.get("element"), row.get("rank"), row.get("unmatched"), true, time));
+        Window grown = Window.with(window, time, options);
+        if (grown.size() < options.sizeLimit()) {
+            return grown;
+        }
+        close(grown.last());
+        return null;
     }
 
     private void close(Instant until) {
@@ -213,6 +231,10 @@ final class WindowMerge implements EventProcessor {
 
     private void setOpen(@Nullable Window window) {
         Window before = Window.of(open.get());
+        if (before != null && window != null && before.closes().equals(window.closes())) {
+            open.set(window.toStruct());
+            return;
+        }
         // One timer serves all that is due at its time.
         if (before != null
                 && !waiting.hasAnyAt(before.closes())
@@ -250,11 +272,16 @@ final class WindowMerge implements EventProcessor {
         if (window != null && !time.isBefore(window.closes())) {
             close(window.closes());
             emitClosed();
+            window = null;
         }
         for (Struct row : due) {
-            if (add(Window.of(open.get()), row)) {
+            window = add(window, row);
+            if (window == null) {
                 emitClosed();
             }
+        }
+        if (window != null && !due.isEmpty()) {
+            setOpen(window);
         }
     }
 

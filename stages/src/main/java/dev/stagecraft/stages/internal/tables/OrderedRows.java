@@ -17,6 +17,7 @@ import dev.stagecraft.api.Struct;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -109,12 +110,14 @@ public final class OrderedRows {
     /** @param id of a row that need not exist any more, unless there is an order; null for the first */
     public List<TableRow> after(byte @Nullable [] id, int limit) {
         Struct from = id == null ? null : places == null ? placeOf(id) : places.get(id);
-        return rows().after(from, limit).stream()
-                .map(entry -> new TableRow(
-                        requireNonNull(entry.getKey().getBytes(ID)),
-                        (Struct) entry.getValue().get(0),
-                        entry.getValue().get(1)))
-                .toList();
+        List<TableRow> found = new ArrayList<>();
+        for (Map.Entry<Struct, Struct> entry : rows().after(from, limit)) {
+            found.add(new TableRow(
+                    (byte[]) requireNonNull(entry.getKey().get(order.size())),
+                    (Struct) entry.getValue().get(0),
+                    entry.getValue().get(1)));
+        }
+        return found;
     }
 
     private Struct placeOf(byte[] id) {

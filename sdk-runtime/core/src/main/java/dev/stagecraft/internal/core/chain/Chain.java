@@ -13,6 +13,7 @@ import dev.stagecraft.internal.core.progress.Survey;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.SourceRecord;
+import dev.stagecraft.internal.core.stored.ShuffleMessage;
 import dev.stagecraft.internal.core.stored.StoredEvents;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -35,7 +36,7 @@ public final class Chain implements AutoCloseable {
         this.operators = new Operators(context);
         this.records = new RecordRunner(context, operators.inOrder());
         this.intake = new Intake(context, operators, records);
-        this.scheduler = new Scheduler(context, operators.deferred(), records);
+        this.scheduler = new Scheduler(context, operators.deferred(), operators.mergedChanges(), records);
     }
 
     /**
@@ -105,18 +106,25 @@ public final class Chain implements AutoCloseable {
         scheduler.runDue();
     }
 
-    /** Takes one event from the chain's shuffle. */
+    /** Takes the events of one {@link ShuffleMessage}. */
     public void receive(byte[] message) {
-        StoredEvents.Stored event = intake.read(message);
-        if (context.time().receive(event)) {
+        receive(message, 0, Integer.MAX_VALUE);
+    }
+
+    /** Takes those from one position up to, and without, another. */
+    public void receive(byte[] message, int from, int until) {
+        for (StoredEvents.Stored event : intake.read(message, from, until)) {
+            if (context.time().receive(event)) {
+                scheduler.runDue();
+            }
+            intake.fromShuffle(event);
             scheduler.runDue();
         }
-        intake.fromShuffle(event);
-        scheduler.runDue();
     }
 
     /** Takes a dead letter back in, at the place where its record began. */
     public void replay(Letter letter) {
+        scheduler.releaseChanges();
         intake.replay(letter);
         scheduler.runDue();
     }
@@ -164,8 +172,9 @@ public final class Chain implements AutoCloseable {
         scheduler.emptyBatches();
     }
 
-    /** Makes everything that the records so far have written durable. The host calls it before each commit. */
+    /** Makes everything that the records so far have written durable. The host calls it before each commit, and then looks at {@link #nextDue}. */
     public void flush() {
+        scheduler.releaseChanges();
         for (StageInstance instance : operators.instances()) {
             context.runtime().retry().get(() -> {
                 instance.flush();

@@ -29,6 +29,7 @@ import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.SourceTime;
 import dev.stagecraft.internal.core.sources.TopicSource;
+import dev.stagecraft.internal.core.stored.ShuffleMessage;
 import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.tables.ChangeEntrance;
 import dev.stagecraft.internal.core.time.OutputTime;
@@ -59,6 +60,8 @@ final class Intake {
     /** Null in the chain of a source. */
     private final @Nullable StoredEvents shuffled;
 
+    private final @Nullable Entrance ofEvents;
+
     Intake(ChainContext chain, Operators operators, RecordRunner records) {
         this.chain = chain;
         this.operators = operators;
@@ -72,6 +75,7 @@ final class Intake {
                 .shuffleOf(chain.origin())
                 .map(step -> new StoredEvents(step.input().upstream(), chain.plan()::keysOf))
                 .orElse(null);
+        this.ofEvents = shuffled == null ? null : operators.entranceOf(chain.origin());
         this.sourceTime = shuffled == null ? chain.plan().time().ofSource(chain.origin()) : null;
         this.outputTime = chain.time().outputOf(chain.origin());
     }
@@ -95,7 +99,9 @@ final class Intake {
                     List<RuntimeEvent> events = decode(record);
                     for (RuntimeEvent event : events) {
                         chain.report(sourceEdge, event);
-                        sourceReaders.forEach(reader -> reader.accept(marker.apply(event)));
+                        for (Consumer<RuntimeEvent> reader : sourceReaders) {
+                            reader.accept(marker.apply(event));
+                        }
                     }
                     chain.outbox().add(() -> passed(events, arrival));
                 });
@@ -122,9 +128,14 @@ final class Intake {
         }
     }
 
-    StoredEvents.Stored read(byte[] message) {
+    List<StoredEvents.Stored> read(byte[] message, int from, int until) {
         try {
-            return requireNonNull(shuffled).read(message);
+            List<StoredEvents.Stored> events = new ArrayList<>();
+            List<byte[]> all = ShuffleMessage.read(message);
+            for (int i = from; i < Math.min(until, all.size()); i++) {
+                events.add(requireNonNull(shuffled).read(all.get(i)));
+            }
+            return events;
         } catch (ConfigurationException e) {
             throw RunFailedException.of("the shuffle of step \"" + chain.origin() + "\"", e);
         }
@@ -132,9 +143,7 @@ final class Intake {
 
     void fromShuffle(StoredEvents.Stored stored) {
         RuntimeEvent event = stored.event();
-        Entrance entrance = event.envelope().row() == null
-                ? operators.entranceOf(chain.origin())
-                : operators.changeEntranceOf(chain.origin());
+        Entrance entrance = event.envelope().row() == null ? ofEvents : operators.changeEntranceOf(chain.origin());
         if (entrance == null) {
             throw RunFailedException.of(
                     "the shuffle of step \"" + chain.origin() + "\"",

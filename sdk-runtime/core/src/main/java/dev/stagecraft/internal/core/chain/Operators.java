@@ -20,6 +20,7 @@ import dev.stagecraft.internal.core.planning.Batching;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.TableRole;
 import dev.stagecraft.internal.core.tables.ChangeEntrance;
+import dev.stagecraft.internal.core.tables.MergedChanges;
 import dev.stagecraft.internal.core.tables.RowKeeper;
 import dev.stagecraft.internal.core.tables.TableEntrances;
 import dev.stagecraft.internal.core.time.Watermarks;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of one instance of a chain, made from the plan and wired together. */
@@ -40,7 +42,7 @@ final class Operators {
     private final List<DeferredWork> deferred = new ArrayList<>();
     private final Map<String, KeyedStep> keyedSteps = new HashMap<>();
     private final List<RowKeeper> keepers = new ArrayList<>();
-    private final Map<String, ChangeEntrance> changeEntrances = new HashMap<>();
+    private final Map<String, ChangeEntrance> changeEntrances = new LinkedHashMap<>();
 
     Operators(ChainContext chain) {
         this.chain = chain;
@@ -84,6 +86,13 @@ final class Operators {
     @Nullable
     ChangeEntrance changeEntranceOf(String step) {
         return changeEntrances.get(step);
+    }
+
+    /** In the order of their steps. */
+    List<MergedChanges> mergedChanges() {
+        return changeEntrances.values().stream()
+                .flatMap(entrance -> entrance instanceof MergedChanges merged ? Stream.of(merged) : Stream.empty())
+                .toList();
     }
 
     /** By step. */

@@ -6,15 +6,18 @@ import dev.stagecraft.internal.core.operators.DeferredWork;
 import dev.stagecraft.internal.core.operators.RecordRunner;
 import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.TaskNotes;
+import dev.stagecraft.internal.core.tables.MergedChanges;
 import java.util.List;
 
 /** Runs a chain's timers, batches and watermarks between its records, step by step, so that what one gives reaches the next in time. */
 final class Scheduler {
     private final ChainContext chain;
     private final List<DeferredWork> deferred;
+    private final List<MergedChanges> merged;
     private final RecordRunner records;
 
-    Scheduler(ChainContext chain, List<DeferredWork> deferred, RecordRunner records) {
+    Scheduler(ChainContext chain, List<DeferredWork> deferred, List<MergedChanges> merged, RecordRunner records) {
+        this.merged = merged;
         this.chain = chain;
         this.deferred = deferred;
         this.records = records;
@@ -22,6 +25,10 @@ final class Scheduler {
 
     void runDue() {
         runDue(0);
+    }
+
+    void releaseChanges() {
+        merged.forEach(changes -> changes.release(records));
     }
 
     void addNotes(TaskNotes notes) {
@@ -45,22 +52,29 @@ final class Scheduler {
     void finish(Runnable afterEachPiece) {
         for (int i = 0; i < deferred.size(); i++) {
             int later = i + 1;
+            releaseChanges();
             deferred.get(i).finish(records, () -> {
                 runDue(later);
                 afterEachPiece.run();
             });
         }
+        releaseChanges();
+        afterEachPiece.run();
     }
 
     void emptyBatches() {
         for (DeferredWork work : deferred) {
             if (work instanceof BatchOperator batches) {
+                releaseChanges();
                 batches.finish(records, () -> {});
             }
         }
     }
 
     private void runDue(int firstStep) {
+        for (MergedChanges changes : merged) {
+            changes.releaseIfFull(records);
+        }
         chain.time().propagate();
         for (int i = firstStep; i < deferred.size(); i++) {
             DeferredWork work = deferred.get(i);

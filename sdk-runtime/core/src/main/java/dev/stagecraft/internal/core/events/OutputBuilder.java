@@ -104,7 +104,7 @@ public final class OutputBuilder implements EventBuilder {
 
     private EventBuilder store(int index, @Nullable Object value) {
         requireUnbuilt();
-        if (output.partitionColumns().attributes().contains(index) && !Values.equal(values[index], value)) {
+        if (output.partitionColumns().attributes().get(index) && !Values.equal(values[index], value)) {
             envelope = envelope.withMovedBy(output.partitionColumns().step());
         }
         carriedAreWhole &= value != null;

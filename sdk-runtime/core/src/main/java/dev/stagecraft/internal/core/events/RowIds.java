@@ -1,8 +1,8 @@
 package dev.stagecraft.internal.core.events;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class RowIds {
     /** A step's hash and an output's number. */
     public static final int SUFFIX_BYTES = 2 * Integer.BYTES;
+
+    private static final byte[] NO_ROW = new byte[0];
 
     private RowIds() {}
 
@@ -27,15 +29,18 @@ public final class RowIds {
         if (ids.size() == 1) {
             return requireNonNull(ids.get(0), "a row needs an id");
         }
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        out.write(ids.stream().anyMatch(id -> id != null && isExtra(id)) ? 1 : 0);
+        int length = 1;
+        boolean isExtra = false;
         for (byte[] id : ids) {
-            out.writeBytes(ByteBuffer.allocate(Integer.BYTES)
-                    .putInt(id == null ? 0 : id.length)
-                    .array());
-            out.writeBytes(id == null ? new byte[0] : id);
+            length += Integer.BYTES + (id == null ? 0 : id.length);
+            isExtra |= id != null && isExtra(id);
         }
-        return out.toByteArray();
+        ByteBuffer out = ByteBuffer.allocate(length).put((byte) (isExtra ? 1 : 0));
+        for (byte[] id : ids) {
+            byte[] part = requireNonNullElse(id, NO_ROW);
+            out.putInt(part.length).put(part);
+        }
+        return out.array();
     }
 
     /** Of one of the outputs that a step gave for a row. */

@@ -103,6 +103,15 @@ public final class RuntimeEvent implements Event {
         return Values.equal(getKey(), other.getKey());
     }
 
+    public boolean hasAbsent() {
+        for (Object value : values) {
+            if (value == Absent.VALUE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public Envelope envelope() {
         return envelope;
     }

@@ -1,11 +1,10 @@
 package dev.stagecraft.internal.core.events;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.internal.core.partitioning.KeyExpression;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -44,7 +43,7 @@ public final class StageOutput {
         this.changesNothing = OutputAttributes.carriesAll(declared) && inheritsKeys;
         this.partitionColumns = new PartitionColumns(
                 step,
-                attributes.equalTo(partitionedBy).boxed().collect(toSet()),
+                attributes.equalTo(partitionedBy).collect(BitSet::new, BitSet::set, BitSet::or),
                 !Collections.disjoint(keys.expressions(view), partitionedBy));
     }
 

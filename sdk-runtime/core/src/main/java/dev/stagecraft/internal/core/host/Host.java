@@ -51,6 +51,11 @@ public interface Host {
         return Optional.empty();
     }
 
+    /** Whether a row's changes may wait for the next flush, and become one. Its readers must see nothing before a commit. */
+    default boolean mergesChanges() {
+        return false;
+    }
+
     /** Whether timers and batches may go on now. Otherwise they wait, so that a transaction does not outlast its limit. */
     default boolean hasTimeLeft() {
         return true;

@@ -25,7 +25,6 @@ import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
-import dev.stagecraft.internal.core.state.SortedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
@@ -182,7 +181,11 @@ public final class LocalChains implements AutoCloseable {
 
     /** When {@link #tick} may next have work, in milliseconds; {@link Long#MAX_VALUE} for never. */
     public long nextDue() {
-        return chains.values().stream().mapToLong(Chain::nextDue).min().orElse(Long.MAX_VALUE);
+        long next = Long.MAX_VALUE;
+        for (Chain chain : chains.values()) {
+            next = Math.min(next, chain.nextDue());
+        }
+        return next;
     }
 
     /** Fires every timer and empties every batch. */
@@ -235,7 +238,7 @@ public final class LocalChains implements AutoCloseable {
 
         @Override
         public Optional<StateBackend> state() {
-            return Optional.of((step, states) -> new SortedStepStore(kept.storeOf(step)));
+            return Optional.of((step, states) -> kept.storeOf(step));
         }
 
         @Override

@@ -7,31 +7,39 @@ import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.state.ByteStore;
 import dev.stagecraft.internal.core.state.MemoryStore;
+import dev.stagecraft.internal.core.state.StateCache;
+import dev.stagecraft.internal.core.state.StepStore;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /** The stores and tables of the in-process host. They hold only bytes, so a run that opens them again is a real restart. */
 public final class LocalState {
+
     private final Function<String, ByteStore> newStore;
-    private final Map<String, ByteStore> stores = new TreeMap<>();
+    private final StateCache cache;
+    private final Map<String, StepStore> stores = new HashMap<>();
     private final Map<String, TaskNotes> notes = new HashMap<>();
     private final Map<String, ByteStore> tables = new HashMap<>();
 
     /** All on the heap. */
     public LocalState() {
-        this(owner -> new MemoryStore());
+        this(owner -> new MemoryStore(), StateCache.forATest());
     }
 
     /** @param newStore is told whose store it makes, for messages */
     public LocalState(Function<String, ByteStore> newStore) {
-        this.newStore = newStore;
+        this(newStore, StateCache.forOneOf(1));
     }
 
-    ByteStore storeOf(String step) {
-        return stores.computeIfAbsent(step, unused -> newStore.apply("step \"" + step + "\""));
+    private LocalState(Function<String, ByteStore> newStore, StateCache cache) {
+        this.newStore = newStore;
+        this.cache = cache;
+    }
+
+    StepStore storeOf(String step) {
+        return stores.computeIfAbsent(step, unused -> cache.over(newStore.apply("step \"" + step + "\"")));
     }
 
     /** Takes in a message of a table's topic. */

@@ -23,10 +23,7 @@ public final class StepMetrics {
     /** What {@link #publishTo} puts before the name of a stage's own counter. */
     public static final String OWN = "counter.";
 
-    private final LongAdder in = new LongAdder();
-    private final LongAdder out = new LongAdder();
-    private final LongAdder dropped = new LongAdder();
-    private final LongAdder merged = new LongAdder();
+    private final EventCounts events = new EventCounts();
     private final LongAdder failed = new LongAdder();
     private final LongAdder undone = new LongAdder();
     private final LongAdder late = new LongAdder();
@@ -45,7 +42,13 @@ public final class StepMetrics {
     public StepMetrics() {}
 
     public StepCounts counts() {
-        return new StepCounts(in.sum(), dropped.sum(), merged.sum(), failed.sum(), undone.sum(), out.sum());
+        return new StepCounts(
+                events.sum(EventCounts.IN),
+                events.sum(EventCounts.DROPPED),
+                events.sum(EventCounts.MERGED),
+                failed.sum(),
+                undone.sum(),
+                events.sum(EventCounts.OUT));
     }
 
     /** The time spent in the step, estimated from a sample of its calls. */
@@ -66,10 +69,10 @@ public final class StepMetrics {
      * {@code .failed}, {@code .undone} and {@code .late}, {@code busy.nanos}, and {@link #OWN} before the stage's own.
      */
     public synchronized void publishTo(BiConsumer<String, LongSupplier> publisher) {
-        publisher.accept("events.in", in::sum);
-        publisher.accept("events.out", out::sum);
-        publisher.accept("events.dropped", dropped::sum);
-        publisher.accept("events.merged", merged::sum);
+        publisher.accept("events.in", () -> events.sum(EventCounts.IN));
+        publisher.accept("events.out", () -> events.sum(EventCounts.OUT));
+        publisher.accept("events.dropped", () -> events.sum(EventCounts.DROPPED));
+        publisher.accept("events.merged", () -> events.sum(EventCounts.MERGED));
         publisher.accept("events.failed", failed::sum);
         publisher.accept("events.undone", undone::sum);
         publisher.accept("events.late", late::sum);
@@ -113,19 +116,16 @@ public final class StepMetrics {
 
     /** For a record that has passed. */
     public void done(int eventsIn, int eventsOut, int eventsDropped, int eventsMerged) {
-        add(in, eventsIn);
-        add(out, eventsOut);
-        add(dropped, eventsDropped);
-        add(merged, eventsMerged);
+        events.add(eventsIn, eventsOut, eventsDropped, eventsMerged);
     }
 
     /** For a source's record. One that gives no event, such as a truncate, is dropped. */
-    public void read(int events) {
-        done(1, events, events == 0 ? 1 : 0, 0);
+    public void read(int given) {
+        done(1, given, given == 0 ? 1 : 0, 0);
     }
 
     public void recordFailed() {
-        in.increment();
+        done(1, 0, 0, 0);
         failed.increment();
     }
 
@@ -134,9 +134,9 @@ public final class StepMetrics {
         failed.increment();
     }
 
-    public void undo(int events) {
-        add(in, events);
-        add(undone, events);
+    public void undo(int count) {
+        done(count, 0, 0, 0);
+        undone.add(count);
     }
 
     public void spent(long nanos) {
@@ -154,12 +154,5 @@ public final class StepMetrics {
             publishers.forEach(publisher -> publisher.accept(OWN + name, count::sum));
             return new OwnCounter(count);
         });
-    }
-
-    /** Adding nothing would still cost an atomic write. */
-    private static void add(LongAdder count, int amount) {
-        if (amount != 0) {
-            count.add(amount);
-        }
     }
 }

@@ -16,6 +16,7 @@ import dev.stagecraft.internal.core.stored.Unpacker;
 import dev.stagecraft.internal.core.time.ClockLead;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The keyed state and timers of one instance of a step. */
@@ -54,9 +55,9 @@ public final class KeyedStep {
     @Nullable
     Object[] partsOf(byte[] keyBytes) {
         Unpacker in = new Unpacker(keyBytes, 0);
-        return key.spec().getAttrs().stream()
-                .map(part -> in.value(part.getType()))
-                .toArray();
+        @Nullable Object[] parts = new Object[key.spec().getNoAttrs()];
+        Arrays.setAll(parts, i -> in.value(key.spec().getAttr(i).getType()));
+        return parts;
     }
 
     public StepStore store() {

@@ -13,10 +13,13 @@ import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.PlannedTopic;
 import dev.stagecraft.internal.formats.ValueDecoder;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -86,6 +89,19 @@ public record Plan(
 
     public List<PlannedStep> stepsIn(String origin) {
         return steps.stream().filter(step -> step.origins().contains(origin)).toList();
+    }
+
+    /** All that a step's events lead to, in any chain. */
+    public List<PlannedStep> stepsAfter(PlannedStep step) {
+        Set<Edge> reached = new HashSet<>(step.edges().values());
+        List<PlannedStep> later = new ArrayList<>();
+        for (PlannedStep other : steps) {
+            if (other.inlets().stream().anyMatch(inlet -> reached.contains(inlet.edge()))) {
+                later.add(other);
+                reached.addAll(other.edges().values());
+            }
+        }
+        return later;
     }
 
     /** The shuffled steps that a chain feeds. */

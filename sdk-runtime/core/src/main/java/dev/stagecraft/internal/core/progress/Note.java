@@ -28,7 +28,13 @@ public enum Note {
     /** Since when a batch, a due timer or a watermark has been waiting for its turn. */
     OWES_SINCE('o'),
     /** The task's own clock at that note, so that no two machines' clocks are compared. */
-    OWES_AT('a');
+    OWES_AT('a'),
+
+    /** The offset of a shuffle's message that is done in part. */
+    PARTLY_DONE('p'),
+
+    /** How many of its events are. */
+    EVENTS_DONE('n');
 
     private final char letter;
 

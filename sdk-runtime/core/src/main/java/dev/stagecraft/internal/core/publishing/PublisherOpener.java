@@ -147,13 +147,20 @@ public final class PublisherOpener extends PublisherSettings {
         return value;
     }
 
-    /** Adds the part's headers to the message's. */
-    private static byte @Nullable [] bytesOf(@Nullable Serialized part, List<Header> headers) {
-        if (part == null) {
-            return null;
+    private static List<Header> headersOf(
+            List<Header> inherited, boolean keyKept, @Nullable Serialized key, @Nullable Serialized value) {
+        List<Header> ofKey = key == null ? List.of() : key.headers();
+        List<Header> ofValue = value == null ? List.of() : value.headers();
+        if (inherited.isEmpty() && ofKey.isEmpty()) {
+            return ofValue;
         }
-        headers.addAll(part.headers());
-        return part.bytes();
+        List<Header> headers = new ArrayList<>(inherited);
+        // These name a schema by the bytes that came in, so they would mislead a reader of anything encoded anew.
+        headers.removeIf(header -> header.getName().equals(SchemaHeaders.VALUE)
+                || (!keyKept && header.getName().equals(SchemaHeaders.KEY)));
+        headers.addAll(ofKey);
+        headers.addAll(ofValue);
+        return List.copyOf(headers);
     }
 
     /** The way to one topic. It copies what it needs, since the stage may go on to change the builder. */
@@ -197,15 +204,11 @@ public final class PublisherOpener extends PublisherSettings {
                 throw new BadValueException("a delete needs a key to become a tombstone, and this one has none");
             }
             Serialized sentValue = content == null ? null : valueEncoder.encode(content);
-            List<Header> headers = new ArrayList<>(envelope.headers());
-            // These name a schema by the bytes that came in, so they would mislead a reader of anything encoded anew.
-            headers.removeIf(header -> header.getName().equals(SchemaHeaders.VALUE)
-                    || (!keyKept && header.getName().equals(SchemaHeaders.KEY)));
             Message message = new Message(
                     destination,
-                    bytesOf(sentKey, headers),
-                    bytesOf(sentValue, headers),
-                    List.copyOf(headers),
+                    sentKey == null ? null : sentKey.bytes(),
+                    sentValue == null ? null : sentValue.bytes(),
+                    headersOf(envelope.headers(), keyKept, sentKey, sentValue),
                     envelope.timeMillis());
             limits.check(message, stage.clock().millis());
             outbox.accept(message);

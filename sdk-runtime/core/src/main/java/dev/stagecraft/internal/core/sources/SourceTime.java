@@ -8,6 +8,7 @@ import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,14 @@ public record SourceTime(
      */
     public List<RuntimeEvent> stamp(List<RuntimeEvent> events) {
         Expression stated = time;
-        return stated == null
-                ? events
-                : events.stream().map(event -> stamp(event, stated)).toList();
+        if (stated == null) {
+            return events;
+        }
+        List<RuntimeEvent> stamped = new ArrayList<>(events.size());
+        for (RuntimeEvent event : events) {
+            stamped.add(stamp(event, stated));
+        }
+        return stamped;
     }
 
     private static RuntimeEvent stamp(RuntimeEvent event, Expression time) {

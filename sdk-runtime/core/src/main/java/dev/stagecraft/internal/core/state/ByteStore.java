@@ -12,8 +12,18 @@ public interface ByteStore {
     /** @param value null to delete */
     void put(byte[] key, byte @Nullable [] value);
 
+    /** Like {@link #put}, for a key that is known not to be there. */
+    default void putNew(byte[] key, byte[] value) {
+        put(key, value);
+    }
+
     /** The first entries from one key up to, and without, another. */
     List<Map.Entry<byte[], byte[]>> range(byte[] from, byte[] to, int limit);
+
+    /** An entry whose key and value take no more than this needs no {@link #checkSize}. */
+    default int room() {
+        return Integer.MAX_VALUE;
+    }
 
     /** @throws BadValueException if the host could not keep such an entry */
     default void checkSize(byte[] key, byte[] value) {}

@@ -21,11 +21,13 @@ final class Cell {
     private final PendingWrites store;
     private final TimerQueue sweeps;
     private final StateAddress address;
+    private final StateDeclaration declaration;
     private final boolean hasItems;
     private final @Nullable Duration expiry;
     private final long now;
     private long sweepAt = NO_SWEEP;
     private long writtenAt;
+    private byte @Nullable [] head;
     private @Nullable Unpacker content;
 
     /** Reads the head, and clears the cell if it has expired. */
@@ -33,10 +35,11 @@ final class Cell {
         this.store = store;
         this.sweeps = sweeps;
         this.address = address;
+        this.declaration = declaration;
         this.hasItems = declaration.kind() != StateDeclaration.Kind.VALUE;
         this.expiry = declaration.expiry();
         this.now = now;
-        byte[] head = store.get(address);
+        this.head = store.get(address);
         if (head != null) {
             content = Unpacker.versioned(StoredForm.STATE_HEAD, head);
             writtenAt = content.number();
@@ -45,6 +48,15 @@ final class Cell {
                 clear();
             }
         }
+    }
+
+    /** The array that the store holds, which each write replaces; null for an empty cell. */
+    byte @Nullable [] head() {
+        return head;
+    }
+
+    int hashOfKey() {
+        return Arrays.hashCode(address.key());
     }
 
     /** The rest of the head, to be read once; null for an empty cell. */
@@ -59,15 +71,13 @@ final class Cell {
             sweepAt = now + expiry.toMillis();
             store.addTimer(sweeps, sweep());
         }
-        store.put(
-                address,
-                rest.apply(Packer.versioned(StoredForm.STATE_HEAD).number(now).number(sweepAt))
-                        .toBytes());
+        head = rest.apply(declaration.start(StoredForm.STATE_HEAD).number(now).number(sweepAt))
+                .toBytes();
+        store.put(address, head);
     }
 
     /** For a sweep that found the cell in use. */
     void sweepAgain() {
-        byte[] head = store.get(address);
         if (head != null) {
             int restStart = Packer.versioned(StoredForm.STATE_HEAD)
                     .number(writtenAt)
@@ -91,6 +101,17 @@ final class Cell {
     /** For a list or a map: reads the head. */
     long size() {
         return content == null ? 0 : content.number();
+    }
+
+    /** The number of items that the head of a list or a map gives. */
+    static long sizeIn(byte @Nullable [] head) {
+        if (head == null) {
+            return 0;
+        }
+        Unpacker in = Unpacker.versioned(StoredForm.STATE_HEAD, head);
+        in.number();
+        in.number();
+        return in.number();
     }
 
     void resize(long size) {
@@ -130,6 +151,7 @@ final class Cell {
                 store.removeTimer(sweeps, sweep());
             }
         }
+        head = null;
         content = null;
         sweepAt = NO_SWEEP;
     }

@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.Timers;
 import dev.stagecraft.internal.core.events.Envelope;
@@ -58,19 +60,23 @@ public final class KeyedTimers implements Timers {
 
     /** Removes and gives the next timer that is due, those of event time first. Only between records. */
     public @Nullable Due takeDue() {
-        for (Map.Entry<TimeDomain, TimerQueue> queue : queues.entrySet()) {
-            TimeDomain domain = queue.getKey();
-            TimerQueue.Entry due = queue.getValue()
-                    .firstDueBy(Math.max(now(domain), lastAtTheEnd.getOrDefault(domain, Long.MIN_VALUE)));
-            if (due != null) {
-                queue.getValue().remove(due);
-                if (domain == TimeDomain.EVENT_TIME) {
-                    eventClock.reach(due.time());
-                }
-                return new Due(domain, due.time(), due.key());
-            }
+        Due due = takeDue(TimeDomain.EVENT_TIME);
+        return due != null ? due : takeDue(TimeDomain.WALL_CLOCK);
+    }
+
+    private @Nullable Due takeDue(TimeDomain domain) {
+        TimerQueue queue = queues.get(domain);
+        TimerQueue.Entry due = queue == null
+                ? null
+                : queue.firstDueBy(Math.max(now(domain), lastAtTheEnd.getOrDefault(domain, Long.MIN_VALUE)));
+        if (due == null) {
+            return null;
         }
-        return null;
+        requireNonNull(queue).remove(due);
+        if (domain == TimeDomain.EVENT_TIME) {
+            eventClock.reach(due.time());
+        }
+        return new Due(domain, due.time(), due.key());
     }
 
     /**

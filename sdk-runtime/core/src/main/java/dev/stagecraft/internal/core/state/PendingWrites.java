@@ -48,6 +48,9 @@ public final class PendingWrites {
 
     List<Map.Entry<byte[], byte[]>> itemsAfter(StateAddress head, byte[] item, int limit) {
         List<Map.Entry<StateAddress, Optional<byte[]>>> written = writesAfter(head.withItem(item));
+        if (written.isEmpty()) {
+            return store.itemsAfter(head, item, limit);
+        }
         // Each of them may have deleted one that the store still has.
         int wanted = (int) Math.min(
                 Integer.MAX_VALUE,
@@ -61,9 +64,13 @@ public final class PendingWrites {
     }
 
     private List<Map.Entry<StateAddress, Optional<byte[]>>> writesAfter(StateAddress address) {
-        return writes.tailMap(address, false).entrySet().stream()
-                .takeWhile(write -> write.getKey().isInCellOf(address))
-                .toList();
+        List<Map.Entry<StateAddress, Optional<byte[]>>> written = new ArrayList<>();
+        for (var next = writes.higherEntry(address);
+                next != null && next.getKey().isInCellOf(address);
+                next = writes.higherEntry(next.getKey())) {
+            written.add(next);
+        }
+        return written;
     }
 
     private static Collection<Map.Entry<byte[], byte[]>> merged(
@@ -71,12 +78,22 @@ public final class PendingWrites {
         if (written.isEmpty()) {
             return stored;
         }
-        Map<byte[], byte[]> merged = new TreeMap<>(Arrays::compareUnsigned);
-        stored.forEach(item -> merged.put(item.getKey(), item.getValue()));
-        written.forEach(write -> merged.compute(
-                requireNonNull(write.getKey().item()),
-                (item, old) -> write.getValue().orElse(null)));
-        return merged.entrySet();
+        List<Map.Entry<byte[], byte[]>> merged = new ArrayList<>(stored.size() + written.size());
+        int next = 0;
+        for (Map.Entry<StateAddress, Optional<byte[]>> write : written) {
+            byte[] item = requireNonNull(write.getKey().item());
+            for (int order;
+                    next < stored.size()
+                            && (order = Arrays.compareUnsigned(stored.get(next).getKey(), item)) <= 0;
+                    next++) {
+                if (order < 0) {
+                    merged.add(stored.get(next));
+                }
+            }
+            write.getValue().ifPresent(value -> merged.add(Map.entry(item, value)));
+        }
+        merged.addAll(stored.subList(next, stored.size()));
+        return merged;
     }
 
     void addTimer(TimerQueue queue, TimerQueue.Entry timer) {
@@ -96,6 +113,9 @@ public final class PendingWrites {
     }
 
     public void commit() {
+        if (writes.isEmpty() && timerChanges.isEmpty()) {
+            return;
+        }
         writes.forEach((address, value) -> store.put(address, value.orElse(null)));
         timerChanges.forEach(Runnable::run);
         discard();

@@ -41,6 +41,10 @@ public final class SortedStepStore implements StepStore {
         return !store.startingWith(Region.ITEMS.key().text(state).toBytes(), 1).isEmpty();
     }
 
+    boolean holdsHeads(String state) {
+        return !store.startingWith(headPrefixOf(state), 1).isEmpty();
+    }
+
     private List<Map.Entry<byte[], byte[]>> itemsFrom(StateAddress head, byte[] first, int limit) {
         byte[] prefix = keyOf(head.withItem(new byte[0]));
         return store.range(keyOf(head.withItem(first)), Region.endOf(prefix), limit).stream()
@@ -51,7 +55,16 @@ public final class SortedStepStore implements StepStore {
 
     @Override
     public void checkSize(StateAddress address, byte[] value) {
-        store.checkSize(keyOf(address), value);
+        byte[] item = address.item();
+        // The name takes up to three bytes a character, after the region and its length.
+        long most = 8
+                + 3L * address.state().length()
+                + address.key().length
+                + (item == null ? 0 : item.length)
+                + value.length;
+        if (most > store.room()) {
+            store.checkSize(keyOf(address), value);
+        }
     }
 
     @Override

@@ -39,8 +39,10 @@ final class SortedTimerQueue implements TimerQueue {
     @Override
     public void add(Entry timer) {
         byte[] key = keyOf(timer);
-        if (!isMirrored(key) || mirror.add(key)) {
+        if (!isMirrored(key)) {
             store.put(key, VALUE);
+        } else if (mirror.add(key)) {
+            store.putNew(key, VALUE);
         }
         if (mirror.size() > 2 * MIRRORED) {
             horizon = requireNonNull(mirror.pollLast());
@@ -57,7 +59,9 @@ final class SortedTimerQueue implements TimerQueue {
 
     @Override
     public void checkSize(Entry timer) {
-        store.checkSize(keyOf(timer), VALUE);
+        if (store.room() < Integer.MAX_VALUE) {
+            store.checkSize(keyOf(timer), VALUE);
+        }
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record StateAddress(String state, byte[] key, byte @Nullable [] item) {
     /** A head comes just before its items. */
     static final Comparator<StateAddress> ORDER = (one, other) -> {
-        int order = one.state.compareTo(other.state);
+        int order = one.state.equals(other.state) ? 0 : one.state.compareTo(other.state);
         order = order != 0 ? order : Arrays.compareUnsigned(one.key, other.key);
         return order != 0 ? order : Arrays.compareUnsigned(one.item, other.item);
     };
@@ -22,9 +22,16 @@ public record StateAddress(String state, byte[] key, byte @Nullable [] item) {
     /** Starts the items of a sorted map, and no others, so that a host with unsorted maps knows which to index. */
     public static final byte SORTED = (byte) 0xFE;
 
+    private static final byte[] OF_HOST = new byte[0];
+
     /** For what the host keeps of a table's rows. A host that files all state by key uses the one that it has in hand. */
     public static StateAddress ofHost(String state, byte[] item) {
-        return new StateAddress(state, new byte[0], item);
+        return new StateAddress(state, OF_HOST, item);
+    }
+
+    /** Such an item stands alone, with no head. A stage's key can be empty too, so only the array itself tells. */
+    boolean isOfHost() {
+        return key == OF_HOST;
     }
 
     public boolean isSortedItem() {

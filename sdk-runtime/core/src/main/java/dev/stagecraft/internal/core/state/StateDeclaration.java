@@ -8,6 +8,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.StateOptions;
 import dev.stagecraft.api.internal.checks.ValueCheck;
 import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
 import java.time.Duration;
 import java.util.HashMap;
@@ -120,8 +121,21 @@ public final class StateDeclaration implements StateOptions {
         return expiry;
     }
 
+    /** With room for a value of the state's type, by a rough guess. */
+    Packer start(StoredForm form) {
+        return Packer.versioned(
+                form,
+                type.getKind() == DataType.Kind.STRUCT && (kind == Kind.VALUE || form == StoredForm.STATE_ITEM)
+                        ? 150
+                        : 22);
+    }
+
     Packer write(Packer out, Object value) {
-        return out.number(version).value(checked(type, value));
+        return writeChecked(out, checked(type, value));
+    }
+
+    Packer writeChecked(Packer out, @Nullable Object value) {
+        return out.number(version).value(value);
     }
 
     @Nullable

@@ -16,7 +16,7 @@ record StoredList<T>(StateDeclaration declaration, Supplier<Cell> cells, Class<T
         cell.putItem(
                 new Packer().sortable(size).toBytes(),
                 declaration
-                        .write(Packer.versioned(StoredForm.STATE_ITEM), element)
+                        .write(declaration.start(StoredForm.STATE_ITEM), element)
                         .toBytes());
         cell.resize(size + 1);
     }

@@ -29,7 +29,7 @@ record StoredMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells, Class
         cell.putItem(
                 itemKey,
                 declaration
-                        .write(Packer.versioned(StoredForm.STATE_ITEM), value)
+                        .write(declaration.start(StoredForm.STATE_ITEM), value)
                         .toBytes());
         cell.resize(cell.size() + (added ? 1 : 0));
     }

@@ -8,6 +8,8 @@ import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.stored.SortKeys;
 import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -20,7 +22,9 @@ record StoredSortedMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells,
 
     @Override
     public @Nullable V get(K key) {
-        byte[] stored = cells.get().item(itemKey(checked(key)));
+        Object checked = checked(key);
+        Cell cell = cells.get();
+        byte[] stored = cell.content() == null ? null : cell.item(itemKey(checked));
         return stored == null ? null : entryOf(stored).getValue();
     }
 
@@ -33,7 +37,7 @@ record StoredSortedMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells,
         cell.putItem(
                 itemKey,
                 declaration
-                        .write(Packer.versioned(StoredForm.STATE_ITEM).value(checked), value)
+                        .write(declaration.start(StoredForm.STATE_ITEM).value(checked), value)
                         .toBytes());
         cell.resize(cell.size() + (added ? 1 : 0));
     }
@@ -65,9 +69,14 @@ record StoredSortedMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells,
         Cell cell = cells.get();
         // Never more than there are, so that a read does not go on through what was deleted behind them.
         int most = (int) Math.min(limit, cell.size());
-        return cell.itemsAfter(key == null ? BEFORE_ALL : itemKey(checked(key)), most).stream()
-                .map(item -> entryOf(item.getValue()))
-                .toList();
+        if (most == 0) {
+            return List.of();
+        }
+        List<Map.Entry<K, V>> found = new ArrayList<>();
+        for (var item : cell.itemsAfter(key == null ? BEFORE_ALL : itemKey(checked(key)), most)) {
+            found.add(entryOf(item.getValue()));
+        }
+        return Collections.unmodifiableList(found);
     }
 
     @Override

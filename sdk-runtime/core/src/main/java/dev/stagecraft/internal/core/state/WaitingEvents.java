@@ -30,7 +30,7 @@ public final class WaitingEvents {
     }
 
     public void commit() {
-        added.forEach(event -> store.put(keyOf(next++), event));
+        added.forEach(event -> store.putNew(keyOf(next++), event));
         added.clear();
     }
 

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.core.stored;
 
+import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.internal.formats.avro.AvroOutput;
@@ -13,7 +14,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,11 +29,26 @@ public final class Packer {
     private static final BigDecimal LONG_MIN = BigDecimal.valueOf(Long.MIN_VALUE);
     private static final BigDecimal LONG_MAX = BigDecimal.valueOf(Long.MAX_VALUE);
 
-    private final AvroOutput out = new AvroOutput();
+    private static final int BYTES_OF_A_KEY = 22;
+
+    private final AvroOutput out;
+
+    public Packer() {
+        this(BYTES_OF_A_KEY);
+    }
+
+    private Packer(int expectedBytes) {
+        this.out = new AvroOutput(expectedBytes);
+    }
 
     /** Starts a stored value, as opposed to a key. */
     public static Packer versioned(StoredForm form) {
-        return new Packer().number(form.version);
+        return versioned(form, BYTES_OF_A_KEY);
+    }
+
+    /** @param expectedBytes such as the length of the last one, so that the buffer need not grow */
+    public static Packer versioned(StoredForm form, int expectedBytes) {
+        return new Packer(expectedBytes).number(form.version);
     }
 
     public Packer number(long number) {
@@ -84,34 +99,31 @@ public final class Packer {
     }
 
     @SuppressWarnings("JavaLocalDateTimeGetNano") // The seconds are beside it.
-    private void tagged(@Nullable Object given, boolean canonical) {
-        Object value = canonical && given instanceof Number number ? canonical(number) : given;
+    private void tagged(@Nullable Object value, boolean canonical) {
         if (value == null) {
             tag(Tag.NULL);
         } else if (value instanceof String text) {
             tag(Tag.STRING).text(text);
+        } else if (value instanceof Integer number) {
+            tag(canonical ? Tag.LONG : Tag.INT).number(number);
         } else if (value instanceof Number number) {
-            taggedNumber(number);
+            taggedNumber(canonical && !(number instanceof Long) ? canonical(number) : number);
+        } else if (value instanceof Instant time) {
+            tag(Tag.TIMESTAMP).number(time.getEpochSecond()).number(time.getNano());
         } else if (value instanceof Boolean truth) {
             tag(truth ? Tag.TRUE : Tag.FALSE);
         } else if (value instanceof byte[] content) {
             tag(Tag.BYTES).out.writeBytes(content);
-        } else if (!canonical && value instanceof Struct struct) {
-            tag(Tag.OBJECT).number(struct.getSpec().getNoAttrs());
-            for (int i = 0; i < struct.getSpec().getNoAttrs(); i++) {
-                text(struct.getSpec().getAttr(i).getName()).tagged(Containers.valueAt(struct, i), false);
-            }
+        } else if (value instanceof Struct struct) {
+            attributes(struct, canonical);
         } else if (value instanceof List<?> list) {
             tag(Tag.LIST).number(list.size());
             for (Object element : list) {
                 tagged(element, canonical);
             }
-        } else if (value instanceof Struct struct) {
-            object(fieldsOf(struct), canonical);
+
         } else if (value instanceof Map<?, ?> map) {
             object(map, canonical);
-        } else if (value instanceof Instant time) {
-            tag(Tag.TIMESTAMP).number(time.getEpochSecond()).number(time.getNano());
         } else if (value instanceof LocalDateTime time) {
             tag(Tag.LOCAL_TIMESTAMP).number(time.toEpochSecond(ZoneOffset.UTC)).number(time.getNano());
         } else if (value instanceof LocalDate date) {
@@ -124,6 +136,30 @@ public final class Packer {
             throw new IllegalArgumentException(
                     "no attribute holds a " + value.getClass().getName());
         }
+    }
+
+    private void attributes(Struct struct, boolean canonical) {
+        EventSpec spec = struct.getSpec();
+        int[] order = canonical ? byName(spec) : null;
+        tag(Tag.OBJECT).number(spec.getNoAttrs());
+        for (int i = 0; i < spec.getNoAttrs(); i++) {
+            int field = order == null ? i : order[i];
+            text(spec.getAttr(field).getName()).tagged(Containers.valueAt(struct, field), canonical);
+        }
+    }
+
+    /** By insertion, as a key has few fields. */
+    private static int[] byName(EventSpec spec) {
+        int[] order = new int[spec.getNoAttrs()];
+        for (int field = 0; field < order.length; field++) {
+            String name = spec.getAttr(field).getName();
+            int place = field;
+            for (; place > 0 && spec.getAttr(order[place - 1]).getName().compareTo(name) > 0; place--) {
+                order[place] = order[place - 1];
+            }
+            order[place] = field;
+        }
+        return order;
     }
 
     private void taggedNumber(Number number) {
@@ -165,14 +201,6 @@ public final class Packer {
             text((String) field.getKey());
             tagged(field.getValue(), canonical);
         }
-    }
-
-    private static Map<String, @Nullable Object> fieldsOf(Struct struct) {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (int i = 0; i < struct.getSpec().getNoAttrs(); i++) {
-            fields.put(struct.getSpec().getAttr(i).getName(), Containers.valueAt(struct, i));
-        }
-        return fields;
     }
 
     @SuppressWarnings("EnumOrdinal") // It is the stored form.

@@ -12,7 +12,9 @@ import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.formats.ValueDecoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -31,6 +33,14 @@ public final class StoredEvents {
     private final DataType keyType;
     private final Function<String, ValueDecoder> keyDecoders;
 
+    private final Map<String, ValueDecoder> decoders = new HashMap<>();
+
+    /** Of the last event, which the next is mostly like. */
+    private String lastTopic = "";
+
+    private String lastChannel = "";
+    private int lastLength;
+
     /** @param keyDecoders by source topic, for keys that still have their bytes */
     public StoredEvents(Shape shape, Function<String, ValueDecoder> keyDecoders) {
         this.spec = shape.spec();
@@ -45,8 +55,8 @@ public final class StoredEvents {
     public byte[] write(RuntimeEvent event, String channel, long watermark) {
         RowMark row = event.envelope().row();
         Packer out = row == null && watermark == Long.MIN_VALUE
-                ? Packer.versioned(StoredForm.EVENT)
-                : Packer.versioned(row == null ? StoredForm.EVENT_WITH_WATERMARK : StoredForm.CHANGE)
+                ? Packer.versioned(StoredForm.EVENT, lastLength)
+                : Packer.versioned(row == null ? StoredForm.EVENT_WITH_WATERMARK : StoredForm.CHANGE, lastLength)
                         .number(watermark);
         pack(out.text(channel), event);
         if (row != null) {
@@ -61,7 +71,9 @@ public final class StoredEvents {
                 pack(out, before);
             }
         }
-        return out.toBytes();
+        byte[] bytes = out.toBytes();
+        lastLength = bytes.length;
+        return bytes;
     }
 
     public Stored read(byte[] bytes) {
@@ -73,7 +85,8 @@ public final class StoredEvents {
                         : StoredForm.CHANGE;
         Unpacker in = Unpacker.versioned(form, bytes);
         long watermark = form == StoredForm.EVENT ? Long.MIN_VALUE : in.number();
-        String channel = in.text();
+        String channel = in.text(lastChannel);
+        lastChannel = channel;
         RuntimeEvent event = unpack(in);
         if (form == StoredForm.CHANGE) {
             byte[] id = in.bytesOrNull();
@@ -107,18 +120,21 @@ public final class StoredEvents {
     }
 
     public RuntimeEvent unpack(Unpacker in) {
+        lastTopic = in.text(lastTopic);
         RecordPosition position =
-                new RecordPosition(in.text(), (int) in.number(), in.number(), in.number(), in.oneOf(COUNTED));
+                new RecordPosition(lastTopic, (int) in.number(), in.number(), in.number(), in.oneOf(COUNTED));
         byte[] keyBytes = in.bytesOrNull();
         Object keyValue = in.value(keyType);
-        List<Header> headers = new ArrayList<>();
-        for (long left = in.number(); left > 0; left--) {
+        long count = in.number();
+        List<Header> headers = count == 0 ? List.of() : new ArrayList<>();
+        for (long left = count; left > 0; left--) {
             headers.add(Header.of(in.text(), in.bytesOrNull()));
         }
         MessageKey key = keyBytes == null
                 ? MessageKey.of(keyValue)
                 : MessageKey.encoded(
-                        keyBytes, keyDecoders.apply(position.topic()).given(headers));
+                        keyBytes,
+                        decoders.computeIfAbsent(position.topic(), keyDecoders).given(headers));
         Envelope envelope = new Envelope(
                 key,
                 in.number(),

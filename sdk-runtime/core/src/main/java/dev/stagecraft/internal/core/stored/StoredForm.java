@@ -7,6 +7,8 @@ package dev.stagecraft.internal.core.stored;
 public enum StoredForm {
     /** When a state was last written for a key, and its value or its number of items. */
     STATE_HEAD("a state's value", 1),
+    /** A head together with all of its few items. */
+    SMALL_CELL("a state's value", 2),
     STATE_ITEM("an element of a state", 1),
     TIMER("a timer", 1),
     /** A timer as the namespace of one in Flink's timer service. */
@@ -17,6 +19,8 @@ public enum StoredForm {
     EVENT_WITH_WATERMARK("an event", 2),
     /** The same with its {@code RowMark}, and any watermark. */
     CHANGE("an event", 3),
+    /** Several of those in one message of a shuffle. */
+    EVENTS("an event", 4),
     /** What the host remembers of one row of a table. */
     ROW("a row of a table", 1),
     /** A part of the index of a sorted map, in a host whose own maps have no order. */

@@ -1,7 +1,5 @@
 package dev.stagecraft.internal.core.stored;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
@@ -10,8 +8,7 @@ import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.api.internal.checks.ValueCheck;
 import dev.stagecraft.api.internal.values.Absent;
 import dev.stagecraft.api.internal.values.ArrayStruct;
-import java.io.EOFException;
-import java.io.IOException;
+import dev.stagecraft.internal.formats.avro.AvroInput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -26,11 +23,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.avro.AvroRuntimeException;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,20 +31,16 @@ import org.jspecify.annotations.Nullable;
  * fault, so they are a {@link ConfigurationException}.
  */
 public final class Unpacker {
-    private static final List<Tag> TAGS = List.of(Tag.values());
+    private static final Tag[] TAGS = Tag.values();
 
     /** Room for the deepest JSON inside the deepest type. */
     private static final int DEEPEST = 2 * Limit.NESTING.highest();
 
-    private interface Read<T extends @Nullable Object> {
-        T run() throws IOException;
-    }
-
-    private final BinaryDecoder in;
+    private final AvroInput in;
     private int depth;
 
     public Unpacker(byte[] bytes, int from) {
-        this.in = DecoderFactory.get().binaryDecoder(bytes, from, bytes.length - from, null);
+        this.in = new AvroInput(bytes, from);
     }
 
     /** Opens what {@link Packer#versioned} started. */
@@ -72,7 +61,11 @@ public final class Unpacker {
     }
 
     public long number() {
-        return read(in::readLong);
+        try {
+            return in.readLong();
+        } catch (BadValueException e) {
+            throw damaged(e);
+        }
     }
 
     public byte @Nullable [] bytesOrNull() {
@@ -92,57 +85,84 @@ public final class Unpacker {
     }
 
     public String text() {
-        return read(this::string);
+        return text("");
+    }
+
+    /** @param likely what it mostly is, such as what it was the last time */
+    public String text(String likely) {
+        try {
+            return in.skipString(likely) ? likely : in.readString();
+        } catch (BadValueException e) {
+            throw damaged(e);
+        }
     }
 
     /** Reads a position among some choices. */
     <T> T oneOf(List<T> choices) {
-        return read(() -> choices.get(in.readInt()));
+        try {
+            return choices.get(in.readIndex(choices.size()));
+        } catch (BadValueException e) {
+            throw damaged(e);
+        }
     }
 
     public @Nullable Object value(DataType type) {
-        return read(() -> Optional.ofNullable(tagged(type, false))).orElse(null);
+        try {
+            return tagged(type, false);
+        } catch (BadValueException
+                | IllegalStateException
+                | DateTimeException
+                | ArithmeticException
+                | NumberFormatException e) {
+            throw damaged(e);
+        }
     }
 
     /** An event's attributes, with {@link Absent#VALUE} where they were. Those that were not stored are null. */
     public @Nullable Object[] attributes(EventSpec spec) {
-        return read(() -> {
+        try {
             in.readInt();
             return fields(spec);
-        });
+        } catch (BadValueException
+                | IllegalStateException
+                | DateTimeException
+                | ArithmeticException
+                | NumberFormatException e) {
+            throw damaged(e);
+        }
     }
 
     /** @param field whether it is one of an object, and so may be absent */
-    private @Nullable Object tagged(DataType type, boolean field) throws IOException {
-        Tag tag = TAGS.get(in.readInt());
+    private @Nullable Object tagged(DataType type, boolean field) {
+        Tag tag = TAGS[in.readIndex(TAGS.length)];
         if (tag == Tag.ABSENT ? !field : !tag.fits(type.getKind())) {
-            throw new IOException("expected " + type + ", found " + tag);
+            throw new BadValueException("expected " + type + ", found " + tag);
         }
         if (++depth > DEEPEST) {
-            throw new IOException("it is nested more than " + DEEPEST + " deep");
+            throw new BadValueException("it is nested more than " + DEEPEST + " deep");
         }
         Object value = untagged(tag, type);
         depth--;
         return value;
     }
 
-    private @Nullable Object untagged(Tag tag, DataType type) throws IOException {
+    private @Nullable Object untagged(Tag tag, DataType type) {
         return switch (tag) {
             case NULL -> null;
             case ABSENT -> Absent.VALUE;
             case FALSE -> false;
             case TRUE -> true;
-            case INT -> widened(in.readInt(), type);
-            case LONG -> widened(in.readLong(), type);
+            case INT -> type.getKind() == DataType.Kind.INT ? (Object) in.readInt() : widened(in.readInt(), type);
+            case LONG -> type.getKind() == DataType.Kind.LONG ? (Object) in.readLong() : widened(in.readLong(), type);
             case FLOAT -> widened(in.readFloat(), type);
             case DOUBLE -> widened(in.readDouble(), type);
             case DECIMAL -> {
                 int scale = in.readInt();
-                yield widened(new BigDecimal(new BigInteger(bytes()), scale), type);
+                yield widened(new BigDecimal(new BigInteger(in.readBytes()), scale), type);
             }
-            case BIG_INTEGER -> new BigInteger(bytes());
-            case STRING -> string();
-            case BYTES -> bytes();
+            case BIG_INTEGER -> new BigInteger(in.readBytes());
+            case STRING -> in.readString();
+            case BYTES -> in.readBytes();
             case TIMESTAMP -> Instant.ofEpochSecond(in.readLong(), in.readLong());
             case LOCAL_TIMESTAMP -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
             case DATE -> LocalDate.ofEpochDay(in.readLong());
@@ -173,7 +193,7 @@ public final class Unpacker {
         return type.getKind() == DataType.Kind.JSON ? type : type.getElement();
     }
 
-    private List<@Nullable Object> list(DataType element) throws IOException {
+    private List<@Nullable Object> list(DataType element) {
         List<@Nullable Object> list = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             list.add(tagged(element, false));
@@ -181,57 +201,33 @@ public final class Unpacker {
         return Collections.unmodifiableList(list);
     }
 
-    private Map<String, @Nullable Object> map(DataType element) throws IOException {
+    private Map<String, @Nullable Object> map(DataType element) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            map.put(string(), tagged(element, true));
+            map.put(in.readString(), tagged(element, true));
         }
         return Collections.unmodifiableMap(map);
     }
 
-    private @Nullable Object[] fields(EventSpec spec) throws IOException {
+    private @Nullable Object[] fields(EventSpec spec) {
         @Nullable Object[] values = new Object[spec.getNoAttrs()];
+        int index = -1;
         for (int left = in.readInt(); left > 0; left--) {
-            String name = string();
-            int index = spec.indexOf(name);
-            if (index < 0) {
-                throw new ConfigurationException(
-                        "stored data has the field \"" + name + "\", which " + spec + " lacks");
+            // Unless the pipeline was edited since, they come in the spec's order.
+            if (++index >= values.length || !in.skipString(spec.getAttr(index).getName())) {
+                String name = in.readString();
+                index = spec.indexOf(name);
+                if (index < 0) {
+                    throw new ConfigurationException(
+                            "stored data has the field \"" + name + "\", which " + spec + " lacks");
+                }
             }
             values[index] = tagged(spec.getAttr(index).getType(), true);
         }
         return values;
     }
 
-    private String string() throws IOException {
-        return new String(bytes(), UTF_8);
-    }
-
-    /** Avro's own method would make room for any length that the bytes claim. */
-    private byte[] bytes() throws IOException {
-        int length = in.readInt();
-        if (length < 0 || length > in.inputStream().available()) {
-            throw new IOException("it claims " + length + " bytes that it does not have");
-        }
-        byte[] bytes = new byte[length];
-        in.readFixed(bytes);
-        return bytes;
-    }
-
-    private static <T> T read(Read<T> read) {
-        try {
-            return read.run();
-        } catch (EOFException e) {
-            throw new ConfigurationException("stored data is damaged: it ends too early", e);
-        } catch (IOException
-                | AvroRuntimeException
-                | IndexOutOfBoundsException
-                | IllegalStateException
-                | DateTimeException
-                | ArithmeticException
-                | NumberFormatException
-                | BadValueException e) {
-            throw new ConfigurationException("stored data is damaged: " + e.getMessage(), e);
-        }
+    private static ConfigurationException damaged(RuntimeException cause) {
+        return new ConfigurationException("stored data is damaged: " + cause.getMessage(), cause);
     }
 }

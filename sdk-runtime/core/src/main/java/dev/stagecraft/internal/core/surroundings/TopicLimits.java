@@ -23,6 +23,11 @@ public record TopicLimits(int maxBytes, long maxAheadMillis, long maxBehindMilli
 
     private static final int HEADER_OVERHEAD = 10;
 
+    /** The most bytes of a key and a value together, in a message without headers. */
+    public int room() {
+        return maxBytes - RECORD_OVERHEAD;
+    }
+
     public void check(Message message, long nowMillis) {
         long size = RECORD_OVERHEAD + lengthOf(message.key()) + lengthOf(message.value());
         for (Header header : message.headers()) {

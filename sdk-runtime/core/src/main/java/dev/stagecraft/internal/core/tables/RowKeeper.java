@@ -38,6 +38,7 @@ public abstract class RowKeeper implements Operator {
     private final boolean isKeyedByRow;
 
     private int given;
+    private int lastLength;
 
     RowKeeper(PlannedStep step, ChainContext chain) {
         this.step = step;
@@ -117,11 +118,11 @@ public abstract class RowKeeper implements Operator {
 
     /** @param content null to forget the row */
     final void write(byte[] id, @Nullable UnaryOperator<Packer> content) {
-        writes.put(
-                StateAddress.ofHost(PlannedStep.ROWS, id),
-                content == null
-                        ? null
-                        : content.apply(Packer.versioned(StoredForm.ROW)).toBytes());
+        byte[] stored = content == null
+                ? null
+                : content.apply(Packer.versioned(StoredForm.ROW, lastLength)).toBytes();
+        lastLength = stored == null ? lastLength : stored.length;
+        writes.put(StateAddress.ofHost(PlannedStep.ROWS, id), stored);
     }
 
     final Packer pack(Packer out, @Nullable RuntimeEvent row) {

@@ -170,11 +170,11 @@ final class SourceRows extends RowKeeper implements DeferredWork {
     private RuntimeEvent completed(
             RuntimeEvent change, @Nullable RuntimeEvent stored, Entry entry, List<String> earlierFailures) {
         EventSpec spec = change.getSpec();
-        int[] absent =
-                IntStream.range(0, spec.getNoAttrs()).filter(change::isAbsent).toArray();
-        if (absent.length == 0) {
+        if (!change.hasAbsent()) {
             return change;
         }
+        int[] absent =
+                IntStream.range(0, spec.getNoAttrs()).filter(change::isAbsent).toArray();
         String column = spec.getAttr(absent[0]).getName();
         if (!earlierFailures.isEmpty()) {
             throw new BadValueException(

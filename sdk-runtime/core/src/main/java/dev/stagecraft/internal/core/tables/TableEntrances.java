@@ -7,6 +7,7 @@ import dev.stagecraft.internal.core.operators.Operator;
 import dev.stagecraft.internal.core.operators.RecordRunner;
 import dev.stagecraft.internal.core.operators.ShuffleWriter;
 import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.planning.TableRole;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ public record TableEntrances(ChainContext chain, List<RowKeeper> keepers) {
         boolean isToRoute = step.placesRows() && !step.id().equals(chain.origin());
         if (step.role().keepsRows()) {
             KeeperEntrance entrance = new KeeperEntrance(operator, chain);
+            if (mayMerge(step)) {
+                return new MergedChanges(entrance, chain.runtime().clock());
+            }
             return isToRoute ? new RowRouter(step, entrance, change -> true, current, chain) : entrance;
         }
         if (operator instanceof ShuffleWriter writer) {
@@ -49,5 +53,15 @@ public record TableEntrances(ChainContext chain, List<RowKeeper> keepers) {
                 current,
                 chain);
         return isToRoute ? new RowRouter(step, entrance, change -> true, current, chain) : entrance;
+    }
+
+    /** A stream that is made of a table, or joined to it, would show that changes are missing or come later. */
+    private boolean mayMerge(PlannedStep step) {
+        return chain.host().mergesChanges()
+                && step.role().kind() == TableRole.Kind.SETTLED_ROWS
+                && !chain.time().follows(step.id())
+                && chain.plan().stepsAfter(step).stream()
+                        .map(later -> later.role().kind())
+                        .noneMatch(kind -> kind == TableRole.Kind.NONE || kind == TableRole.Kind.GIVES_STREAM);
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -91,5 +92,22 @@ class SortKeysTest {
 
     private static byte[] bytesOf(Object value) {
         return new SortKeys().add(value, false).toBytes();
+    }
+
+    @Test
+    void aWholeNumberHasTheBytesOfTheSameDecimal() {
+        Random seeded = new Random(3);
+        for (int i = 0; i < 5000; i++) {
+            long number = (seeded.nextLong() >> seeded.nextInt(64))
+                            / 1000
+                            * List.of(1, 10, 100, 1000).get(i % 4)
+                    + i % 3;
+
+            assertThat(new SortKeys().add(number, i % 5 == 0).toBytes())
+                    .as("%s", number)
+                    .isEqualTo(new SortKeys()
+                            .add(BigDecimal.valueOf(number), i % 5 == 0)
+                            .toBytes());
+        }
     }
 }

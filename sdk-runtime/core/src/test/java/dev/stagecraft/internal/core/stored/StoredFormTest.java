@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -158,5 +159,26 @@ class StoredFormTest {
             return new BigDecimal(value.toString()).stripTrailingZeros();
         }
         return value instanceof byte[] bytes ? Values.show(bytes) : value;
+    }
+
+    @Test
+    void aShuffleMessageGivesBackItsEventsAndStaysWithinItsStatedOverhead() {
+        for (int count = 1; count < 200; count += 7) {
+            List<byte[]> events = Stream.generate(() -> Packer.versioned(StoredForm.EVENT)
+                            .value(random.value(random.type(2)))
+                            .toBytes())
+                    .limit(count)
+                    .toList();
+
+            byte[] message = ShuffleMessage.write(events);
+
+            assertThat(ShuffleMessage.read(message)).containsExactlyElementsOf(events);
+            assertThat(ShuffleMessage.sizeOf(message)).isEqualTo(count);
+            assertThat(message.length)
+                    .isLessThanOrEqualTo(ShuffleMessage.OVERHEAD
+                            + events.stream()
+                                    .mapToInt(event -> event.length + ShuffleMessage.OVERHEAD)
+                                    .sum());
+        }
     }
 }

@@ -7,14 +7,14 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Reads binary Avro from one message, and believes no length or count that the message is too short for. */
-final class AvroInput {
+public final class AvroInput {
     private final byte[] bytes;
     private int position;
     private long declared;
     private long items;
     private int depth;
 
-    AvroInput(byte[] bytes, int position) {
+    public AvroInput(byte[] bytes, int position) {
         this.bytes = bytes;
         this.position = position;
     }
@@ -45,7 +45,7 @@ final class AvroInput {
         return value == 1;
     }
 
-    int readInt() {
+    public int readInt() {
         long value = readLong();
         if (value != (int) value) {
             throw malformed("an int is " + value);
@@ -53,7 +53,7 @@ final class AvroInput {
         return (int) value;
     }
 
-    long readLong() {
+    public long readLong() {
         if (position < bytes.length && bytes[position] >= 0) {
             long small = bytes[position++];
             return (small >>> 1) ^ -(small & 1);
@@ -69,20 +69,35 @@ final class AvroInput {
         throw malformed("a number has more than 64 bits");
     }
 
-    float readFloat() {
+    public float readFloat() {
         return Float.intBitsToFloat(Integer.reverseBytes(ByteBuffer.wrap(bytes).getInt(take(Float.BYTES))));
     }
 
-    double readDouble() {
+    public double readDouble() {
         return Double.longBitsToDouble(Long.reverseBytes(ByteBuffer.wrap(bytes).getLong(take(Double.BYTES))));
     }
 
-    String readString() {
+    /** Takes the next string if it is this short one of ASCII, which spares making it again. */
+    public boolean skipString(String expected) {
+        int length = expected.length();
+        if (length >= remaining() || bytes[position] != 2 * length) {
+            return false;
+        }
+        for (int i = 0; i < length; i++) {
+            if (bytes[position + 1 + i] != expected.charAt(i)) {
+                return false;
+            }
+        }
+        position += 1 + length;
+        return true;
+    }
+
+    public String readString() {
         int start = take(readLong());
         return Texts.fromUtf8(bytes, start, position - start);
     }
 
-    byte[] readBytes() {
+    public byte[] readBytes() {
         return readFixed(readLong());
     }
 
@@ -96,7 +111,7 @@ final class AvroInput {
     }
 
     /** The position of a union's branch or an enum's symbol. */
-    int readIndex(int choices) {
+    public int readIndex(int choices) {
         long index = readLong();
         if (index < 0 || index >= choices) {
             throw malformed("it picks number " + index + " of " + choices + " branches or symbols");

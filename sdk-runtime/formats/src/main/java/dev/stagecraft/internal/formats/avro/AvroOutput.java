@@ -16,8 +16,16 @@ public final class AvroOutput {
     /** Longer text is quicker through the JDK's encoder, though that makes an array. */
     private static final int LONGEST_COPIED = 40;
 
-    private byte[] buffer = new byte[INITIAL_SIZE];
+    private byte[] buffer;
     private int position;
+
+    public AvroOutput() {
+        this(INITIAL_SIZE);
+    }
+
+    public AvroOutput(int expectedBytes) {
+        this.buffer = new byte[expectedBytes + LONGEST_NUMBER];
+    }
 
     int position() {
         return position;

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON object into the values of a spec. It is thread-safe. */
@@ -32,6 +33,9 @@ public final class JsonObjectReader {
     private final TokenReader[] readers;
     private final int rest;
 
+    /** At 0 the attribute that last came first, and after that the one that followed each. Only a guess, so threads may race. */
+    private final int[] successors;
+
     public JsonObjectReader(EventSpec spec, ConversionRules rules, FieldPath path) {
         this.plan = new StructPlan(spec, rules, path);
         this.matcher = plan.matcher();
@@ -40,6 +44,7 @@ public final class JsonObjectReader {
                 .map(attr -> JsonReaders.of(attr.getType(), rules, path.field(attr.getName())))
                 .toArray(TokenReader[]::new);
         this.rest = Containers.restOf(spec);
+        this.successors = IntStream.rangeClosed(0, spec.getNoAttrs()).toArray();
     }
 
     /**
@@ -52,8 +57,9 @@ public final class JsonObjectReader {
         @Nullable Object[] values = plan.newValues();
         Map<String, @Nullable Object> others = null;
         boolean loose = false;
-        int next = 0;
-        for (boolean expected = names.isNext(0, parser);
+        int previous = -1;
+        int next = successors[0];
+        for (boolean expected = names.isNext(next, parser);
                 parser.hasToken(JsonToken.FIELD_NAME);
                 expected = names.isNext(next, parser)) {
             String name = parser.currentName();
@@ -61,7 +67,11 @@ public final class JsonObjectReader {
             int attribute = expected && next != rest ? next : matcher.exactly(name);
             if (attribute >= 0) {
                 readAttribute(parser, attribute, values);
-                next = attribute + 1;
+                if (attribute != next) {
+                    successors[previous + 1] = attribute;
+                }
+                previous = attribute;
+                next = successors[attribute + 1];
                 continue;
             }
             // A name in another letter case has to wait for the end: the exact one may still come.

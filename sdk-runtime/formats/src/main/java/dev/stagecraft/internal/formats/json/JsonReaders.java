@@ -30,6 +30,11 @@ public final class JsonReaders {
                                 && parser.getNumberType() == JsonParser.NumberType.INT
                         ? (Object) parser.getIntValue()
                         : converting.read(parser);
+            case LONG ->
+                parser -> parser.hasToken(JsonToken.VALUE_NUMBER_INT)
+                                && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER
+                        ? (Object) parser.getLongValue()
+                        : converting.read(parser);
             case JSON -> on(JsonToken.VALUE_NULL, converting, JsonInput::value);
             case ARRAY -> {
                 TokenReader element = of(type.getElement(), rules, path.element());
