@@ -13,6 +13,7 @@
   <description>Stagecraft beside the programs that it replaces. The script run starts them.</description>
 
   <properties>
+    <beam.version>2.76.0</beam.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -39,6 +40,23 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-api-java</artifactId>
       <version>${flink.version}</version>
+    </dependency>
+    <!-- Only its generator is used, which needs no runner and no connector. -->
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-nexmark</artifactId>
+      <version>${beam.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-core</artifactId>
+      <version>${beam.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -88,6 +106,11 @@
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-connector-base</artifactId>
           <version>${flink.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-statebackend-rocksdb</artifactId>
           <scope>runtime</scope>
         </dependency>
         <dependency>

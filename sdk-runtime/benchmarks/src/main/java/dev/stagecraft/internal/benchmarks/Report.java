@@ -2,8 +2,10 @@ package dev.stagecraft.internal.benchmarks;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** The table of docs/performance.md. */
+/** The tables of docs/performance.md. */
 public final class Report {
     private Report() {}
 
@@ -11,31 +13,58 @@ public final class Report {
         System.out.println("| Work | Beside | Ours | Theirs | Ratio | Goal |\n|---|---|---|---|---|---|");
     }
 
-    /** For times of which ours should be the shorter by a factor. */
-    public static void faster(String work, String peer, Figures ours, Figures theirs, String unit, double goal) {
-        double speed = theirs.median() / ours.median();
+    /** For times of which ours should be the shorter by a factor. It gives that factor. */
+    public static Figures faster(
+            String work, String peer, List<Cost> ours, List<Cost> theirs, String unit, double goal) {
+        Figures speed = Figures.of(theirs, Cost::time).over(Figures.of(ours, Cost::time));
         row(
                 work,
                 peer,
-                ours.in(unit),
-                theirs.in(unit),
-                rounded(speed) + "x the speed",
-                rounded(goal) + "x" + verdict(speed >= goal));
+                describe(ours, unit),
+                describe(theirs, unit),
+                describeRatio(speed, "speed"),
+                rounded(goal) + "x" + verdict(speed.mean() >= goal));
+        return speed;
+    }
+
+    /** For the geometric mean of several results of {@link #faster}. */
+    public static void fasterOnAverage(String work, String peer, List<Figures> speeds, double goal) {
+        Figures speed = new Figures(IntStream.range(0, speeds.get(0).rounds().size())
+                .mapToObj(round ->
+                        Figures.of(speeds, each -> each.rounds().get(round)).mean())
+                .toList());
+        row(work, peer, "", "", describeRatio(speed, "speed"), rounded(goal) + "x" + verdict(speed.mean() >= goal));
     }
 
     /** For times of which ours may be the longer by a factor. */
-    public static void within(String work, String peer, Figures ours, Figures theirs, String unit, double goal) {
-        double time = ours.median() / theirs.median();
+    public static void within(String work, String peer, List<Cost> ours, List<Cost> theirs, String unit, double goal) {
+        Figures time = Figures.of(ours, Cost::time).over(Figures.of(theirs, Cost::time));
         row(
                 work,
                 peer,
-                ours.in(unit),
-                theirs.in(unit),
-                rounded(time) + "x the time",
-                "at most " + rounded(goal) + "x" + verdict(time <= goal));
+                describe(ours, unit),
+                describe(theirs, unit),
+                describeRatio(time, unit.equals("MB") ? "memory" : "time"),
+                "at most " + rounded(goal) + "x" + verdict(time.mean() <= goal));
     }
 
-    static String rounded(double number) {
+    private static String describe(List<Cost> rounds, String unit) {
+        double cpu = rounds.stream().mapToDouble(Cost::cpu).average().orElseThrow();
+        double bytes = rounds.stream().mapToDouble(Cost::bytes).average().orElseThrow();
+        return rounded(Figures.of(rounds, Cost::time).mean()) + " " + unit + (cpu == 0 ? "" : ", CPU " + rounded(cpu))
+                + (bytes == 0 ? "" : ", " + rounded(bytes / 1000) + " kB");
+    }
+
+    private static String describeRatio(Figures ratio, String of) {
+        return "%sx the %s (%s to %s)"
+                .formatted(
+                        rounded(ratio.mean()),
+                        of,
+                        rounded(ratio.mean() / ratio.margin()),
+                        rounded(ratio.mean() * ratio.margin()));
+    }
+
+    private static String rounded(double number) {
         return BigDecimal.valueOf(number)
                 .round(new MathContext(3))
                 .stripTrailingZeros()

@@ -1,27 +1,29 @@
 package dev.stagecraft.internal.benchmarks;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Measures contenders in turn, again and again, so that a drift of the machine meets them all alike. */
 public final class Rounds {
-    private static final int ROUNDS = Integer.getInteger("rounds", 3);
+    private static final int ROUNDS = Integer.getInteger("rounds", 5);
 
-    /** Gives one figure. */
-    public interface Trial<T> {
-        double run(T contender) throws Exception;
+    /** Measures one contender once. */
+    public interface Trial<T, R> {
+        R run(T contender, int round) throws Exception;
     }
 
     private Rounds() {}
 
-    /** The figures of each contender, in their order. */
-    public static <T> List<Figures> alternate(List<T> contenders, Trial<T> trial) throws Exception {
-        double[][] figures = new double[contenders.size()][ROUNDS];
+    /** The results of each contender, in their order. Each round starts with another one. */
+    public static <T, R> List<List<R>> alternate(List<T> contenders, Trial<T, R> trial) throws Exception {
+        List<List<R>> results =
+                contenders.stream().<List<R>>map(contender -> new ArrayList<>()).toList();
         for (int round = 0; round < ROUNDS; round++) {
-            for (int i = 0; i < figures.length; i++) {
-                figures[i][round] = trial.run(contenders.get(i));
+            for (int turn = 0; turn < contenders.size(); turn++) {
+                int next = (round + turn) % contenders.size();
+                results.get(next).add(trial.run(contenders.get(next), round));
             }
         }
-        return Stream.of(figures).map(Figures::of).toList();
+        return results;
     }
 }

@@ -6,6 +6,9 @@ import dev.stagecraft.internal.benchmarks.jobs.Bench;
 import dev.stagecraft.internal.benchmarks.jobs.Customers;
 import dev.stagecraft.internal.benchmarks.jobs.Games;
 import dev.stagecraft.internal.benchmarks.jobs.Growth;
+import dev.stagecraft.internal.benchmarks.jobs.Latency;
+import dev.stagecraft.internal.benchmarks.jobs.Nexmark;
+import dev.stagecraft.internal.benchmarks.jobs.Orders;
 import dev.stagecraft.internal.benchmarks.jobs.Trains;
 import dev.stagecraft.internal.benchmarks.micro.Micro;
 import java.util.LinkedHashMap;
@@ -29,10 +32,13 @@ public final class Suites {
         suites.put("json", Micro::json);
         suites.put("avro", Micro::avro);
         suites.put("chain", Micro::chain);
-        suites.put("customers", onBench(bench -> new Customers(bench).throughput()));
-        suites.put("latency", onBench(bench -> new Customers(bench).latency()));
+        suites.put("customers", onBench(Customers::run));
         suites.put("trains", onBench(Trains::run));
         suites.put("games", onBench(Games::run));
+        suites.put("orders", onBench(Orders::run));
+        suites.put("latency", onBench(Latency::run));
+        suites.put("nexmark", onBench(Nexmark::run));
+        suites.put("merge", onBench(Growth::merge));
         suites.put("growth", onBench(Growth::run));
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
         if (!suites.keySet().containsAll(chosen)) {

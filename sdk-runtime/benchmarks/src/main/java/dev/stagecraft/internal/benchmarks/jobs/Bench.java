@@ -3,6 +3,8 @@ package dev.stagecraft.internal.benchmarks.jobs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stagecraft.internal.benchmarks.peers.PeerSetup;
+import dev.stagecraft.internal.connections.ClientSettings;
+import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,31 +14,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.streams.KeyValue;
 
 /** The servers, and the means to fill topics and start contenders. All share the machine. */
 public final class Bench implements AutoCloseable {
-    /** Stagecraft's defaults, which every contender is given. */
-    private static final Map<String, String> CLIENTS = Map.of(
-            "batch.size",
-            "131072",
-            "max.poll.records",
-            "1000",
-            "receive.buffer.bytes",
-            "-1",
-            "send.buffer.bytes",
-            "-1");
+    static final int PARTITIONS = 4;
+
+    /** Of every contender, as Flink's parallelism too. */
+    static final int THREADS = Integer.getInteger("threads", 2);
+
+    /** Of every contender in a race, since Flink needs it. */
+    static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+
+    /** What Stagecraft is meant to need. */
+    static final List<String> SMALL_HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
 
     final Path folder = Files.createTempDirectory("stagecraft-bench");
     final Sandbox servers = Sandbox.start(folder);
@@ -47,15 +47,13 @@ public final class Bench implements AutoCloseable {
             new HashMap<>(Map.of("CONFIG_URI", servers.hdfs().uri() + "/config"));
 
     public Bench() throws IOException {
-        StringBuilder properties = new StringBuilder(servers.kafkaProperties());
-        CLIENTS.forEach((name, value) -> properties.append(name + "=" + value + "\n"));
-        servers.hdfs().put("/config/kafka.properties", properties.toString().getBytes(UTF_8));
+        servers.hdfs().put("/config/kafka.properties", servers.kafkaProperties().getBytes(UTF_8));
     }
 
+    /** Stagecraft's defaults, which every contender is given. */
     Map<String, Object> client() {
-        Map<String, Object> settings = new HashMap<>(CLIENTS);
-        settings.put("bootstrap.servers", servers.kafka().bootstrapServers());
-        return settings;
+        return ClientSettings.producing(new KafkaConnection(
+                "kafka", Map.of("bootstrap.servers", servers.kafka().bootstrapServers())));
     }
 
     PeerSetup peerSetup() {
@@ -67,45 +65,38 @@ public final class Bench implements AutoCloseable {
     }
 
     void create(String topic, Map<String, String> config) throws Exception {
-        admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1).configs(config)))
+        admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1).configs(config)))
                 .all()
                 .get();
-        try (KafkaProducer<byte[], byte[]> producer = producer()) {
-            // Waits until the broker has heard of it.
-            producer.partitionsFor(topic);
-        }
     }
 
-    KafkaProducer<byte[], byte[]> producer() {
-        return new KafkaProducer<>(client(), new ByteArraySerializer(), new ByteArraySerializer());
+    KafkaProducer<byte[], byte[]> producer(Map<String, Object> more) {
+        Map<String, Object> settings = client();
+        settings.putAll(more);
+        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     /** Reads what is committed, from the start. */
-    KafkaConsumer<byte[], byte[]> consumerOf(String topic) {
+    KafkaConsumer<byte[], byte[]> consumerOf(List<String> topics) {
         Map<String, Object> settings = client();
-        settings.putAll(Map.of("isolation.level", "read_committed", "auto.offset.reset", "earliest"));
+        settings.putAll(Map.of(
+                "isolation.level", "read_committed", "auto.offset.reset", "earliest", "max.poll.records", "10000"));
         KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        consumer.assign(List.of(new TopicPartition(topic, 0)));
+        consumer.assign(topics.stream()
+                .flatMap(topic -> IntStream.range(0, PARTITIONS).mapToObj(i -> new TopicPartition(topic, i)))
+                .toList());
         return consumer;
     }
 
-    void fill(String topic, int messages, IntFunction<KeyValue<byte[], byte[]>> message) {
-        try (KafkaProducer<byte[], byte[]> producer = producer()) {
-            for (int i = 0; i < messages; i++) {
-                KeyValue<byte[], byte[]> next = message.apply(i);
-                var unused = producer.send(new ProducerRecord<>(topic, next.key, next.value));
-            }
-        }
-    }
-
-    /** The command line of the distribution, in the heap that it is meant to need. */
-    ProcessBuilder stagecraft(Object... arguments) {
-        List<String> command = new ArrayList<>(List.of("sdk-runtime/cli/target/stagecraft/bin/stagecraft"));
+    /** The command line of a distribution. */
+    ProcessBuilder stagecraft(Path distribution, List<String> javaOptions, Object... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of(distribution.resolve("bin/stagecraft").toString()));
         Stream.of(arguments).map(Object::toString).forEach(command::add);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(variables);
-        builder.environment().merge("STAGECRAFT_OPTS", " -Xms256m -Xmx256m -XX:+AlwaysPreTouch", String::concat);
+        builder.environment().merge("STAGECRAFT_OPTS", " " + String.join(" ", javaOptions), String::concat);
         return builder;
     }
 

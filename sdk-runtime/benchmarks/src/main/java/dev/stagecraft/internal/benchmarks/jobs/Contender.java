@@ -1,48 +1,44 @@
 package dev.stagecraft.internal.benchmarks.jobs;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.stagecraft.internal.benchmarks.peers.FlinkSql;
+import dev.stagecraft.internal.kafkastreams.RocksMemory;
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** One way to do a job. */
+/** One way to do a job, exactly once. */
 interface Contender {
-    /** The guarantee, as Stagecraft and Kafka Streams name it. */
-    enum Guarantee {
-        EXACTLY_ONCE("exactly-once", "exactly_once_v2", "100"),
-        AT_LEAST_ONCE("at-least-once", "at_least_once", "10");
+    Path DISTRIBUTION = Path.of("sdk-runtime/cli/target/stagecraft");
 
-        private final String ours;
-        private final String streams;
+    /** @param run names the group, and follows the name of each of the job's topics after a dot */
+    ProcessBuilder command(Bench bench, Job job, String run, List<String> javaOptions) throws Exception;
 
-        /** Stagecraft's default. */
-        private final String linger;
-
-        Guarantee(String ours, String streams, String linger) {
-            this.linger = linger;
-            this.ours = ours;
-            this.streams = streams;
-        }
-    }
-
-    /** @param run names the group, and follows the name of each output topic after a dot */
-    ProcessBuilder command(Bench bench, String run, Collection<String> outputs, Guarantee guarantee) throws IOException;
-
-    static Contender example(String job) throws IOException {
-        return pipeline(Files.readString(Path.of("examples", job, "pipeline.yaml")));
+    static String example(String job) throws IOException {
+        return Files.readString(Path.of("examples", job, "pipeline.yaml"));
     }
 
     static Contender pipeline(String yaml) {
-        return (bench, run, outputs, guarantee) -> {
+        return (bench, job, run, javaOptions) -> {
             String own = yaml.replaceFirst(
-                    "(?m)^name: .*", "name: %s\nsettings: {guarantee: %s}".formatted(run, guarantee.ours));
-            for (String topic : outputs) {
-                own = own.replace("topic: " + topic, "topic: " + topic + "." + run);
+                    "(?m)^name: .*", "name: %s\nsettings: {threads: %s}".formatted(run, Bench.THREADS));
+            for (String topic :
+                    Stream.concat(job.inputs().stream(), job.outputs().stream()).toList()) {
+                own = own.replaceAll("topic: " + Pattern.quote(topic) + "(?=[,}\\s])", "topic: " + topic + "." + run);
             }
             return bench.stagecraft(
+                    DISTRIBUTION,
+                    javaOptions,
                     "run",
                     Files.writeString(bench.folder.resolve(run + ".yaml"), own),
                     "--state-dir",
@@ -50,41 +46,70 @@ interface Contender {
         };
     }
 
+    /** A program for Kafka Streams, with the settings that Stagecraft gives that. */
     static Contender peer(Class<?> program) {
-        return peer(program, "256m");
+        return peer(
+                program,
+                Map.of(
+                        "processing.guarantee",
+                        "exactly_once_v2",
+                        // What ours is in a backlog.
+                        "commit.interval.ms",
+                        "600",
+                        "linger.ms",
+                        "100",
+                        "num.stream.threads",
+                        Integer.toString(Bench.THREADS),
+                        "enable.transactional.statestores",
+                        "true",
+                        "rocksdb.config.setter",
+                        RocksMemory.class.getName()));
     }
 
-    static Contender peer(Class<?> program, String heap) {
-        return (bench, run, outputs, guarantee) -> {
+    /** @param options Flink's own */
+    static Contender flink(String statements, Map<String, String> options) {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                FlinkSql.STATEMENTS,
+                statements,
+                FlinkSql.OPTION + "parallelism.default",
+                Integer.toString(Bench.THREADS)));
+        options.forEach((name, value) -> settings.put(FlinkSql.OPTION + name, value));
+        return peer(FlinkSql.class, settings);
+    }
+
+    private static Contender peer(Class<?> program, Map<String, String> more) {
+        return (bench, job, run, javaOptions) -> {
             Properties settings = bench.peerSetup().settings();
+            settings.putAll(more);
             settings.putAll(Map.of(
                     "application.id",
                     run,
                     "state.dir",
                     bench.folder.resolve(run).toString(),
-                    "processing.guarantee",
-                    guarantee.streams,
-                    "commit.interval.ms",
-                    "100",
-                    "linger.ms",
-                    guarantee.linger,
                     "isolation.level",
                     "read_committed"));
             Path file = bench.folder.resolve(run + ".properties");
             try (Writer text = Files.newBufferedWriter(file)) {
                 settings.store(text, null);
             }
-            return new ProcessBuilder(
+            List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-Xms" + heap,
-                    "-Xmx" + heap,
-                    "-XX:+AlwaysPreTouch",
+                    "-XX:+UseParallelGC",
                     "--add-opens=java.base/java.util=ALL-UNNAMED",
-                    "-Djava.io.tmpdir=" + bench.folder,
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    program.getName(),
-                    file.toString());
+                    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                    "-Djava.io.tmpdir=" + bench.folder));
+            command.addAll(javaOptions);
+            command.addAll(List.of("-cp", classPathOf(program), program.getName(), file.toString()));
+            return new ProcessBuilder(command);
         };
+    }
+
+    /** Flink and Kafka Streams each have a RocksDB, under the same class names. */
+    private static String classPathOf(Class<?> program) {
+        String foreign = program == FlinkSql.class ? "rocksdbjni" : "frocksdbjni";
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .filter(jar -> !Path.of(jar).getFileName().toString().startsWith(foreign))
+                .collect(joining(File.pathSeparator));
     }
 }

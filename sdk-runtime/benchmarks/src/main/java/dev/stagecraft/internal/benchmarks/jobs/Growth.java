@@ -1,24 +1,30 @@
 package dev.stagecraft.internal.benchmarks.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.internal.benchmarks.Figures;
+import dev.stagecraft.internal.benchmarks.Cost;
 import dev.stagecraft.internal.benchmarks.Report;
 import dev.stagecraft.internal.benchmarks.Rounds;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.streams.KeyValue;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/** Stagecraft beside itself, with ten times the work. Each time is that of a whole command. */
+/** Stagecraft beside itself: with ten times the work, and beside its first release. */
 public final class Growth {
-    private static final int ROWS = 300_000;
-    private static final int KEYS = 100_000;
+    private static final int ROWS = 2_000_000;
+    private static final int CHANGES = 30_000;
+
+    /** In version 1, which the first release reads too. */
     private static final String MERGE = """
-            version: 2
+            version: 1
             name: merge
             steps:
               - {source: file, with: {path: "${IN}", spec: "id:int, name:string"}}
@@ -26,83 +32,102 @@ public final class Growth {
               - id: merge
                 stage: continuous-merge-into-array
                 with: {mode: window, maxWait: 1d, maxRows: "${SIZE}", keys: [all], into: names, element: {id: id, name: name}}
-              - {stage: select, with: {keep: [], set: {size: CARDINALITY(names)}}}
+              - {stage: select, with: {keep: [], set: {size: CARDINALITY(names), last: "names[CARDINALITY(names) - 1].id"}}}
               - {stage: print}
             """;
-    private static final String COUNT = """
-            version: 2
-            name: count
-            connections: {kafka: {properties: "${CONFIG_URI}/kafka.properties"}}
-            steps:
-              - {source: kafka, with: {topic: %s, spec: "id:int, name:string"}}
-              - {id: count, stage: aggregate, with: {by: {id: id}, aggregates: {rows: count(*)}}}
-              - {stage: write-kafka, with: {topic: counts}}
-            """;
+
+    private record Merge(Path distribution, int size) {}
 
     private Growth() {}
 
+    /** Each time is that of a whole command. {@code -Drelease=FOLDER} names the distribution of the first release. */
+    public static void merge(Bench bench) throws Exception {
+        Path release = Path.of(System.getProperty(
+                "release", "sdk-runtime/cli/target/baseline/checkout/sdk-runtime/cli/target/stagecraft"));
+        Path rows = bench.folder.resolve("rows.jsonl");
+        Files.write(
+                rows,
+                () -> IntStream.range(0, ROWS)
+                        .<CharSequence>mapToObj(id -> "{\"id\":" + id + ",\"name\":\"Harbour Books " + id + "\"}")
+                        .iterator());
+        Path pipeline = Files.writeString(bench.folder.resolve("merge.yaml"), MERGE);
+        Map<Integer, String> printed = new HashMap<>();
+        List<List<Cost>> times = Rounds.alternate(
+                List.of(
+                        new Merge(Contender.DISTRIBUTION, 1_000),
+                        new Merge(release, 1_000),
+                        new Merge(Contender.DISTRIBUTION, 10_000)),
+                (merge, round) -> time(
+                        bench.stagecraft(
+                                merge.distribution(),
+                                Bench.SMALL_HEAP,
+                                "run",
+                                pipeline,
+                                "--set",
+                                "IN=" + rows,
+                                "--set",
+                                "SIZE=" + merge.size()),
+                        output -> printed.computeIfAbsent(merge.size(), unused -> output)
+                                .equals(output)));
+        Report.faster(
+                "2,000,000 rows of a file, merged into arrays",
+                "the first release",
+                times.get(0),
+                times.get(1),
+                "s",
+                4);
+        Report.within("The same rows in arrays of 10,000", "arrays of 1,000", times.get(2), times.get(0), "s", 1.1);
+        List<Cost> validate = Rounds.alternate(
+                        List.of(bench.stagecraft(
+                                Contender.DISTRIBUTION,
+                                List.of(),
+                                "validate",
+                                pipeline,
+                                "--set",
+                                "IN=" + rows,
+                                "--set",
+                                "SIZE=1000")),
+                        (command, round) -> time(command, output -> output.contains("valid")))
+                .get(0);
+        Report.within(
+                "`validate` of a file pipeline",
+                "a second",
+                validate,
+                Collections.nCopies(validate.size(), Cost.ofTime(1)),
+                "s",
+                1.25);
+    }
+
+    /** Each backlog goes to a new process, whose warming up is part of the time. */
     public static void run(Bench bench) throws Exception {
-        Path few = rows(bench, ROWS);
-        Path many = rows(bench, 10 * ROWS);
-        Path merge = Files.writeString(bench.folder.resolve("merge.yaml"), MERGE);
-
-        List<Figures> times = Rounds.alternate(
-                List.of(many, few),
-                file -> seconds(bench.stagecraft("run", merge, "--set", "IN=" + file, "--set", "SIZE=1000")));
-        Report.within("3,000,000 rows of a file, merged", "a tenth of them", times.get(0), times.get(1), "s", 11);
-
-        times = Rounds.alternate(
-                List.of(10_000, 1_000),
-                size -> seconds(bench.stagecraft("run", merge, "--set", "IN=" + many, "--set", "SIZE=" + size)));
-        Report.within("The same rows in arrays of 10,000", "arrays of 1,000", times.get(0), times.get(1), "s", 1.1);
-
-        for (int keys : List.of(10 * KEYS, KEYS)) {
-            bench.create("keys" + keys, Map.of());
-            bench.fill("keys" + keys, keys, id -> KeyValue.pair(null, row(id).getBytes(UTF_8)));
-        }
-        times = Rounds.alternate(List.of(10 * KEYS, KEYS), keys -> count(bench, keys));
-        Report.within("1,000,000 keys of state, on Kafka", "a tenth of them", times.get(0), times.get(1), "s", 11);
-
-        times = Rounds.alternate(
-                List.of(bench.stagecraft("validate", merge, "--set", "IN=" + few, "--set", "SIZE=1000")),
-                Growth::seconds);
-        Report.within("`validate` of a file pipeline", "a second", times.get(0), new Figures(1, 0), "s", 1.25);
-    }
-
-    private static double count(Bench bench, int keys) throws Exception {
-        long began = System.nanoTime();
-        try (Run run = new Run(
-                bench,
-                Contender.pipeline(COUNT.formatted("keys" + keys)),
-                List.of("counts"),
-                Contender.Guarantee.EXACTLY_ONCE)) {
-            run.awaitOutputs(keys);
-            return (System.nanoTime() - began) / 1e9;
-        }
-    }
-
-    private static double seconds(ProcessBuilder command) throws IOException, InterruptedException {
-        long began = System.nanoTime();
-        Process process =
-                command.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
-        String log = new String(process.getErrorStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0) {
-            throw new IllegalStateException(log);
-        }
-        return (System.nanoTime() - began) / 1e9;
-    }
-
-    private static Path rows(Bench bench, int count) throws IOException {
-        Path file = bench.folder.resolve(count + ".jsonl");
-        try (Writer lines = Files.newBufferedWriter(file)) {
-            for (int id = 0; id < count; id++) {
-                lines.write(row(id) + "\n");
+        Map<Integer, List<Cost>> memory = new HashMap<>();
+        List<List<Cost>> times = Rounds.alternate(List.of(10 * CHANGES, CHANGES), (changes, round) -> {
+            Job job = Orders.job(new Shop());
+            try (Run run = new Run(bench, Orders.ours(), job, Bench.SMALL_HEAP)) {
+                run.awaitStart();
+                Cost each = run.work(job.rounds().apply(changes), false);
+                memory.computeIfAbsent(changes, unused -> new ArrayList<>()).add(Cost.ofTime(run.peakMegabytes()));
+                return Cost.ofTime(each.time() * changes / 1e6);
             }
-        }
-        return file;
+        });
+        Report.within("300,000 changes in `orders`", "a tenth of them", times.get(0), times.get(1), "s", 11);
+        Report.within(
+                "The process's peak memory for them",
+                "a tenth of them",
+                requireNonNull(memory.get(10 * CHANGES)),
+                requireNonNull(memory.get(CHANGES)),
+                "MB",
+                1.1);
     }
 
-    private static String row(int id) {
-        return "{\"id\":" + id + ",\"name\":\"Harbour Books " + id + "\"}";
+    private static Cost time(ProcessBuilder command, Predicate<String> isRight)
+            throws IOException, InterruptedException {
+        long began = System.nanoTime();
+        Process process = command.redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.waitFor() != 0 || !isRight.test(output)) {
+            throw new IllegalStateException(command.command() + " failed, or printed something else than before");
+        }
+        return Cost.ofTime((System.nanoTime() - began) / 1e9);
     }
 }

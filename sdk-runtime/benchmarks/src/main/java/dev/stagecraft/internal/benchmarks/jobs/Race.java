@@ -1,110 +1,89 @@
 package dev.stagecraft.internal.benchmarks.jobs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.stagecraft.internal.benchmarks.Figures;
+import dev.stagecraft.internal.benchmarks.Cost;
 import dev.stagecraft.internal.benchmarks.Rounds;
-import dev.stagecraft.internal.benchmarks.micro.GenericAvro;
-import dev.stagecraft.internal.benchmarks.peers.PeerSetup;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.avro.Schema;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 
-/** Times contenders on topics that are already full, and checks that each gives what the first gave. */
-final class Race {
-    /**
-     * A contender in the race.
-     *
-     * @param messages how many it is to give in each output
-     * @param checked false for one that does other work
-     */
-    record Entry(Contender contender, int messages, boolean checked) {}
+/** Keeps contenders running side by side, gives each the same backlogs in turn, and checks that their outputs agree. */
+final class Race implements AutoCloseable {
+    /** Backlogs of twice the size that warm a JVM up, and are not timed. */
+    private static final int WARM_UPS = Integer.getInteger("warmUps", 2);
+
+    /** For a profile: only the first so many contenders run. */
+    private static final int MOST_CONTENDERS = Integer.getInteger("contenders", Integer.MAX_VALUE);
+
+    /** For a quick look: the share of its usual size that a backlog has. */
+    private static final double SCALE = Double.parseDouble(System.getProperty("scale", "1"));
 
     private final Bench bench;
-    private final List<String> outputs;
-    private final Contender.Guarantee guarantee;
-    private final ObjectMapper json = new ObjectMapper();
-    private final Map<Integer, GenericAvro> readers = new HashMap<>();
-    private final Map<Integer, int[]> expected = new HashMap<>();
-    private final Set<Entry> checked = new HashSet<>();
+    private final Job job;
+    private final List<Contender> contenders;
+    private final List<Run> runs = new ArrayList<>();
 
-    Race(Bench bench, Contender.Guarantee guarantee, String... outputs) {
+    /** @param contenders ours first */
+    Race(Bench bench, Job job, Contender... contenders) {
         this.bench = bench;
-        this.guarantee = guarantee;
-        this.outputs = List.of(outputs);
+        this.job = job;
+        this.contenders = List.of(contenders);
     }
 
-    /** The microseconds for each output message, over the second half of the work: the first warms the JVM up. */
-    List<Figures> run(Entry... entries) throws Exception {
-        return Rounds.alternate(List.of(entries), entry -> {
-            try (Run run = new Run(bench, entry.contender(), outputs, guarantee)) {
-                long all = (long) entry.messages() * outputs.size();
-                double micros = run.microsEach(all / 2, all);
-                if (entry.checked() && checked.add(entry)) {
-                    check(run, entry.messages());
-                }
-                return micros;
-            }
-        });
-    }
-
-    private void check(Run run, int messages) throws Exception {
-        for (int output = 0; output < outputs.size(); output++) {
-            int[] hashes = hashesOf(run, run.topics.get(output), messages);
-            int differing = Arrays.mismatch(
-                    expected.computeIfAbsent(output, first -> hashes), 0, messages, hashes, 0, messages);
-            if (differing >= 0) {
-                throw new IllegalStateException(
-                        "the contenders differ at message " + differing + " of " + outputs.get(output));
+    /** Starts the contenders, and has each work off the same backlogs. Every value of the first is compared. */
+    List<Run> warmUp(int messages) throws Exception {
+        for (Contender contender : contenders.subList(0, Math.min(MOST_CONTENDERS, contenders.size()))) {
+            runs.add(new Run(bench, contender, job, Bench.HEAP));
+        }
+        for (Run run : runs) {
+            run.awaitStart();
+        }
+        for (int i = 0; i < WARM_UPS; i++) {
+            List<Job.Input> backlog = backlogOf(2 * messages);
+            for (Run run : runs) {
+                System.err.println(run.name + " warms up: " + run.work(backlog, i == 0));
             }
         }
+        return runs;
     }
 
-    private int[] hashesOf(Run run, String topic, int messages) throws Exception {
-        int[] hashes = new int[messages];
-        try (KafkaConsumer<byte[], byte[]> consumer = bench.consumerOf(topic)) {
-            for (int read = 0; read < messages; run.requireRunning()) {
-                for (ConsumerRecord<byte[], byte[]> message : consumer.poll(Duration.ofSeconds(1))) {
-                    if (read < messages) {
-                        hashes[read++] = 31 * Arrays.hashCode(message.key())
-                                + meaningOf(message.value()).hashCode();
-                    }
-                }
+    /**
+     * The costs of each contender's rounds.
+     *
+     * @param agreeing how many of the contenders, from the first, do the same work
+     */
+    List<List<Cost>> run(int messages, int agreeing) throws Exception {
+        warmUp(messages);
+        Map<Integer, List<Job.Input>> backlog = new HashMap<>();
+        List<List<Cost>> costs = new ArrayList<>(Rounds.alternate(runs, (run, round) -> {
+            backlog.remove(round - 1);
+            Cost cost = run.work(backlog.computeIfAbsent(round, unused -> backlogOf(messages)), false);
+            System.err.println(run.name + ": " + cost);
+            return cost;
+        }));
+        check(agreeing);
+        while (costs.size() < contenders.size()) {
+            costs.add(costs.get(0));
+        }
+        return costs;
+    }
+
+    private List<Job.Input> backlogOf(int messages) {
+        return job.rounds().apply((int) (SCALE * messages));
+    }
+
+    void check(int agreeing) {
+        Map<String, Outputs.Digest> ours = runs.get(0).outputs.digests();
+        for (Run run : runs.subList(1, Math.min(agreeing, runs.size()))) {
+            Map<String, Outputs.Digest> theirs = run.outputs.digests();
+            if (!theirs.equals(ours) || ours.values().stream().anyMatch(digest -> digest.messages() == 0)) {
+                throw new IllegalStateException("we gave " + ours + ", and " + run.name + " gave " + theirs);
             }
         }
-        return hashes;
     }
 
-    /** Schemas may differ in their names, and in what may be null. */
-    private String meaningOf(byte[] value) throws Exception {
-        if (value[0] != 0) {
-            return new String(value, UTF_8);
-        }
-        int id = ByteBuffer.wrap(value).getInt(1);
-        GenericAvro reader = readers.get(id);
-        if (reader == null) {
-            HttpRequest request = HttpRequest.newBuilder(
-                            bench.servers.registry().url().resolve("/schemas/ids/" + id))
-                    .build();
-            String answer = HttpClient.newHttpClient()
-                    .send(request, HttpResponse.BodyHandlers.ofString())
-                    .body();
-            reader = new GenericAvro(new Schema.Parser()
-                    .parse(json.readTree(answer).required("schema").textValue()));
-            readers.put(id, reader);
-        }
-        return reader.read(value, PeerSetup.PREFIX).toString();
+    @Override
+    public void close() {
+        runs.forEach(Run::close);
     }
 }

@@ -1,12 +1,16 @@
 package dev.stagecraft.internal.benchmarks.micro;
 
-import dev.stagecraft.internal.benchmarks.Figures;
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.internal.benchmarks.Cost;
 import dev.stagecraft.internal.benchmarks.Report;
 import dev.stagecraft.internal.benchmarks.Rounds;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.Options;
@@ -22,9 +26,9 @@ public final class Micro {
 
     public static void json() throws Exception {
         for (RecordShape shape : RecordShape.values()) {
-            List<Figures> times =
+            List<List<Cost>> times =
                     time(JsonToAvro.class, shape, "stagecraft", "jacksonTree", "jsonDecoder", "jsonSimple");
-            String work = "JSON to Avro, " + shape.label();
+            String work = "JSON to Avro in `convert`, " + shape.label();
             Report.faster(work, "a Jackson tree and `GenericRecord`", times.get(0), times.get(1), UNIT, 2);
             Report.faster(work, "Avro's `JsonDecoder`", times.get(0), times.get(2), UNIT, 4);
             Report.faster(work, "json-simple and `GenericRecord`", times.get(0), times.get(3), UNIT, 4);
@@ -33,7 +37,7 @@ public final class Micro {
 
     public static void avro() throws Exception {
         for (RecordShape shape : RecordShape.values()) {
-            List<Figures> times =
+            List<List<Cost>> times =
                     time(AvroEvents.class, shape, "readEvent", "readGeneric", "writeEvent", "writeGeneric");
             Report.faster(
                     "Avro to events, " + shape.label(), "`GenericDatumReader`", times.get(0), times.get(1), UNIT, 1.5);
@@ -44,16 +48,16 @@ public final class Micro {
 
     public static void chain() throws Exception {
         for (RecordShape shape : RecordShape.values()) {
-            List<Figures> times = time(FiveStages.class, shape, "stages", "plainCalls");
+            List<List<Cost>> times = time(FiveStages.class, shape, "stages", "plainCalls");
             Report.within("Five plugin stages, " + shape.label(), "plain calls", times.get(0), times.get(1), UNIT, 2);
         }
     }
 
-    private static List<Figures> time(Class<?> benchmark, RecordShape shape, String... methods) throws Exception {
-        return Rounds.alternate(List.of(methods), method -> time(benchmark.getName() + "." + method, shape));
+    private static List<List<Cost>> time(Class<?> benchmark, RecordShape shape, String... methods) throws Exception {
+        return Rounds.alternate(List.of(methods), (method, round) -> time(benchmark.getName() + "." + method, shape));
     }
 
-    private static double time(String method, RecordShape shape) throws RunnerException {
+    private static Cost time(String method, RecordShape shape) throws RunnerException {
         Options options = new OptionsBuilder()
                 .include(Pattern.quote(method) + "$")
                 .param("shape", shape.name())
@@ -61,18 +65,19 @@ public final class Micro {
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
                 .jvmArgs("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch")
+                .addProfiler(GCProfiler.class)
                 .warmupIterations(1)
-                .warmupTime(TimeValue.seconds(1))
-                .measurementIterations(20)
-                .measurementTime(TimeValue.milliseconds(150))
+                .warmupTime(TimeValue.milliseconds(1500))
+                .measurementIterations(1)
+                .measurementTime(TimeValue.seconds(1))
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build();
-        // Other users of the hardware only ever add time.
-        return new Runner(options)
-                .runSingle()
-                .getPrimaryResult()
-                .getStatistics()
-                .getMin();
+        RunResult result = new Runner(options).runSingle();
+        return new Cost(
+                result.getPrimaryResult().getScore(),
+                0,
+                requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                        .getScore());
     }
 }

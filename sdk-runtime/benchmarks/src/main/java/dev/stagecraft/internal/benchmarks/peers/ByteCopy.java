@@ -13,8 +13,8 @@ public final class ByteCopy {
     public static void main(String[] arguments) throws IOException {
         PeerSetup setup = PeerSetup.read(arguments);
         StreamsBuilder topology = new StreamsBuilder();
-        topology.stream("customers.changes", Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
-                .to(setup.output("customers.avro"), Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
+        topology.stream(setup.topic("customers.changes"), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+                .to(setup.topic("customers.avro"), Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
         setup.start(topology);
     }
 }

@@ -14,9 +14,9 @@ public final class CustomersByHand {
         PeerSetup setup = PeerSetup.read(arguments);
         Schema schema = PeerSetup.schemaAt("customers/data/Customers.avsc");
         CustomerMapper mapper = new CustomerMapper(setup.get("JDBC_URL"));
-        String output = setup.output("customers.avro");
+        String output = setup.topic("customers.avro");
         StreamsBuilder topology = new StreamsBuilder();
-        topology.stream("customers.changes", Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+        topology.stream(setup.topic("customers.changes"), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
                 .flatMap((key, change) -> mapper.map(change, schema))
                 .to(output, Produced.with(Serdes.String(), setup.avro(output + "-value", schema)));
         setup.start(topology);

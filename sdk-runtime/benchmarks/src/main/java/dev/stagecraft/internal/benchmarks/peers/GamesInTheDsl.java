@@ -35,27 +35,26 @@ public final class GamesInTheDsl {
                 .noDefault()
                 .requiredInt("memberYears")
                 .endRecord();
-        String counts = setup.output("games-per-country");
-        String normalised = setup.output("games-sessions-normalised");
+        String counts = setup.topic("games-per-country");
+        String normalised = setup.topic("games-sessions-normalised");
 
         StreamsBuilder topology = new StreamsBuilder();
         KStream<GenericRecord, GenericRecord> sessions = topology.stream(
-                "game-sessions",
+                setup.topic("game-sessions"),
                 Consumed.with(
-                        setup.avro("game-sessions-key", PeerSetup.schemaAt("games/data/Player.avsc")),
-                        setup.avro("game-sessions-value", session)));
+                        setup.avro(setup.topic("game-sessions") + "-key", PeerSetup.schemaAt("games/data/Player.avsc")),
+                        setup.avro(setup.topic("game-sessions") + "-value", session)));
         GlobalKTable<Integer, GenericRecord> users = topology.globalTable(
-                "user-details",
+                setup.topic("user-details"),
                 Consumed.with(
                         Serdes.Integer(),
-                        setup.avro("user-details-value", PeerSetup.schemaAt("games/data/User.avsc"))));
+                        setup.avro(
+                                setup.topic("user-details") + "-value", PeerSetup.schemaAt("games/data/User.avsc"))));
 
         sessions.map((player, played) ->
                         KeyValue.pair((String) ((GenericRecord) played.get("sessionMetadata")).get("country"), ""))
                 .groupByKey(Grouped.with(Serdes.String(), Serdes.String()))
-                // The job gives every count, and a cache would give only the last of each commit.
-                .count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("counts")
-                        .withCachingDisabled())
+                .count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("counts"))
                 .toStream()
                 .mapValues(games -> recordOf(count, games))
                 .to(counts, Produced.with(Serdes.String(), setup.avro(counts + "-value", count)));

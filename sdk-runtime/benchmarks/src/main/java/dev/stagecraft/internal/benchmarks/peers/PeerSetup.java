@@ -41,8 +41,8 @@ public record PeerSetup(Properties settings) {
         return requireNonNull(settings.getProperty(name), name);
     }
 
-    /** Each run writes to topics of its own. */
-    String output(String topic) {
+    /** Each run has topics of its own. */
+    String topic(String topic) {
         return topic + "." + get("application.id");
     }
 
@@ -67,12 +67,13 @@ public record PeerSetup(Properties settings) {
                 .array();
     }
 
-    /** For one thread, and one known schema, which spares it the look-ups of Confluent's serializer. */
+    /** For one known schema, which spares it the look-ups of Confluent's serializer. */
     public Serde<GenericRecord> avro(String subject, Schema schema) throws IOException, InterruptedException {
         byte[] prefix = prefixOf(subject, schema);
-        GenericAvro avro = new GenericAvro(schema);
+        ThreadLocal<GenericAvro> avro = ThreadLocal.withInitial(() -> new GenericAvro(schema));
         return Serdes.serdeFrom(
-                (topic, record) -> avro.write(prefix, record), (topic, message) -> avro.read(message, PREFIX));
+                (topic, record) -> avro.get().write(prefix, record),
+                (topic, message) -> avro.get().read(message, PREFIX));
     }
 
     public static Schema schemaAt(String path) throws IOException {
