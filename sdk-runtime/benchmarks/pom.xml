@@ -75,6 +75,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Beam's classes carry annotations whose jar it does not ship. -->
+            <arg>-Xlint:-classfile</arg>
+          </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>dev.stagecraft</groupId>

@@ -32,11 +32,8 @@ public final class Bench implements AutoCloseable {
     /** Of every contender, as Flink's parallelism too. */
     static final int THREADS = Integer.getInteger("threads", 2);
 
-    /** Of every contender in a race, since Flink needs it. */
-    static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
-
-    /** What Stagecraft is meant to need. */
-    static final List<String> SMALL_HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
+    /** What Stagecraft is meant to need, and so what its peers get, but for Flink. */
+    static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
 
     final Path folder = Files.createTempDirectory("stagecraft-bench");
     final Sandbox servers = Sandbox.start(folder);

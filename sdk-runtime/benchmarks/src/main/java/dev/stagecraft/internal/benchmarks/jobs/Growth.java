@@ -60,7 +60,7 @@ public final class Growth {
                 (merge, round) -> time(
                         bench.stagecraft(
                                 merge.distribution(),
-                                Bench.SMALL_HEAP,
+                                Bench.HEAP,
                                 "run",
                                 pipeline,
                                 "--set",
@@ -103,7 +103,7 @@ public final class Growth {
         Map<Integer, List<Cost>> memory = new HashMap<>();
         List<List<Cost>> times = Rounds.alternate(List.of(10 * CHANGES, CHANGES), (changes, round) -> {
             Job job = Orders.job(new Shop());
-            try (Run run = new Run(bench, Orders.ours(), job, Bench.SMALL_HEAP)) {
+            try (Run run = new Run(bench, Orders.ours(), job)) {
                 run.awaitStart();
                 Cost each = run.work(job.rounds().apply(changes), false);
                 memory.computeIfAbsent(changes, unused -> new ArrayList<>()).add(Cost.ofTime(run.peakMegabytes()));

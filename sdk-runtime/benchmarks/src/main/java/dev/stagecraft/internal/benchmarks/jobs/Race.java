@@ -33,7 +33,7 @@ final class Race implements AutoCloseable {
     /** Starts the contenders, and has each work off the same backlogs. Every value of the first is compared. */
     List<Run> warmUp(int messages) throws Exception {
         for (Contender contender : contenders.subList(0, Math.min(MOST_CONTENDERS, contenders.size()))) {
-            runs.add(new Run(bench, contender, job, Bench.HEAP));
+            runs.add(new Run(bench, contender, job));
         }
         for (Run run : runs) {
             run.awaitStart();

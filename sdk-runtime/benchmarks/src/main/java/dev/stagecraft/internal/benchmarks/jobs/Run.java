@@ -43,7 +43,7 @@ final class Run implements AutoCloseable {
     private final Instant startedAt;
     private int keyless;
 
-    Run(Bench bench, Contender contender, Job job, List<String> heap) throws Exception {
+    Run(Bench bench, Contender contender, Job job) throws Exception {
         this.bench = bench;
         this.log = bench.folder.resolve(name + ".log");
         this.allocations = new Allocations(bench.folder.resolve(name + ".gc"));
@@ -65,7 +65,7 @@ final class Run implements AutoCloseable {
                         bench,
                         job,
                         name,
-                        Stream.concat(heap.stream(), Stream.of(allocations.javaOption()))
+                        Stream.concat(Bench.HEAP.stream(), Stream.of(allocations.javaOption()))
                                 .toList())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

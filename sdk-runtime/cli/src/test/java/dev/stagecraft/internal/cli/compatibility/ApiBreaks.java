@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 final class ApiBreaks {
     private static final Set<JApiCompatibilityChangeType> GROWTH = Set.of(
             JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE,
+            JApiCompatibilityChangeType.METHOD_ABSTRACT_NOW_DEFAULT,
             JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE);
 
     private final Set<String> implementedByUsers;
