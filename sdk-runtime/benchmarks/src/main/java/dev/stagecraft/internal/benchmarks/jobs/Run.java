@@ -41,7 +41,9 @@ final class Run implements AutoCloseable {
     private final KafkaProducer<byte[], byte[]> producer;
     private final Process process;
     private final Instant startedAt;
-    private int keyless;
+
+    /** By topic, or a rhythm in the input would leave partitions empty, and event time would stand still. */
+    private final Map<String, Integer> keyless = new HashMap<>();
 
     Run(Bench bench, Contender contender, Job job) throws Exception {
         this.bench = bench;
@@ -159,7 +161,8 @@ final class Run implements AutoCloseable {
         Map<String, String> topics = new HashMap<>();
         producer.beginTransaction();
         for (Job.Input message : messages) {
-            Integer partition = message.key() == null ? keyless++ % Bench.PARTITIONS : null;
+            Integer partition =
+                    message.key() == null ? keyless.merge(message.topic(), 1, Integer::sum) % Bench.PARTITIONS : null;
             var unused = producer.send(new ProducerRecord<>(
                     topics.computeIfAbsent(message.topic(), this::topicOf), partition, message.key(), message.value()));
         }
