@@ -1,4 +1,5 @@
 package dev.stagecraft.internal.conformance;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -173,11 +174,24 @@ class ConformanceIT {
 
     @Test
     void timerFiresForItsKeyUnlessItWasCancelled() throws Exception {
-        Job job = Job.of("id:int, at:timestamp", """
-                - {stage: select, with: {time: at}}
-                - {stage: remind, id: remind, with: {domain: event-time, after: 500ms}}""", "id:int, due:timestamp")
+        Job job = reminders()
                 .reading("{'id': 1, 'at': '2025-03-01T12:00:00Z'}", "{'id': 2, 'at': '2025-03-01T12:00:00Z'}")
                 .readingAt(Duration.ofMillis(499), "{'id': 1, 'at': '2025-03-01T12:00:00.499Z'}")
+                .readingAt(Duration.ofMillis(500), "{'id': 3, 'at': '2025-03-01T12:00:00.500Z'}");
+
+        check(
+                Capability.TIMERS,
+                job.waitingFor(3),
+                "{'id': 2, 'due': '2025-03-01T12:00:00.500Z'}",
+                "{'id': 1, 'due': '2025-03-01T12:00:00.999Z'}",
+                "{'id': 3, 'due': '2025-03-01T12:00:01Z'}");
+    }
+
+    @Test
+    void timerFiresBeforeAnEventThatFollowsItsWatermark() throws Exception {
+        assumeFalse(host instanceof OnFlink, "there an event can overtake the watermark from another instance");
+        Job job = reminders()
+                .reading("{'id': 2, 'at': '2025-03-01T12:00:00Z'}")
                 .readingAt(
                         Duration.ofMillis(500),
                         "{'id': 3, 'at': '2025-03-01T12:00:00.500Z'}",
@@ -185,11 +199,16 @@ class ConformanceIT {
 
         check(
                 Capability.TIMERS,
-                job.waitingFor(4),
+                job.waitingFor(3),
                 "{'id': 2, 'due': '2025-03-01T12:00:00.500Z'}",
-                "{'id': 1, 'due': '2025-03-01T12:00:00.999Z'}",
                 "{'id': 2, 'due': '2025-03-01T12:00:01Z'}",
                 "{'id': 3, 'due': '2025-03-01T12:00:01Z'}");
+    }
+
+    private static Job reminders() {
+        return Job.of("id:int, at:timestamp", """
+                - {stage: select, with: {time: at}}
+                - {stage: remind, id: remind, with: {domain: event-time, after: 500ms}}""", "id:int, due:timestamp");
     }
 
     @Test
