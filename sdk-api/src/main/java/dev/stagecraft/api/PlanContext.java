@@ -171,6 +171,13 @@ public interface PlanContext extends StageContext {
     void outputsPerEvent(Outputs outputs);
 
     /**
+     * Declares that {@code processEvent} does nothing but make an event's output from its attributes and its key, with these
+     * expressions and those given to {@link #compute} and {@link #key}. On a table, the host may then call it again for a row as
+     * that was, and so need not store what each row gave. The stage must give the same in every later version.
+     */
+    void dependsOnlyOn(List<Expression> expressions);
+
+    /**
      * Declares that the stage knows tables. It gets each change of one, deletes too, with the row {@linkplain Event#getBefore as
      * it was}, and its outputs are a stream. A change that moves a row to another partition key comes as a delete under the old
      * key and a new row under the other. One that it fails on comes again as a delete of the row that it had.

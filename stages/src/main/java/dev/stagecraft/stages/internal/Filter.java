@@ -7,6 +7,7 @@ import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
 import dev.stagecraft.api.Stage;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +47,7 @@ public final class Filter implements EventProcessor {
         }
         Options options = plan.options(Options.class);
         Expressions.requireCondition(plan, "where", options.where());
+        plan.dependsOnlyOn(List.of(options.where()));
     }
 
     @Override

@@ -71,6 +71,7 @@ public final class Select implements EventProcessor {
         set(columns, options.set());
         plan.output(specOf(columns));
         plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
+        plan.dependsOnlyOn(List.of());
         columns.forEach(column -> plan.compute(column.attr().getName(), column.value()));
         if (options.time() == null) {
             plan.keepsTime();

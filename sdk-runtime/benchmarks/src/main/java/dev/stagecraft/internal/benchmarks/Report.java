@@ -16,6 +16,10 @@ public final class Report {
     /** For times of which ours should be the shorter by a factor. It gives that factor. */
     public static Figures faster(
             String work, String peer, List<Cost> ours, List<Cost> theirs, String unit, double goal) {
+        if (theirs.isEmpty()) {
+            row(work, peer, describe(ours, unit), "not run", "", "");
+            return new Figures(List.of());
+        }
         Figures speed = Figures.of(theirs, Cost::time).over(Figures.of(ours, Cost::time));
         row(
                 work,
@@ -29,6 +33,9 @@ public final class Report {
 
     /** For the geometric mean of several results of {@link #faster}. */
     public static void fasterOnAverage(String work, String peer, List<Figures> speeds, double goal) {
+        if (speeds.get(0).rounds().isEmpty()) {
+            return;
+        }
         Figures speed = new Figures(IntStream.range(0, speeds.get(0).rounds().size())
                 .mapToObj(round ->
                         Figures.of(speeds, each -> each.rounds().get(round)).mean())

@@ -7,6 +7,7 @@ import dev.stagecraft.internal.benchmarks.jobs.Customers;
 import dev.stagecraft.internal.benchmarks.jobs.Games;
 import dev.stagecraft.internal.benchmarks.jobs.Growth;
 import dev.stagecraft.internal.benchmarks.jobs.Latency;
+import dev.stagecraft.internal.benchmarks.jobs.Merge;
 import dev.stagecraft.internal.benchmarks.jobs.Nexmark;
 import dev.stagecraft.internal.benchmarks.jobs.Orders;
 import dev.stagecraft.internal.benchmarks.jobs.Trains;
@@ -38,7 +39,7 @@ public final class Suites {
         suites.put("orders", onBench(Orders::run));
         suites.put("latency", onBench(Latency::run));
         suites.put("nexmark", onBench(Nexmark::run));
-        suites.put("merge", onBench(Growth::merge));
+        suites.put("merge", onBench(Merge::run));
         suites.put("growth", onBench(Growth::run));
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
         if (!suites.keySet().containsAll(chosen)) {

@@ -17,8 +17,16 @@ final class CompiledExpression implements Expression {
     private final List<String> attributes;
     private final int[] positions;
     private final boolean soleAttribute;
+    private final boolean isRepeatable;
 
-    CompiledExpression(String text, Term term, EventSpec input, List<Integer> positions, boolean soleAttribute) {
+    CompiledExpression(
+            String text,
+            Term term,
+            EventSpec input,
+            List<Integer> positions,
+            boolean soleAttribute,
+            boolean isRepeatable) {
+        this.isRepeatable = isRepeatable;
         this.text = text;
         this.type = term.type();
         this.evaluator = term.evaluator();
@@ -62,5 +70,9 @@ final class CompiledExpression implements Expression {
     @Override
     public String toString() {
         return text;
+    }
+
+    boolean isRepeatable() {
+        return isRepeatable;
     }
 }

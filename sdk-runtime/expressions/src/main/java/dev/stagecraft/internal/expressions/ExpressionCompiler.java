@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles SQL expressions. It is safe for several threads. */
@@ -44,7 +45,38 @@ public final class ExpressionCompiler {
         Term term = new TermBuilder(scope, functions).whole(tree);
         List<Integer> read = scope.attributesRead();
         Token soleName = Syntax.soleName(tree);
-        return new CompiledExpression(text, term, input, read, soleName != null && !read.isEmpty());
+        return new CompiledExpression(
+                text,
+                term,
+                input,
+                read,
+                soleName != null && !read.isEmpty(),
+                !scope.readsMetadata() && hasOnlyOperators(tree));
+    }
+
+    /**
+     * Whether an expression gives the same for a row whenever it is asked, also years later. A function might not: it can read
+     * the clock, the rules of a time zone, or a limit that has been moved, and so can {@code ||}.
+     */
+    public static boolean isRepeatable(Expression expression) {
+        return expression instanceof CompiledExpression compiled && compiled.isRepeatable();
+    }
+
+    private static boolean hasOnlyOperators(ParseTree tree) {
+        if (tree instanceof SqlParser.PrimaryContext call
+                && call.arguments() != null
+                && !call.name().getText().equalsIgnoreCase("STRUCT")) {
+            return false;
+        }
+        if (tree instanceof SqlParser.JoinedContext joined && joined.sum().size() > 1) {
+            return false;
+        }
+        for (int i = 0; i < tree.getChildCount(); i++) {
+            if (!hasOnlyOperators(tree.getChild(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /**

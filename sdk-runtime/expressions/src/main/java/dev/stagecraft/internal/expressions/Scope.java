@@ -32,6 +32,7 @@ final class Scope {
     private final Map<String, Metadata> metadata;
     private final Set<String> attributeNames;
     private final List<Integer> read = new ArrayList<>();
+    private boolean readsMetadata;
 
     /** @param attributeNames the input's, in a set that ignores case */
     Scope(EventSpec input, Set<String> attributeNames, DataType keyType) {
@@ -51,6 +52,11 @@ final class Scope {
     /** Their positions in the spec, in the order of their first use. */
     List<Integer> attributesRead() {
         return attributesReadSince(0);
+    }
+
+    /** Whether it reads more of an event than its attributes and its key. */
+    boolean readsMetadata() {
+        return readsMetadata;
     }
 
     /** Stands for this point of the expression in {@link #attributesReadSince}. */
@@ -80,6 +86,7 @@ final class Scope {
         if (known == null) {
             throw Problems.at(position, unknown(name, token.getType() == SqlLexer.DOUBLE_QUOTED));
         }
+        readsMetadata |= !lowerCase.equals("_key");
         return Term.reading(lowerCase, known.type, position, known.evaluator);
     }
 

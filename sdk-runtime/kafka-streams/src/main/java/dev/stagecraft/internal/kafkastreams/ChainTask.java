@@ -33,6 +33,7 @@ final class ChainTask implements GatedTask {
     private final ProcessorContext<byte[], byte[]> context;
     private final CommitGate.ThreadWork work;
     private final TaskHost host;
+    private final TaskWriter writer;
     private final Chain chain;
     private final ShuffleReceiver receiver;
     private final @Nullable TopicSource source;
@@ -59,7 +60,8 @@ final class ChainTask implements GatedTask {
                 ? deployment.runtime().patiently("could not start", () -> TaskOffsets.open(deployment, name))
                 : null;
         TaskNotes restored = offsets == null ? TaskNotes.empty() : offsets.notes();
-        this.host = new TaskHost(deployment, context, work, restored);
+        this.writer = new TaskWriter(context);
+        this.host = new TaskHost(deployment, context, work, writer, restored);
         try {
             this.chain = Chain.open(deployment.runtime(), origin, host);
         } catch (RuntimeException | Error e) {
@@ -206,7 +208,7 @@ final class ChainTask implements GatedTask {
     public void flush() {
         chain.flush();
         host.flush();
-        host.asProcessor(() -> setAlarm(chain.nextDue()));
+        writer.asProcessor(() -> setAlarm(chain.nextDue()));
     }
 
     @Override

@@ -12,10 +12,22 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A store of Kafka Streams as a step sees it. */
-record StreamsStore(KeyValueStore<Bytes, byte[]> store, SizeCheck changelog, TaskWriter writer) implements ByteStore {
+record StreamsStore(KeyValueStore<Bytes, byte[]> store, KeyFilter keys, SizeCheck changelog, TaskWriter writer)
+        implements ByteStore {
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return read(store, key);
+        if (!keys.mayHold(key)) {
+            return null;
+        }
+        byte[] value = read(store, key);
+        if (value == null) {
+            try {
+                keys.noteMiss();
+            } catch (RuntimeException e) {
+                throw new HostError(e);
+            }
+        }
+        return value;
     }
 
     static byte @Nullable [] read(KeyValueStore<Bytes, byte[]> store, byte[] key) {
@@ -29,6 +41,9 @@ record StreamsStore(KeyValueStore<Bytes, byte[]> store, SizeCheck changelog, Tas
     @Override
     public void put(byte[] key, byte @Nullable [] value) {
         try {
+            if (value != null) {
+                keys.add(key);
+            }
             writer.beforeChange();
             store.put(Bytes.wrap(key), value);
         } catch (RuntimeException e) {

@@ -14,7 +14,9 @@ import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.state.CachedStepStore;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.surroundings.Sender;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -36,17 +38,19 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
     private final TaskWriter writer;
     private final Map<String, ShuffleSender> shuffles = new HashMap<>();
     private final Map<String, CachedStepStore> stores = new HashMap<>();
+    private final List<KeyFilter> filters = new ArrayList<>();
 
     TaskHost(
             Deployment deployment,
             ProcessorContext<byte[], byte[]> context,
             CommitGate.ThreadWork work,
+            TaskWriter writer,
             TaskNotes restored) {
         this.restored = restored;
         this.deployment = deployment;
         this.context = context;
         this.work = work;
-        this.writer = new TaskWriter(context);
+        this.writer = writer;
     }
 
     @Override
@@ -56,14 +60,20 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
 
     @Override
     public Optional<StateBackend> state() {
+        return Optional.of((step, states) -> stores.computeIfAbsent(step, this::openStore));
+    }
+
+    private CachedStepStore openStore(String step) {
         PipelineGroup group = deployment.group();
-        return Optional.of((step, states) -> stores.computeIfAbsent(
-                step,
-                id -> work.cache()
-                        .over(new StreamsStore(
-                                context.getStateStore(OwnTopics.store(id)),
-                                SizeCheck.of(group.cluster(), group.topics().changelog(id)),
-                                writer))));
+        KeyValueStore<Bytes, byte[]> store = context.getStateStore(OwnTopics.store(step));
+        KeyFilter keys = new KeyFilter(store);
+        filters.add(keys);
+        return work.cache()
+                .over(new StreamsStore(
+                        store,
+                        keys,
+                        SizeCheck.of(group.cluster(), group.topics().changelog(step)),
+                        writer));
     }
 
     @Override
@@ -160,10 +170,6 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
         shuffleOf(step).send(key, event);
     }
 
-    void asProcessor(Runnable call) {
-        writer.asProcessor(call);
-    }
-
     /** Puts what has waited for the commit into its transaction. */
     void flush() {
         shuffles.values().forEach(ShuffleSender::flush);
@@ -172,6 +178,7 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
 
     void close() {
         work.cache().forget(stores.values());
+        filters.forEach(KeyFilter::close);
     }
 
     private ShuffleSender shuffleOf(String step) {

@@ -186,6 +186,7 @@ public final class Aggregate implements EventProcessor {
         attrs.add(AttrSpec.of(TableGroups.SAMPLES, DataType.struct(planned.samplesSpec())));
         plan.output(EventSpec.of(attrs));
         plan.outputsPerEvent(PlanContext.Outputs.AT_MOST_ONE);
+        plan.dependsOnlyOn(planned.expressions());
         plan.then("groups", TableGroups.class);
     }
 

@@ -9,6 +9,7 @@ import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventBuilder;
 import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.api.Expression;
 import dev.stagecraft.api.Input;
 import dev.stagecraft.api.PlanContext;
 import dev.stagecraft.api.ProcessorContext;
@@ -133,6 +134,18 @@ final class Totals {
         return EventSpec.of(distinct.stream()
                 .map(measure -> AttrSpec.of(measure.toString(), DataType.struct(measure.sampleSpec)))
                 .toList());
+    }
+
+    /** Those that the samples are made with. */
+    List<Expression> expressions() {
+        return distinct.stream()
+                .map(measure -> measure.call)
+                .flatMap(call -> Stream.of(
+                                Stream.ofNullable(call.argument()),
+                                Stream.ofNullable(call.filter()),
+                                call.orderBy().stream().map(AggregateCall.Order::term))
+                        .flatMap(each -> each))
+                .toList();
     }
 
     List<@Nullable Struct> samplesOf(Event event) {

@@ -48,6 +48,7 @@ public final class RankedEvents implements EventProcessor {
         }
         plan.output(EventSpec.of(attrs));
         plan.keepsTime();
+        plan.dependsOnlyOn(List.of());
         plan.outputsPerEvent(options.limit() == 1 ? PlanContext.Outputs.AT_MOST_ONE : PlanContext.Outputs.SEVERAL);
     }
 

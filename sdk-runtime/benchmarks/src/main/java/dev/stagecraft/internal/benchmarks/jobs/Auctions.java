@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.nexmark.NexmarkConfiguration;
 import org.apache.beam.sdk.nexmark.model.Auction;
 import org.apache.beam.sdk.nexmark.model.Bid;
@@ -32,8 +33,17 @@ final class Auctions {
         this.generator = new Generator(new GeneratorConfig(settings, START, 0, Integer.MAX_VALUE, 0));
     }
 
-    Job.Input next() {
-        Event event = generator.nextEvent().event;
+    /** Of the next so many events, those of some topics. */
+    List<Job.Input> next(int count, List<String> topics) {
+        return Stream.generate(() -> generator.nextEvent().event)
+                .limit(count)
+                .filter(event ->
+                        topics.contains(event.bid != null ? "bid" : event.newAuction != null ? "auction" : "person"))
+                .map(Auctions::inputOf)
+                .toList();
+    }
+
+    private static Job.Input inputOf(Event event) {
         Bid bid = event.bid;
         if (bid != null) {
             return input(

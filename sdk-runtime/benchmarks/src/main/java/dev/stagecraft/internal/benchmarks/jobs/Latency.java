@@ -6,16 +6,17 @@ import dev.stagecraft.internal.benchmarks.Cost;
 import dev.stagecraft.internal.benchmarks.Report;
 import dev.stagecraft.internal.benchmarks.Rounds;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -26,9 +27,9 @@ public final class Latency {
     /** An order and its line are two changes, so this makes 2,000 a second. */
     private static final long NANOS_APART = TimeUnit.SECONDS.toNanos(1) / 1_000;
 
-    private static final int WARM_UP_CHANGES = 30_000;
-    private static final int SETTLING = 2_000;
-    private static final int MEASURED = 8_000;
+    private static final int WARM_UP = 25_000;
+    private static final int MEASURED = 10_000;
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     /** Above the quantity of any other line. */
     private static final int FIRST_MARK = 100;
@@ -37,43 +38,39 @@ public final class Latency {
 
     private Latency() {}
 
+    /** Flink is busy with its checkpoints even without input, so each contender runs alone, in a new process for each round. */
     public static void run(Bench bench) throws Exception {
-        Shop shop = new Shop();
         // Flink's output shows at each checkpoint, so it gets the interval of our commits.
-        try (Race race = new Race(
-                bench,
-                Orders.job(shop),
-                Orders.ours(),
-                Orders.inFlink(Map.of("execution.checkpointing.interval", "100 ms")))) {
-            Map<Integer, List<List<Job.Input>>> orders = new HashMap<>();
-            List<List<Cost>> delays = Rounds.alternate(race.warmUp(WARM_UP_CHANGES), (run, round) -> {
-                int first = FIRST_MARK + round * (SETTLING + MEASURED);
-                Cost p99 = p99Millis(
-                        bench,
-                        run,
-                        first,
-                        orders.computeIfAbsent(
-                                round,
-                                unused -> IntStream.range(first, first + SETTLING + MEASURED)
-                                        .mapToObj(shop::markedOrder)
-                                        .toList()));
-                run.awaitQuiet();
+        List<Contender> contenders =
+                List.of(Orders.ours(), Orders.inFlink(Map.of("execution.checkpointing.interval", "100 ms")));
+        Set<Map<String, Outputs.Digest>> results = new HashSet<>();
+        List<List<Cost>> delays = Rounds.alternate(contenders, (contender, round) -> {
+            Shop shop = new Shop();
+            try (Run run = new Run(bench, contender, Orders.job(shop))) {
+                // The first order shows when the customers and products are in.
+                delaysOf(bench, run, shop, FIRST_MARK, 1);
+                delaysOf(bench, run, shop, FIRST_MARK + 1, WARM_UP);
+                long[] measured = delaysOf(bench, run, shop, FIRST_MARK + 1 + WARM_UP, MEASURED);
                 run.outputs.readOn(false, run::requireRunning);
-                System.err.println(run.name + ": " + p99);
+                results.add(run.outputs.digests());
+                Arrays.sort(measured);
+                Cost p99 = Cost.ofTime(measured[MEASURED * 99 / 100] / 1e6);
+                System.err.println(run.name + ": " + p99 + ", median " + measured[MEASURED / 2] / 1e6);
                 return p99;
-            });
-            race.check(2);
-            Report.within(
-                    "`orders`, p99 from a change to its document",
-                    "Flink SQL",
-                    delays.get(0),
-                    delays.get(delays.size() - 1),
-                    "ms",
-                    1);
+            }
+        });
+        if (results.size() > 1) {
+            throw new IllegalStateException("the contenders gave different results: " + results);
         }
+        Report.within(
+                "`orders`, p99 from a change to its document", "Flink SQL", delays.get(0), delays.get(1), "ms", 1);
     }
 
-    private static Cost p99Millis(Bench bench, Run run, int firstMark, List<List<Job.Input>> orders) {
+    /** Sends so many orders at the steady rate, and gives how long each took, in nanoseconds. */
+    private static long[] delaysOf(Bench bench, Run run, Shop shop, int firstMark, int count) {
+        List<List<Job.Input>> orders = IntStream.range(firstMark, firstMark + count)
+                .mapToObj(shop::markedOrder)
+                .toList();
         try (KafkaProducer<byte[], byte[]> producer = bench.producer(Map.of("linger.ms", "5"));
                 KafkaConsumer<byte[], byte[]> consumer = bench.consumerOf(List.of(run.topicOf(Orders.DOCUMENTS)))) {
             consumer.seekToEnd(consumer.assignment());
@@ -90,6 +87,10 @@ public final class Latency {
             });
             long[] delays = new long[orders.size()];
             for (int seen = 0; seen < delays.length; run.requireRunning()) {
+                if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                    throw new IllegalStateException(
+                            run.name + " has given only " + seen + " of " + count + " documents");
+                }
                 for (ConsumerRecord<byte[], byte[]> document : consumer.poll(Duration.ofSeconds(1))) {
                     Matcher line =
                             QUANTITY.matcher(document.value() == null ? "" : new String(document.value(), UTF_8));
@@ -101,7 +102,7 @@ public final class Latency {
                 }
             }
             sending.join();
-            return Cost.ofTime(LongStream.of(delays).skip(SETTLING).sorted().toArray()[MEASURED * 99 / 100] / 1e6);
+            return delays;
         }
     }
 }

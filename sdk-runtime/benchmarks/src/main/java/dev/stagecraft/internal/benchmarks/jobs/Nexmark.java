@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Seven of Nexmark's queries, from Kafka to Kafka. */
@@ -127,10 +126,7 @@ public final class Nexmark {
                 isTable ? List.of() : List.of(RESULTS),
                 isTable ? List.of(RESULTS) : List.of(),
                 List.of(),
-                count -> Stream.generate(auctions::next)
-                        .limit(count)
-                        .filter(event -> read.contains(event.topic()))
-                        .toList());
+                count -> auctions.next(count, read));
         try (Race race = new Race(bench, job, ours(query, read), inFlink(query, read))) {
             List<List<Cost>> costs = race.run(query.events(), 2);
             return Report.faster("Nexmark " + query.number(), "Flink SQL", costs.get(0), costs.get(1), "µs", 1);

@@ -63,7 +63,7 @@ final class Race implements AutoCloseable {
         }));
         check(agreeing);
         while (costs.size() < contenders.size()) {
-            costs.add(costs.get(0));
+            costs.add(List.of());
         }
         return costs;
     }

@@ -51,9 +51,12 @@ public final class ValidateCommand implements Runnable {
                     plan.steps().stream().anyMatch(step -> step.role().keepsRows());
             for (PlannedStep step : plan.steps()) {
                 System.out.println(step.id()
-                        + (step.role().keepsRows()
-                                ? "  (kept by the host"
-                                : "  (stage " + step.input().stage().name()) + ", from "
+                        + (step.role().kind() == TableRole.Kind.RECOMPUTED_ROWS
+                                ? "  (compared by the host"
+                                : step.role().keepsRows()
+                                        ? "  (kept by the host"
+                                        : "  (stage " + step.input().stage().name())
+                        + ", from "
                         + step.inlets().stream()
                                 .map(inlet -> hasTables
                                         ? plan.nameOf(inlet.edge())

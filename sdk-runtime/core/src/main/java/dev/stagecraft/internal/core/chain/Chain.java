@@ -113,13 +113,16 @@ public final class Chain implements AutoCloseable {
 
     /** Takes those from one position up to, and without, another. */
     public void receive(byte[] message, int from, int until) {
-        for (StoredEvents.Stored event : intake.read(message, from, until)) {
-            if (context.time().receive(event)) {
-                scheduler.runDue();
-            }
-            intake.fromShuffle(event);
+        intake.read(message, from, until).forEach(this::receive);
+    }
+
+    /** Takes an event that was handed over as it is. */
+    public void receive(StoredEvents.Stored event) {
+        if (context.time().receive(event)) {
             scheduler.runDue();
         }
+        intake.fromShuffle(event);
+        scheduler.runDue();
     }
 
     /** Takes a dead letter back in, at the place where its record began. */

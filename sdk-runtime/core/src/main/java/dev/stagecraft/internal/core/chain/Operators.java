@@ -116,7 +116,7 @@ final class Operators {
 
     private Operator operatorFor(PlannedStep step) {
         if (step.role().keepsRows()) {
-            RowKeeper keeper = RowKeeper.of(step, chain);
+            RowKeeper keeper = RowKeeper.of(step, chain, this::of);
             keepers.add(keeper);
             if (keeper instanceof DeferredWork sweeps) {
                 deferred.add(sweeps);

@@ -2,8 +2,10 @@ package dev.stagecraft.internal.core.host;
 
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.state.StateBackend;
+import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * What a host gives one instance of a chain. Each part is one that a host has or lacks. The planner refuses a step that
@@ -19,6 +21,11 @@ public interface Host {
     }
 
     default Optional<Shuffle> shuffle() {
+        return Optional.empty();
+    }
+
+    /** In place of a {@link #shuffle}, where every chain runs on one thread: takes a step's id and an event, as it is. */
+    default Optional<BiConsumer<String, StoredEvents.Stored>> handOver() {
         return Optional.empty();
     }
 

@@ -52,7 +52,7 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
                         tablesReadBy(step, parts.get(0))
                                 + (step.inputNames().isEmpty() ? "" : " as " + step.inputNames())
                                 + SEPARATOR
-                                + hashOf(List.of(step.type(), workOf(step, parts))));
+                                + hashOf(List.of(step.type(), workOf(step, parts), recomputedFrom(parts, plan))));
             }
         }
         return fingerprints;
@@ -88,6 +88,18 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
                 step.map() == null ? Map.of() : new TreeMap<>(step.map().flatten()));
     }
 
+    /** Another type could make a row pass that had failed, and it would then be taken back without having been given. */
+    private static List<String> recomputedFrom(List<PlannedStep> parts, Plan plan) {
+        return parts.stream()
+                .filter(part -> part.role().isRepeatable()
+                        && plan.steps().stream()
+                                .anyMatch(end -> end.role().kind() == TableRole.Kind.RECOMPUTED_ROWS
+                                        && end.role().root().equals(part.role().root())))
+                .map(part -> part.input().upstream().spec() + " by "
+                        + part.input().upstream().keyType())
+                .toList();
+    }
+
     private static String hashOf(Object content) {
         return UUID.nameUUIDFromBytes(content.toString().getBytes(UTF_8)).toString();
     }
@@ -120,7 +132,9 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
             sources.put(step.id(), own);
             String before = stored.tables().get(step.id());
             boolean isStateless = partsOf(step.id(), plan).stream()
-                    .noneMatch(part -> part.placesRows() && !part.role().keepsRows());
+                    .noneMatch(part -> (part.placesRows() && !part.role().keepsRows())
+                            || step.partOf() != null
+                            || part.role().isRepeatable());
             if (before == null) {
                 edits.add(new TableEdit(
                         step.id(),
@@ -141,7 +155,7 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
                         own,
                         step.isSource()
                                 ? "its attributes have changed, and the rows that it has stored would lack the new ones"
-                                : "its options have changed, and the rows that it has given would stay as they were computed",
+                                : "its options or its input have changed, and the rows that it has given would stay as they were computed",
                         isStateless));
             }
         }

@@ -13,7 +13,6 @@ import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.host.Channels;
 import dev.stagecraft.internal.core.host.Host;
 import dev.stagecraft.internal.core.host.LetterSink;
-import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.letters.Place;
@@ -28,6 +27,7 @@ import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.ClockLead;
 import java.net.URI;
 import java.time.Instant;
@@ -39,14 +39,15 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of every chain of a plan, on the caller's thread. Shuffles are queues, which are empty after each call. */
 public final class LocalChains implements AutoCloseable {
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Shuffled(String step, byte[] message, boolean isWatermark) {}
+    private record Shuffled(String step, Consumer<Chain> delivery) {}
 
     /** A timer that gives a page at a time waits at this many, so that the shuffles take bounded room. */
     private static final int MOST_SHUFFLED = 1000;
@@ -211,11 +212,7 @@ public final class LocalChains implements AutoCloseable {
         boolean wasFull = false;
         for (Shuffled next = shuffled.poll(); next != null; next = shuffled.poll()) {
             wasFull |= shuffled.size() + 1 >= MOST_SHUFFLED;
-            if (next.isWatermark()) {
-                chainOf(next.step()).receiveWatermark(next.message());
-            } else {
-                chainOf(next.step()).receive(next.message());
-            }
+            next.delivery().accept(chainOf(next.step()));
         }
         return wasFull;
     }
@@ -242,8 +239,8 @@ public final class LocalChains implements AutoCloseable {
         }
 
         @Override
-        public Optional<Shuffle> shuffle() {
-            return Optional.of((step, key, event) -> shuffled.add(new Shuffled(step, event, false)));
+        public Optional<BiConsumer<String, StoredEvents.Stored>> handOver() {
+            return Optional.of((step, event) -> shuffled.add(new Shuffled(step, chain -> chain.receive(event))));
         }
 
         /** An engine's pipeline runs here only in a test, which observes what is rejected. */
@@ -279,7 +276,7 @@ public final class LocalChains implements AutoCloseable {
 
         @Override
         public void broadcast(String step, byte[] watermark) {
-            shuffled.add(new Shuffled(step, watermark, true));
+            shuffled.add(new Shuffled(step, chain -> chain.receiveWatermark(watermark)));
         }
 
         @Override

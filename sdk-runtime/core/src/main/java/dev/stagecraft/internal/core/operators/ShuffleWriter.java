@@ -6,12 +6,12 @@ import dev.stagecraft.api.BadValueException;
 import dev.stagecraft.internal.core.events.PartitionKey;
 import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
-import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.pipeline.DeleteHandling;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.ChainTime;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -20,8 +20,7 @@ import java.util.function.LongSupplier;
 public final class ShuffleWriter implements Operator {
     private final PlannedStep step;
     private final ChainContext chain;
-    private final StoredEvents form;
-    private final Shuffle shuffle;
+    private final ShuffleRoute route;
     private final String channel;
     private final LongSupplier watermark;
     private final List<RuntimeEvent> inbox = new ArrayList<>();
@@ -31,8 +30,7 @@ public final class ShuffleWriter implements Operator {
         this.watermark = watermark;
         this.step = step;
         this.chain = chain;
-        this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
-        this.shuffle = chain.host().shuffle().orElseThrow();
+        this.route = ShuffleRoute.to(step, chain);
         this.channel = ChainTime.channelOf(chain.origin(), chain.host().partition());
     }
 
@@ -50,12 +48,10 @@ public final class ShuffleWriter implements Operator {
     public void run(Arrival arrival) {
         for (RuntimeEvent event : inbox) {
             if (!event.isDelete() || step.deletes() != DeleteHandling.DROP) {
-                byte[] key = keyOf(event);
-                byte[] bytes = arrival.hasChannel()
-                        ? form.write(event.placed(), channel, watermark.getAsLong())
-                        : form.write(event.placed(), arrival.channel());
-                shuffle.checkSize(step.id(), key, bytes);
-                chain.outbox().add(() -> shuffle.send(step.id(), key, bytes));
+                StoredEvents.Stored sent = arrival.hasChannel()
+                        ? new StoredEvents.Stored(event.placed(), channel, watermark.getAsLong())
+                        : new StoredEvents.Stored(event.placed(), arrival.channel(), Watermarks.NONE);
+                chain.outbox().add(route.prepare(sent, keyOf(event)));
             }
         }
     }
@@ -63,7 +59,7 @@ public final class ShuffleWriter implements Operator {
     /** Whether the shuffle can take a change together with the row as it was. */
     public boolean fits(RuntimeEvent change) {
         try {
-            shuffle.checkSize(step.id(), keyOf(change), form.write(change, channel));
+            route.prepare(new StoredEvents.Stored(change, channel, Watermarks.NONE), keyOf(change));
             return true;
         } catch (BadValueException e) {
             return false;

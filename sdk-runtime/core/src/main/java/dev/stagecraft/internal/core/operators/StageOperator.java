@@ -3,6 +3,8 @@ package dev.stagecraft.internal.core.operators;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
+import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.metrics.StepTimer;
 import dev.stagecraft.internal.core.pipeline.DeleteHandling;
@@ -73,6 +75,29 @@ public final class StageOperator implements Operator {
         } finally {
             timer.stop();
             context.letGo();
+        }
+    }
+
+    /** What a repeatable stage gave for a row; null for nothing, and for a row that it failed on. Nobody hears of the call. */
+    public @Nullable RuntimeEvent recall(RuntimeEvent row) {
+        try {
+            context.holdToRecall(step.input().view().show(row));
+            step.input().stage().run(this::recallEventInHand);
+            return context.recalled();
+        } catch (Exception e) {
+            if (Failure.of(e).blamesTheRecord()) {
+                return null;
+            }
+            throw RunFailedException.of("step \"" + id() + "\"", e);
+        } finally {
+            context.letGo();
+        }
+    }
+
+    private void recallEventInHand() throws Exception {
+        Event result = instance.processor().processEvent(context.eventInHand());
+        if (result != null) {
+            context.emit(result);
         }
     }
 

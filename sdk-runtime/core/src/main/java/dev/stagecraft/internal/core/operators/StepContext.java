@@ -80,6 +80,8 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     private @Nullable DueTimer timer;
     private List<Emitted> timerOutputs = List.of();
     private int emitted;
+    private boolean isRecalling;
+    private @Nullable RuntimeEvent recalled;
 
     /** An event that a timer gave, and where. */
     record Emitted(Edge edge, RuntimeEvent event) {}
@@ -113,6 +115,17 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
         rows.hold(event);
     }
 
+    /** The output for this event goes nowhere but to {@link #recalled}. */
+    void holdToRecall(RuntimeEvent event) {
+        inHand = event;
+        isRecalling = true;
+    }
+
+    @Nullable
+    RuntimeEvent recalled() {
+        return recalled;
+    }
+
     void holdRecord() {
         rows.holdRecord();
     }
@@ -131,6 +144,8 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
 
     void letGo() {
         rows.letGo();
+        isRecalling = false;
+        recalled = null;
         inHand = null;
         timer = null;
         if (keyed != null) {
@@ -360,6 +375,10 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
     }
 
     private void forward(Outlet outlet, RuntimeEvent given) {
+        if (isRecalling) {
+            recalled = given;
+            return;
+        }
         RuntimeEvent event = rows.mark(outlet.edge(), outlet.output(), given);
         if (event == null) {
             return;

@@ -45,7 +45,7 @@ final class DeletePlanner {
             askToChoose(id, "its input has deletes, and going around the stage they would never be published");
         } else if (!settled && declared.state().isKeyed()) {
             askToChoose(id, "its input has deletes, and going around the stage they would leave its state as it was");
-        } else if (!settled && declared.makesKeysOfAnotherType()) {
+        } else if (!settled && declared.outputs().makesKeysOfAnotherType()) {
             askToChoose(id, "its input has deletes, and going around the stage they would have no key");
         }
         if (handlingOf(input, declared) != DeleteHandling.DROP) {

@@ -85,7 +85,7 @@ final class PlacementPlanner {
         StateDeclarations kept = new StateDeclarations(key, states, state.timers(), batching);
         check(kept, shuffled);
         Map<String, StageOutput> outputs =
-                declared.outputs(key, arrived.partitioning().expressions(), role);
+                declared.outputs().layOut(state, key, arrived.partitioning().expressions(), role);
         Map<String, Edge> edges = new LinkedHashMap<>();
         outputs.keySet().forEach(name -> edges.put(name, name.equals(Edge.MAIN) ? main : new Edge(main.step(), name)));
         Map<String, Shape> shapes = new LinkedHashMap<>();
@@ -183,7 +183,7 @@ final class PlacementPlanner {
     private List<String> namesOf(List<Expression> parts) {
         List<String> names = new ArrayList<>();
         for (Expression part : parts) {
-            Stream<String> computedAs = declared.computed().entrySet().stream()
+            Stream<String> computedAs = declared.outputs().computed().entrySet().stream()
                     .filter(attribute -> attribute.getValue().toString().equals(part.toString()))
                     .map(Map.Entry::getKey);
             names.add(Stream.concat(

@@ -123,6 +123,26 @@ public record PlannedStep(
                 warnings);
     }
 
+    PlannedStep storingNothingAs(TableRole other) {
+        return new PlannedStep(
+                input,
+                inlets,
+                edges,
+                outputs,
+                deletes,
+                deletesSettled,
+                origins,
+                feeders,
+                new StateDeclarations(null, Map.of(), Set.of(), null),
+                timeEffect,
+                tables,
+                writtenTopics,
+                destinations,
+                other,
+                shapes,
+                warnings);
+    }
+
     /** Whether that is a table which the host reads ahead of the step's streams. */
     public boolean isReadFirst(Inlet inlet) {
         return input.readsTablesFirst() && inlet.delivery() == Delivery.CHANGES;

@@ -16,12 +16,7 @@ import dev.stagecraft.api.TableBuilder;
 import dev.stagecraft.api.TimeDomain;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.api.internal.values.Values;
-import dev.stagecraft.internal.core.events.Feed;
-import dev.stagecraft.internal.core.events.KeyRule;
 import dev.stagecraft.internal.core.events.NamedInputs;
-import dev.stagecraft.internal.core.events.OutputKeys;
-import dev.stagecraft.internal.core.events.PartitionKey;
-import dev.stagecraft.internal.core.events.StageOutput;
 import dev.stagecraft.internal.core.partitioning.KeyExpression;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.pipeline.PipelineServices;
@@ -34,7 +29,6 @@ import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.formats.values.Converters;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,23 +43,20 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private static final Pattern OUTPUT_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]*");
 
     private final Problems problems;
-    private final Map<String, EventSpec> specs = new LinkedHashMap<>();
-    private final Map<String, Expression> computed = new LinkedHashMap<>();
+    private final OutputCollector outputs;
     private final List<Expression> keysNeeded = new ArrayList<>();
     private final Map<String, TopicSource> tables = new LinkedHashMap<>();
     private final StateCollector state = new StateCollector();
-    private final Map<String, DataType> ownKeyTypes = new HashMap<>();
+
     private final Set<WrittenTopic> writtenTopics = new HashSet<>();
     private final Set<String> destinations = new HashSet<>();
     private final TableUse tableUse = new TableUse();
     private final Map<String, List<Expression>> partsByInput = new TreeMap<>();
     private final Set<String> inputsRead = new HashSet<>();
     private final List<Problem> warnings = new ArrayList<>();
-    private DataType keyType;
-    private @Nullable KeyRule keyRule;
-    private boolean declaredMainOutput;
+
     private boolean publishes;
-    private boolean setsKeys;
+
     private boolean givesDeletes;
     private boolean seesDeletes;
     private @Nullable Part next;
@@ -78,25 +69,23 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
         super(input, services);
         this.problems = problems;
         this.seesDeletes = input.stage().declaration().seesDeletes();
-        this.keyType = input.upstream().keyType();
-        specs.put(Edge.MAIN, annotatedOutput);
+        this.outputs = new OutputCollector(input, annotatedOutput);
     }
 
     @Override
     public void output(EventSpec spec) {
-        specs.put(Edge.MAIN, spec);
-        declaredMainOutput = true;
+        outputs.add(Edge.MAIN, spec);
     }
 
     @Override
     public void output(String name, EventSpec spec) {
-        specs.put(checkName(name, "an output"), spec);
+        outputs.add(checkName(name, "an output"), spec);
     }
 
     @Override
     public void output(String name, EventSpec spec, DataType keyType) {
         output(name, spec);
-        ownKeyTypes.put(name, keyType.withNullable(true));
+        outputs.setKeyTypeOf(name, keyType);
     }
 
     @Override
@@ -106,20 +95,18 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
 
     @Override
     public void compute(String attribute, Expression value) {
-        computed.put(attribute, value);
+        outputs.compute(attribute, value);
     }
 
     @Override
     public void key(Expression key) {
-        keyRule = new KeyRule(key, inputKeyType());
-        keyType = key.getType().withNullable(true);
+        outputs.setKey(key);
         keysNeeded.add(key);
     }
 
     @Override
     public void keyType(DataType type) {
-        keyType = type.withNullable(true);
-        setsKeys = true;
+        outputs.setKeyType(type);
     }
 
     @Override
@@ -150,8 +137,13 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     }
 
     @Override
-    public void outputsPerEvent(Outputs outputs) {
-        tableUse.outputs = outputs;
+    public void outputsPerEvent(Outputs count) {
+        tableUse.outputs = count;
+    }
+
+    @Override
+    public void dependsOnlyOn(List<Expression> expressions) {
+        tableUse.dependencies = List.copyOf(expressions);
     }
 
     @Override
@@ -343,13 +335,8 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
         return warnings;
     }
 
-    /** Whether the stage gives its main output keys of its own choice. */
-    boolean choosesKeys() {
-        return keyRule != null || setsKeys;
-    }
-
-    boolean hasOwnKeys(String output) {
-        return ownKeyTypes.containsKey(output);
+    OutputCollector outputs() {
+        return outputs;
     }
 
     TimeEffect timeEffect() {
@@ -377,15 +364,6 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
         return seesDeletes;
     }
 
-    /** The attributes that the host computes, which lend their names to the parts of a key. */
-    Map<String, Expression> computed() {
-        return computed;
-    }
-
-    boolean declaredMainOutput() {
-        return declaredMainOutput;
-    }
-
     /** On the connection that the pipeline reads. */
     Set<WrittenTopic> writtenTopics() {
         return writtenTopics;
@@ -395,56 +373,11 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
         return publishes;
     }
 
-    /** Whether the stage's own code makes the keys, so that a delete which goes around it cannot have one. */
-    boolean makesKeysOfAnotherType() {
-        return keyRule == null
-                && !keyType.withNullable(true).equals(inputKeyType().withNullable(true));
-    }
-
     /** The upstream attributes that this step's keys, or those of its messages, are made from. */
     List<String> attributesInKeys() {
         return keysNeeded.stream()
                 .flatMap(key -> input.view().upstreamOf(key.getAttributes()).stream())
                 .toList();
-    }
-
-    /** @param partitionedBy the expressions that equal a part of the input's partition key */
-    Map<String, StageOutput> outputs(
-            @Nullable PartitionKey partitionKey, Set<KeyExpression> partitionedBy, TableRole role) {
-        OutputKeys keys = role.isInRun() && role.outputs() == Outputs.SEVERAL && !choosesKeys()
-                ? OutputKeys.numbered(keyType)
-                : new OutputKeys(keyType, input.view().named() == null ? inputKeyType() : null, keyRule, setsKeys);
-        boolean grouped = state.groups() || (!state.timers().isEmpty() && keyRule == null && !setsKeys);
-        OutputKeys mainKeys = keys;
-        if (role.kind() == TableRole.Kind.GIVES_TABLE) {
-            if (role.rowInputs().isEmpty()) {
-                PartitionKey rowKey = requireNonNull(partitionKey).neverNull();
-                mainKeys = new OutputKeys(rowKey.type(), inputKeyType(), rowKey, false);
-            }
-        } else if (grouped
-                && partitionKey != null
-                && !partitionKey.expressions().equals(List.of(KeyExpression.EVENT_KEY))) {
-            mainKeys = new OutputKeys(partitionKey.type(), inputKeyType(), partitionKey, false);
-        }
-        return outputs(mainKeys, keys, partitionedBy);
-    }
-
-    private Map<String, StageOutput> outputs(OutputKeys mainKeys, OutputKeys keys, Set<KeyExpression> partitionedBy) {
-        Map<String, StageOutput> outputs = new LinkedHashMap<>();
-        specs.forEach((name, spec) -> outputs.put(
-                name,
-                name.equals(Edge.MAIN)
-                        ? new StageOutput(stepId(), input.view(), spec, feeds(spec), mainKeys, partitionedBy)
-                        : new StageOutput(
-                                stepId(),
-                                input.view(),
-                                spec,
-                                Map.of(),
-                                ownKeyTypes.containsKey(name)
-                                        ? new OutputKeys(ownKeyTypes.get(name), null, null, true)
-                                        : keys,
-                                partitionedBy)));
-        return outputs;
     }
 
     private static String checkName(String name, String what) {
@@ -453,19 +386,5 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
                     Values.describe(name) + " cannot name " + what + ": use letters, digits, - and _");
         }
         return name;
-    }
-
-    private Map<String, Feed> feeds(EventSpec spec) {
-        Map<String, Feed> feeds = new HashMap<>();
-        computed.forEach((name, value) -> {
-            if (spec.indexOf(name) < 0
-                    || !Converters.canConvert(
-                            value.getType(), spec.getAttr(name).getType())) {
-                throw new ConfigurationException("the stage computes %s:%s, which its output does not declare: %s"
-                        .formatted(name, value.getType(), spec));
-            }
-            feeds.put(name, Feed.of(value, inputSpec(), spec.getAttr(name)));
-        });
-        return feeds;
     }
 }

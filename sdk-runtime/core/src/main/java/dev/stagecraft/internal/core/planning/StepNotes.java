@@ -22,6 +22,7 @@ public final class StepNotes {
             case RUN_ROWS ->
                 List.of("every row that it is given, by the row of \""
                         + step.role().root() + "\"'s input that led to it");
+            case RECOMPUTED_ROWS -> List.of();
             case SETTLED_ROWS -> List.of("every row that it is given");
             case REKEYED_ROWS -> List.of("every row that it is given, by the sink's key");
             default ->

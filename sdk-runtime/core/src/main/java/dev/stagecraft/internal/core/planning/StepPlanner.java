@@ -75,7 +75,7 @@ final class StepPlanner {
         StepDeclarations declared = new StepDeclarations(
                 input, annotated ? EventSpec.parse(declaration.outputSpec()) : EVERYTHING, services, problems);
         boolean planned = problems.count() == before && runPlan(input, declared) && problems.count() == before;
-        if (!planned && (declared.next() != null || (!declared.declaredMainOutput() && !annotated))) {
+        if (!planned && (declared.next() != null || (!declared.outputs().hasMain() && !annotated))) {
             return null;
         }
         return parts(input, declared, inputs, tables, deletes);

@@ -1,22 +1,12 @@
 package dev.stagecraft.internal.core.planning;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.stagecraft.api.BatchEventProcessor;
 import dev.stagecraft.api.ConfigurationException;
-import dev.stagecraft.api.Converter;
-import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Expression;
-import dev.stagecraft.api.Struct;
 import dev.stagecraft.internal.core.events.HostExpression;
 import dev.stagecraft.internal.core.events.InputView;
-import dev.stagecraft.internal.core.events.MessageKey;
-import dev.stagecraft.internal.core.events.RowIds;
-import dev.stagecraft.internal.core.events.RowMark;
-import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.events.TableShape;
 import dev.stagecraft.internal.core.partitioning.KeyExpression;
@@ -30,9 +20,7 @@ import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceTable;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.yaml.Problems;
-import dev.stagecraft.internal.formats.values.Converters;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +34,6 @@ import java.util.stream.IntStream;
  */
 final class TablePlanner {
     private static final List<Expression> BY_ROW = List.of(HostExpression.ROW_ID);
-    private static final DataType KEY_IN_A_UNION = DataType.parse("struct<`from`:string not null, key:json>");
 
     private final PipelineDefinition pipeline;
     private final PipelineServices services;
@@ -146,7 +133,7 @@ final class TablePlanner {
             Edge main,
             DeletePlanner deletes,
             Problems problems) {
-        TableRole role = roleOf(input, declared, given, main);
+        TableRole role = TableRoles.of(input, declared, given, main, pipeline);
         Inputs inputs = given;
         if (role.kind() != TableRole.Kind.NONE
                 && role.kind() != TableRole.Kind.IN_RUN
@@ -188,58 +175,13 @@ final class TablePlanner {
         }
         Map<Edge, Edge> names = new HashMap<>(exact);
         exact.forEach((raw, settled) -> names.put(settled, raw));
-        return steps.stream()
+        return RecomputedRuns.in(steps.stream()
                 .map(step -> step.withEdges(edge -> names.getOrDefault(edge, edge)))
-                .toList();
+                .toList());
     }
 
     private boolean isLastOfItsBranch(PlannedStep step) {
         return step.edges().values().stream().noneMatch(this::isRead);
-    }
-
-    private TableRole roleOf(StepInput input, StepDeclarations declared, Inputs inputs, Edge main) {
-        if (!inputs.includeATable() && declared.tableUse().kind != TableRole.Kind.GIVES_TABLE) {
-            return TableRole.NONE;
-        }
-        String id = input.definition().id();
-        TableUse use = declared.tableUse();
-        StateCollector state = declared.state();
-        if (use.kind != null) {
-            if (use.kind == TableRole.Kind.GIVES_TABLE
-                    && (use.rowInputs.isEmpty() ? !state.groups() : !state.isKeyed())) {
-                throw new ConfigurationException(
-                        "a stage that gives a table needs a partition key, and groupBy for one row for each");
-            }
-            if (use.kind == TableRole.Kind.PASSES_TABLE && (state.isKeyed() || inputs.named() != null)) {
-                throw new ConfigurationException(
-                        "a stage that passes a table on has one input, and no partition key or state");
-            }
-            return new TableRole(use.kind, "", use.rowInputs, null, use.sinkKey.toString());
-        }
-        if (BatchEventProcessor.class.isAssignableFrom(input.stage().type()) && inputs.named() == null) {
-            return TableRole.of(TableRole.Kind.BATCH, "");
-        }
-        // What it gives is of no one row, so it takes the table as it would a stream of changes.
-        if (inputs.named() != null
-                || state.groups()
-                || !state.timers().isEmpty()
-                || (state.isKeyed() && declared.next() != null)) {
-            return TableRole.of(TableRole.Kind.GIVES_STREAM, id);
-        }
-        boolean isLast = main.isPublic()
-                && pipeline.steps().stream()
-                        .flatMap(other -> other.from().stream())
-                        .noneMatch(edge -> Edge.parse(edge).step().equals(main.step()));
-        boolean needsDeletes = state.isKeyed()
-                || declared.publishes()
-                || input.stage().flushes()
-                || (input.definition().deletes() == DeleteHandling.DELIVER
-                        && Edge.parse(id).output().isEmpty())
-                || (isLast && use.outputs == null && declared.wantsDeletes());
-        return needsDeletes
-                ? new TableRole(TableRole.Kind.HEADS_RUN, id, List.of(""), use.outputs, "")
-                : new TableRole(
-                        TableRole.Kind.IN_RUN, requireNonNullElse(inputs.flow().run(), id), List.of(), use.outputs, "");
     }
 
     /** Adds what must come directly after a step. */
@@ -312,53 +254,10 @@ final class TablePlanner {
         return exact.getOrDefault(edge, edge);
     }
 
-    /** All rows of several tables, each under the name of its own. */
     private Edge unite(StepDefinition step, List<Edge> names, List<Edge> edges) {
-        Map<Edge, Flow> alike = new HashMap<>();
-        for (int i = 0; i < edges.size(); i++) {
-            Flow flow = flowOf(edges.get(i));
-            TableShape table = flow.shape().table();
-            if (table == null) {
-                throw new ConfigurationException(
-                        "from: " + names.get(i)
-                                + " is a stream, and cannot be read together with a table; make a stream of the table with the stage changes");
-            }
-            alike.put(
-                    edges.get(i),
-                    new Flow(flow.shape().asTable(KEY_IN_A_UNION, table), flow.origins(), flow.partitioning()));
-        }
-        Inputs all = Inputs.of(edges, List.of(), alike);
-        Converter toJson = Converters.to(DataType.JSON);
-        List<PlannedStep.Inlet> inlets = IntStream.range(0, edges.size())
-                .mapToObj(i -> {
-                    String from = names.get(i).toString();
-                    return new PlannedStep.Inlet(
-                            edges.get(i),
-                            event -> {
-                                Struct key =
-                                        Struct.of(KEY_IN_A_UNION.getFields(), from, toJson.convert(event.getKey()));
-                                byte[] id = RowIds.of(Arrays.asList(RowIds.of(from.getBytes(UTF_8)), event.getRowId()));
-                                RuntimeEvent row = all.inlets().get(i).adapter().apply(event);
-                                return row.in(row.envelope()
-                                        .withKey(MessageKey.of(key))
-                                        .withRow(RowMark.of(id)));
-                            },
-                            PlannedStep.Delivery.CHANGES);
-                })
-                .toList();
-        List<TableShape> tables = edges.stream()
-                .map(edge -> requireNonNull(flowOf(edge).shape().table()))
-                .toList();
-        Shape shape = all.flow()
-                .shape()
-                .asTable(
-                        KEY_IN_A_UNION,
-                        new TableShape(
-                                List.of(),
-                                tables.stream().allMatch(TableShape::inEventKey),
-                                tables.stream().allMatch(TableShape::proven)));
-        PlannedStep rows = rowStep(
-                step.part("all"), TableRole.Kind.SETTLED_ROWS, "", new Inputs(inlets, all.flow(), null), shape, true);
+        TableUnion union = TableUnion.of(names, edges, flows);
+        PlannedStep rows =
+                rowStep(step.part("all"), TableRole.Kind.SETTLED_ROWS, "", union.inputs(), union.shape(), true);
         steps.add(rows);
         return rows.main();
     }

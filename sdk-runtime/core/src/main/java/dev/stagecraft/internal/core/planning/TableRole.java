@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a step has to do with tables. The last four kinds are the host's own steps, which keep rows.
+ * What a step has to do with tables. The last five kinds are the host's own steps, which keep rows.
  *
  * <p>An edge of a table is <em>exact</em> if each event on it is a change of a row and knows the row as it was. Only the host's
  * own steps make it so.
@@ -13,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param root the step that heads a run; for a step that keeps rows, the one whose outputs it is given
  * @param rowInputs the inputs whose rows name those that a step gives
  * @param sinkKey what a sink tells rows apart by, as text
+ * @param isRepeatable whether the step can be asked again what a row gave, see {@link RecomputedRuns}
  */
 public record TableRole(
-        Kind kind, String root, List<String> rowInputs, PlanContext.@Nullable Outputs outputs, String sinkKey) {
+        Kind kind,
+        String root,
+        List<String> rowInputs,
+        PlanContext.@Nullable Outputs outputs,
+        String sinkKey,
+        boolean isRepeatable) {
     static final TableRole NONE = of(Kind.NONE, "");
 
     /** How a step takes a table, and what it gives. */
@@ -34,6 +40,8 @@ public record TableRole(
         SOURCE_ROWS,
         /** Keeps what a run gave for each row. */
         RUN_ROWS,
+        /** Stands in its place where the run can be asked again, and stores nothing. */
+        RECOMPUTED_ROWS,
         /** Keeps rows that are only set and deleted, from one place or several. */
         SETTLED_ROWS,
         /** The same, for a table that a sink needs by another key. */
@@ -41,7 +49,7 @@ public record TableRole(
     }
 
     static TableRole of(Kind kind, String root) {
-        return new TableRole(kind, root, List.of(), null, "");
+        return new TableRole(kind, root, List.of(), null, "", false);
     }
 
     public boolean keepsRows() {

@@ -26,7 +26,8 @@ final class TableShapes {
         TableShape rows = switch (role.kind()) {
             case IN_RUN, HEADS_RUN, BATCH -> {
                 boolean several = role.outputs() == PlanContext.Outputs.SEVERAL;
-                boolean keepsKeys = !declared.choosesKeys() && !declared.hasOwnKeys(name);
+                boolean keepsKeys =
+                        !declared.outputs().choosesKeys() && !declared.outputs().hasOwnKeys(name);
                 yield new TableShape(
                         several ? List.of() : carried(requireNonNull(upstream).attributes(), output),
                         requireNonNull(upstream).inEventKey() && keepsKeys,

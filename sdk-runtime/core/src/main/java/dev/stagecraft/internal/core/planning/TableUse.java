@@ -11,6 +11,10 @@ final class TableUse {
     TableRole.@Nullable Kind kind;
 
     PlanContext.@Nullable Outputs outputs;
+    /** All that the outputs follow from, beside what the host computes; null if the stage does not say. */
+    @Nullable
+    List<Expression> dependencies;
+
     List<String> rowInputs = List.of();
     List<String> rowKey = List.of();
 

@@ -55,6 +55,9 @@ final class CachedCell {
     /** Whether its owner will write it back. */
     boolean isListed;
 
+    /** Whether it was asked for since it came, or since its last turn to leave the cache. */
+    boolean isUsedAgain;
+
     private final CachedEntry head;
     private @Nullable NavigableMap<byte[], CachedEntry> items;
     private List<CachedEntry> changedItems = List.of();

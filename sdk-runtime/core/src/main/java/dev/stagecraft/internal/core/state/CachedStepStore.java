@@ -45,7 +45,7 @@ public final class CachedStepStore implements StepStore {
 
     @Override
     public void put(StateAddress address, byte @Nullable [] value) {
-        if (!address.isOfHost() && !isUsed(address.state())) {
+        if (!address.isOfHost()) {
             isUsed.put(address.state(), true);
         }
         CachedCell cell = cellOf(address);

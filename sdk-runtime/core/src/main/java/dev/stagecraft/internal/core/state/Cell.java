@@ -22,8 +22,7 @@ final class Cell {
     private final TimerQueue sweeps;
     private final StateAddress address;
     private final StateDeclaration declaration;
-    private final boolean hasItems;
-    private final @Nullable Duration expiry;
+
     private final long now;
     private long sweepAt = NO_SWEEP;
     private long writtenAt;
@@ -36,14 +35,14 @@ final class Cell {
         this.sweeps = sweeps;
         this.address = address;
         this.declaration = declaration;
-        this.hasItems = declaration.kind() != StateDeclaration.Kind.VALUE;
-        this.expiry = declaration.expiry();
+
         this.now = now;
         this.head = store.get(address);
         if (head != null) {
             content = Unpacker.versioned(StoredForm.STATE_HEAD, head);
             writtenAt = content.number();
             sweepAt = content.number();
+            Duration expiry = declaration.expiry();
             if (expiry != null && now - writtenAt >= expiry.toMillis()) {
                 clear();
             }
@@ -67,6 +66,7 @@ final class Cell {
 
     /** Replaces the head. A sweep that is set stays where it is, and sets the next when it finds the cell in use. */
     void write(UnaryOperator<Packer> rest) {
+        Duration expiry = declaration.expiry();
         if (expiry != null && sweepAt == NO_SWEEP) {
             sweepAt = now + expiry.toMillis();
             store.addTimer(sweeps, sweep());
@@ -84,6 +84,7 @@ final class Cell {
                     .number(sweepAt)
                     .toBytes()
                     .length;
+            Duration expiry = declaration.expiry();
             sweepAt = expiry == null ? NO_SWEEP : writtenAt + expiry.toMillis();
             if (sweepAt != NO_SWEEP) {
                 store.addTimer(sweeps, sweep());
@@ -132,7 +133,9 @@ final class Cell {
     }
 
     Collection<Map.Entry<byte[], byte[]>> items() {
-        return content == null || !hasItems ? List.of() : store.itemsOf(address);
+        return content == null || declaration.kind() == StateDeclaration.Kind.VALUE
+                ? List.of()
+                : store.itemsOf(address);
     }
 
     List<Map.Entry<byte[], byte[]>> itemsAfter(byte[] key, int limit) {

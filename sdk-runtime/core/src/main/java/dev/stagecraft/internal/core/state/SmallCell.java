@@ -2,7 +2,6 @@ package dev.stagecraft.internal.core.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.stored.Packer;
 import dev.stagecraft.internal.core.stored.StoredForm;
 import dev.stagecraft.internal.core.stored.Unpacker;
@@ -22,16 +21,13 @@ record SmallCell(byte[] head, List<Map.Entry<byte[], byte[]>> items) {
     /** The most that the tags and lengths of an item take. */
     private static final int OVERHEAD = 8;
 
-    private static final byte FIRST_BYTE =
-            Packer.versioned(StoredForm.SMALL_CELL).toBytes()[0];
-
     /** Null for a head that is stored alone. */
     static @Nullable SmallCell read(byte[] stored) {
-        if (stored.length == 0 || stored[0] != FIRST_BYTE) {
+        if (!StoredForm.SMALL_CELL.starts(stored)) {
             return null;
         }
         Unpacker in = Unpacker.versioned(StoredForm.SMALL_CELL, stored);
-        return new SmallCell(bytesIn(in), in.list(() -> Map.entry(bytesIn(in), bytesIn(in))));
+        return new SmallCell(in.bytes(), in.list(() -> Map.entry(in.bytes(), in.bytes())));
     }
 
     /** Null if they are too many. */
@@ -45,13 +41,5 @@ record SmallCell(byte[] head, List<Map.Entry<byte[], byte[]>> items) {
         }
         Packer out = Packer.versioned(StoredForm.SMALL_CELL, bytes).value(head);
         return out.list(items, item -> out.value(item.key).value(item.value)).toBytes();
-    }
-
-    private static byte[] bytesIn(Unpacker in) {
-        byte[] bytes = in.bytesOrNull();
-        if (bytes == null) {
-            throw new ConfigurationException("stored data is damaged: a part of a state is missing");
-        }
-        return bytes;
     }
 }

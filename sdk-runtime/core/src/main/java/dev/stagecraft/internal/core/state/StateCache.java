@@ -1,19 +1,23 @@
 package dev.stagecraft.internal.core.state;
 
+import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 
 /**
- * Keeps the state that one thread's steps have used lately on the heap, with their unwritten changes. Past its capacity, the
- * cell that has been unused for longest goes.
+ * Keeps the state that one thread's steps have used lately on the heap, with their unwritten changes. Past its capacity, cells
+ * go in the order in which they came, but one that was used again gets another turn. A strict order of use would change
+ * pointers with every read, and the collector would have to follow them all.
  */
 public final class StateCache {
     /** Of the heap, for all threads together. */
     private static final int SHARE = 8;
 
     private final long capacity;
-    private final Map<CachedCell.Name, CachedCell> cells = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<CachedCell.Name, CachedCell> cells = new HashMap<>();
+    private final Queue<CachedCell> turns = new ArrayDeque<>();
     private long used;
 
     /** @param capacity in bytes, by estimate */
@@ -38,16 +42,26 @@ public final class StateCache {
     /** Drops the cells of stores that have closed, with their unwritten changes. */
     public void forget(Collection<CachedStepStore> stores) {
         if (!stores.isEmpty()) {
-            cells.values().removeIf(cell -> {
+            turns.removeIf(cell -> {
                 boolean closed = stores.contains(cell.name.owner());
-                used -= closed ? cell.weight() : 0;
+                if (closed) {
+                    drop(cell);
+                }
                 return closed;
             });
         }
     }
 
     CachedCell cellOf(CachedCell.Name name) {
-        return cells.computeIfAbsent(name, CachedCell::read);
+        CachedCell cell = cells.get(name);
+        if (cell == null) {
+            cell = CachedCell.read(name);
+            cells.put(name, cell);
+            turns.add(cell);
+        } else {
+            cell.isUsedAgain = true;
+        }
+        return cell;
     }
 
     void grow(long bytes) {
@@ -57,10 +71,19 @@ public final class StateCache {
     /** Never while a record's changes are put, as a cell's head and its items must reach the store together. */
     void trim() {
         while (used > capacity && !cells.isEmpty()) {
-            CachedCell eldest = cells.values().iterator().next();
-            eldest.name.owner().release(eldest);
-            cells.remove(eldest.name);
-            used -= eldest.weight();
+            CachedCell eldest = turns.remove();
+            if (eldest.isUsedAgain) {
+                eldest.isUsedAgain = false;
+                turns.add(eldest);
+            } else {
+                eldest.name.owner().release(eldest);
+                drop(eldest);
+            }
         }
+    }
+
+    private void drop(CachedCell cell) {
+        cells.remove(cell.name);
+        used -= cell.weight();
     }
 }

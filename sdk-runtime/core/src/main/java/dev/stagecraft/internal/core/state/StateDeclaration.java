@@ -31,6 +31,7 @@ public final class StateDeclaration implements StateOptions {
 
     private record Migration(DataType storedType, UnaryOperator<Object> function) {}
 
+    private static final int BYTES_OF_A_STRUCT = 150;
     private static final Duration LONGEST_EXPIRY = Duration.ofDays(36_500);
 
     private final String name;
@@ -123,11 +124,9 @@ public final class StateDeclaration implements StateOptions {
 
     /** With room for a value of the state's type, by a rough guess. */
     Packer start(StoredForm form) {
-        return Packer.versioned(
-                form,
-                type.getKind() == DataType.Kind.STRUCT && (kind == Kind.VALUE || form == StoredForm.STATE_ITEM)
-                        ? 150
-                        : 22);
+        boolean holdsStruct =
+                type.getKind() == DataType.Kind.STRUCT && (kind == Kind.VALUE || form == StoredForm.STATE_ITEM);
+        return holdsStruct ? Packer.versioned(form, BYTES_OF_A_STRUCT) : Packer.versioned(form);
     }
 
     Packer write(Packer out, Object value) {

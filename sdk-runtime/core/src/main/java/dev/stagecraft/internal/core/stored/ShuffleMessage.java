@@ -2,16 +2,12 @@ package dev.stagecraft.internal.core.stored;
 
 import dev.stagecraft.api.ConfigurationException;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The events for one partition of a shuffle that travel together. A single one is a message by itself. */
 public final class ShuffleMessage {
     /** The most that a message takes beyond its events, and that each event takes beyond itself. */
     public static final int OVERHEAD = 8;
-
-    private static final byte STARTS_SEVERAL =
-            Packer.versioned(StoredForm.EVENTS).toBytes()[0];
 
     private ShuffleMessage() {}
 
@@ -25,26 +21,21 @@ public final class ShuffleMessage {
     }
 
     public static List<byte[]> read(byte[] message) {
-        if (!holdsSeveral(message)) {
+        if (!StoredForm.EVENTS.starts(message)) {
             return List.of(message);
         }
         Unpacker in = Unpacker.versioned(StoredForm.EVENTS, message);
-        return in.list(() -> Optional.ofNullable(in.bytesOrNull())
-                .orElseThrow(() -> new ConfigurationException("stored data is damaged: an event is missing")));
+        return in.list(in::bytes);
     }
 
     /** How many events a message holds. One that is damaged counts as one, and fails in its turn. */
     public static int sizeOf(byte @Nullable [] message) {
         try {
-            return message != null && holdsSeveral(message)
+            return message != null && StoredForm.EVENTS.starts(message)
                     ? (int) Math.max(1, Math.min(message.length, new Unpacker(message, 1).number()))
                     : 1;
         } catch (ConfigurationException e) {
             return 1;
         }
-    }
-
-    private static boolean holdsSeveral(byte[] message) {
-        return message.length > 0 && message[0] == STARTS_SEVERAL;
     }
 }

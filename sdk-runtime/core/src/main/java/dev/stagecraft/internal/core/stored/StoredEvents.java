@@ -1,6 +1,5 @@
 package dev.stagecraft.internal.core.stored;
 
-import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
 import dev.stagecraft.api.Header;
@@ -77,23 +76,16 @@ public final class StoredEvents {
     }
 
     public Stored read(byte[] bytes) {
-        long version = new Unpacker(bytes, 0).number();
-        StoredForm form = version == StoredForm.EVENT.version
+        StoredForm form = StoredForm.EVENT.starts(bytes)
                 ? StoredForm.EVENT
-                : version == StoredForm.EVENT_WITH_WATERMARK.version
-                        ? StoredForm.EVENT_WITH_WATERMARK
-                        : StoredForm.CHANGE;
+                : StoredForm.EVENT_WITH_WATERMARK.starts(bytes) ? StoredForm.EVENT_WITH_WATERMARK : StoredForm.CHANGE;
         Unpacker in = Unpacker.versioned(form, bytes);
         long watermark = form == StoredForm.EVENT ? Long.MIN_VALUE : in.number();
         String channel = in.text(lastChannel);
         lastChannel = channel;
         RuntimeEvent event = unpack(in);
         if (form == StoredForm.CHANGE) {
-            byte[] id = in.bytesOrNull();
-            if (id == null) {
-                throw new ConfigurationException("stored data is damaged: a change has no row");
-            }
-            RowMark row = new RowMark(id, null, in.bytesOrNull(), in.bytesOrNull(), in.oneOf(SIGNALS));
+            RowMark row = new RowMark(in.bytes(), null, in.bytesOrNull(), in.bytesOrNull(), in.oneOf(SIGNALS));
             event = event.marked(Objects.equals(in.value(DataType.BOOLEAN), true) ? row.after(unpack(in)) : row);
         }
         return new Stored(event, channel, watermark);

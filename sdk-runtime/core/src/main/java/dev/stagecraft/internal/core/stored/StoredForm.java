@@ -35,4 +35,10 @@ public enum StoredForm {
         this.description = description;
         this.version = version;
     }
+
+    /** Whether a stored value has this form's version. */
+    public boolean starts(byte[] stored) {
+        // As Avro spells a small number.
+        return stored.length > 0 && stored[0] == 2 * version;
+    }
 }

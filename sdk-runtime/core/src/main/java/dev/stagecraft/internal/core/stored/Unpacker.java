@@ -72,6 +72,14 @@ public final class Unpacker {
         return (byte[]) value(DataType.BYTES);
     }
 
+    public byte[] bytes() {
+        byte[] bytes = bytesOrNull();
+        if (bytes == null) {
+            throw damaged(new BadValueException("a part of it is missing"));
+        }
+        return bytes;
+    }
+
     public boolean flag() {
         return number() != 0;
     }
@@ -107,22 +115,20 @@ public final class Unpacker {
     }
 
     public @Nullable Object value(DataType type) {
-        try {
-            return tagged(type, false);
-        } catch (BadValueException
-                | IllegalStateException
-                | DateTimeException
-                | ArithmeticException
-                | NumberFormatException e) {
-            throw damaged(e);
-        }
+        return guarded(() -> tagged(type, false));
     }
 
     /** An event's attributes, with {@link Absent#VALUE} where they were. Those that were not stored are null. */
     public @Nullable Object[] attributes(EventSpec spec) {
-        try {
+        return guarded(() -> {
             in.readInt();
             return fields(spec);
+        });
+    }
+
+    private static <T extends @Nullable Object> T guarded(Supplier<T> reader) {
+        try {
+            return reader.get();
         } catch (BadValueException
                 | IllegalStateException
                 | DateTimeException

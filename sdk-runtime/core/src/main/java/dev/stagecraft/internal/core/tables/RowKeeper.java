@@ -12,23 +12,15 @@ import dev.stagecraft.internal.core.operators.ChainContext;
 import dev.stagecraft.internal.core.operators.Operator;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.TableRole;
-import dev.stagecraft.internal.core.state.PendingWrites;
-import dev.stagecraft.internal.core.state.StateAddress;
-import dev.stagecraft.internal.core.stored.Packer;
-import dev.stagecraft.internal.core.stored.StoredEvents;
-import dev.stagecraft.internal.core.stored.StoredForm;
-import dev.stagecraft.internal.core.stored.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One of the host's own steps. It remembers rows, and so gives exact changes: each knows the row as it was, and none is idle. */
+/** One of the host's own steps. It knows each row, and so gives exact changes: each knows the row as it was, and none is idle. */
 public abstract class RowKeeper implements Operator {
     final PlannedStep step;
-    final StoredEvents form;
-    final PendingWrites writes;
 
     private final ChainContext chain;
     private final List<RuntimeEvent> inbox = new ArrayList<>();
@@ -38,13 +30,11 @@ public abstract class RowKeeper implements Operator {
     private final boolean isKeyedByRow;
 
     private int given;
-    private int lastLength;
 
     RowKeeper(PlannedStep step, ChainContext chain) {
         this.step = step;
         this.chain = chain;
-        this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
-        this.writes = new PendingWrites(chain.openStore(step));
+
         this.readers = chain.wiring().readersOf(step.main());
         this.metrics = chain.runtime().metricsOf(step.id());
         this.timer = new StepTimer(metrics);
@@ -52,10 +42,12 @@ public abstract class RowKeeper implements Operator {
                 && step.role().kind() != TableRole.Kind.REKEYED_ROWS;
     }
 
-    public static RowKeeper of(PlannedStep step, ChainContext chain) {
+    /** @param operators gives those of the earlier steps, by id */
+    public static RowKeeper of(PlannedStep step, ChainContext chain, Function<String, Operator> operators) {
         return switch (step.role().kind()) {
             case SOURCE_ROWS -> new SourceRows(step, chain);
             case RUN_ROWS -> new RunRows(step, chain);
+            case RECOMPUTED_ROWS -> new RecomputedRows(step, chain, operators);
             default -> new SettledRows(step, chain);
         };
     }
@@ -64,6 +56,13 @@ public abstract class RowKeeper implements Operator {
     abstract @Nullable RuntimeEvent rowOf(byte[] id);
 
     abstract void take(List<RuntimeEvent> events);
+
+    /** Ends a record's changes of what it stores. */
+    void settle(boolean hasPassed) {}
+
+    public final PlannedStep step() {
+        return step;
+    }
 
     boolean hasWork() {
         return !inbox.isEmpty();
@@ -95,42 +94,20 @@ public abstract class RowKeeper implements Operator {
     public final void recordPassed(Arrival arrival) {
         if (hasWork()) {
             metrics.done(inbox.size(), given, 0, Math.max(0, inbox.size() - given));
-            writes.commit();
+            settle(true);
             clear();
         }
     }
 
     @Override
     public final void recordFailed() {
-        writes.discard();
+        settle(false);
         clear();
     }
 
     void clear() {
         inbox.clear();
         given = 0;
-    }
-
-    final @Nullable Unpacker read(byte[] id) {
-        byte[] stored = writes.get(StateAddress.ofHost(PlannedStep.ROWS, id));
-        return stored == null ? null : Unpacker.versioned(StoredForm.ROW, stored);
-    }
-
-    /** @param content null to forget the row */
-    final void write(byte[] id, @Nullable UnaryOperator<Packer> content) {
-        byte[] stored = content == null
-                ? null
-                : content.apply(Packer.versioned(StoredForm.ROW, lastLength)).toBytes();
-        lastLength = stored == null ? lastLength : stored.length;
-        writes.put(StateAddress.ofHost(PlannedStep.ROWS, id), stored);
-    }
-
-    final Packer pack(Packer out, @Nullable RuntimeEvent row) {
-        return row == null ? out.flag(false) : form.pack(out.flag(true), row);
-    }
-
-    final @Nullable RuntimeEvent unpack(Unpacker in) {
-        return in.flag() ? form.unpack(in) : null;
     }
 
     /** Tells the readers what has become of a row, if anything, and gives the row that they now have. */

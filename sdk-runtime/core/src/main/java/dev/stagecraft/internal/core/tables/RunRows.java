@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers what a run of stages gave for each row of its input, which is those outputs' <em>owner</em>, and compares. */
 @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole id.
-final class RunRows extends RowKeeper {
+final class RunRows extends StoringKeeper implements RunEnd {
     /** @param others the ids of the owner's further rows, each of which has an entry of its own */
     private record Entry(@Nullable RuntimeEvent row, List<ByteBuffer> others) {}
 
@@ -28,8 +28,8 @@ final class RunRows extends RowKeeper {
         super(step, chain);
     }
 
-    /** Called as a change enters the run, which may give nothing for it. */
-    void expect(RuntimeEvent change) {
+    @Override
+    public void expect(RuntimeEvent change) {
         cause = change;
     }
 
@@ -84,9 +84,7 @@ final class RunRows extends RowKeeper {
 
     private Entry entryOf(byte[] id) {
         Unpacker in = read(id);
-        return in == null
-                ? NONE
-                : new Entry(unpack(in), in.list(() -> ByteBuffer.wrap(requireNonNull(in.bytesOrNull()))));
+        return in == null ? NONE : new Entry(unpack(in), in.list(() -> ByteBuffer.wrap(in.bytes())));
     }
 
     private void store(byte[] id, Entry old, Entry entry) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>For a sink with a key of its own, the rows are those keys, and the holders are the table's rows that have one.
  */
-final class SettledRows extends RowKeeper {
+final class SettledRows extends StoringKeeper {
     private static final int MOST_HOLDERS = 100;
     private static final byte[] NOWHERE = new byte[0];
 
@@ -136,7 +136,7 @@ final class SettledRows extends RowKeeper {
     }
 
     private static ByteBuffer nameIn(Unpacker in) {
-        return ByteBuffer.wrap(requireNonNull(in.bytesOrNull()));
+        return ByteBuffer.wrap(in.bytes());
     }
 
     private void store(byte[] id, Entry entry) {

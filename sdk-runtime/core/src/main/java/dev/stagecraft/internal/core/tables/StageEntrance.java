@@ -24,7 +24,7 @@ final class StageEntrance implements ChangeEntrance {
     private final PlannedStep step;
     private final Operator operator;
     private final ChainContext chain;
-    private final List<RunRows> runEnds;
+    private final List<RunEnd> runEnds;
     private final @Nullable RejectedRows rejected;
     private final CurrentRows current;
 
@@ -34,7 +34,7 @@ final class StageEntrance implements ChangeEntrance {
     StageEntrance(
             PlannedStep step,
             Operator operator,
-            List<RunRows> runEnds,
+            List<RunEnd> runEnds,
             @Nullable RejectedRows rejected,
             CurrentRows current,
             ChainContext chain) {
@@ -128,7 +128,7 @@ final class StageEntrance implements ChangeEntrance {
         RowMark move = new RowMark(
                 RowIds.of(ids), null, change.row().location(), change.row().peer(), signal);
         for (PlannedStep giver :
-                step.role().isInRun() ? runEnds.stream().map(end -> end.step).toList() : List.of(step)) {
+                step.role().isInRun() ? runEnds.stream().map(RunEnd::step).toList() : List.of(step)) {
             EventSpec spec = requireNonNull(giver.shapes().get(Edge.MAIN)).spec();
             records.passOn(step.id(), giver.main(), RuntimeEvent.bareDelete(spec, change, move), arrival);
         }

@@ -39,9 +39,9 @@ public record TableEntrances(ChainContext chain, List<RowKeeper> keepers) {
                     () -> writer.inbox().add(change));
             return new RowRouter(step, shuffle, writer::fits, current, chain);
         }
-        List<RunRows> runEnds = keepers.stream()
+        List<RunEnd> runEnds = keepers.stream()
                 .flatMap(keeper ->
-                        keeper instanceof RunRows end && end.step.role().root().equals(step.id())
+                        keeper instanceof RunEnd end && end.step().role().root().equals(step.id())
                                 ? Stream.of(end)
                                 : Stream.empty())
                 .toList();
