@@ -57,8 +57,10 @@ public final class Report {
 
     private static String describe(List<Cost> rounds, String unit) {
         double cpu = rounds.stream().mapToDouble(Cost::cpu).average().orElseThrow();
+        double broker = rounds.stream().mapToDouble(Cost::brokerCpu).average().orElseThrow();
         double bytes = rounds.stream().mapToDouble(Cost::bytes).average().orElseThrow();
-        return rounded(Figures.of(rounds, Cost::time).mean()) + " " + unit + (cpu == 0 ? "" : ", CPU " + rounded(cpu))
+        return rounded(Figures.of(rounds, Cost::time).mean()) + " " + unit
+                + (cpu == 0 ? "" : ", CPU " + rounded(cpu) + " + " + rounded(broker))
                 + (bytes == 0 ? "" : ", " + rounded(bytes / 1000) + " kB");
     }
 

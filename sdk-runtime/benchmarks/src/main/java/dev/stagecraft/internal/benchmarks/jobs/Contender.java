@@ -95,6 +95,9 @@ interface Contender {
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-XX:+UseParallelGC",
+                    "-XX:MaxInlineLevel=6",
+                    "-XX:InlineSmallCode=1000",
+                    "-XX:FreqInlineSize=150",
                     "--add-opens=java.base/java.util=ALL-UNNAMED",
                     "--add-opens=java.base/java.lang=ALL-UNNAMED",
                     "-Djava.io.tmpdir=" + bench.folder));

@@ -47,7 +47,7 @@ public final class Nexmark {
                     "",
                     "SELECT auction, bidder, 0.908 * price AS price, `dateTime`, extra FROM bid",
                     null),
-            new Query(3, 1_000_000, "name STRING, city STRING, state STRING, id BIGINT", "", """
+            new Query(3, 3_000_000, "name STRING, city STRING, state STRING, id BIGINT", "", """
                     SELECT p.name, p.city, p.state, a.id FROM auction a JOIN person p WITHIN FOREVER ON a.seller = p.id
                     WHERE a.category = 10 AND p.state IN ('OR', 'ID', 'CA')""", null),
             new Query(4, 120_000, "category BIGINT, average BIGINT", "category", """

@@ -88,12 +88,15 @@ final class Run implements AutoCloseable {
         prepare(backlog);
         long bytes = allocations.bytes();
         Duration cpu = cpu();
+        Duration brokerCpu = cpuOf(ProcessHandle.current());
         long began = System.currentTimeMillis();
         producer.commitTransaction();
         Duration cpuAtRest;
+        Duration brokerAtRest;
         long ended;
         do {
             cpuAtRest = awaitQuiet();
+            brokerAtRest = cpuOf(ProcessHandle.current());
             ended = outputs.readOn(checksValues, this::requireRunning);
             if (System.currentTimeMillis() - began > PATIENCE.toMillis()) {
                 throw failure("gives nothing");
@@ -103,7 +106,10 @@ final class Run implements AutoCloseable {
         bytes = allocations.bytes() - bytes;
         double millis = ended - began;
         return new Cost(
-                1e3 * millis / backlog.size(), cpu.toNanos() / 1e3 / backlog.size(), (double) bytes / backlog.size());
+                1e3 * millis / backlog.size(),
+                cpu.toNanos() / 1e3 / backlog.size(),
+                (double) bytes / backlog.size(),
+                brokerAtRest.minus(brokerCpu).toNanos() / 1e3 / backlog.size());
     }
 
     void awaitStart() throws Exception {
@@ -170,6 +176,10 @@ final class Run implements AutoCloseable {
     }
 
     private Duration cpu() {
+        return cpuOf(process.toHandle());
+    }
+
+    private static Duration cpuOf(ProcessHandle process) {
         return process.info().totalCpuDuration().orElse(Duration.ZERO);
     }
 

@@ -78,6 +78,7 @@ public final class Micro {
                 result.getPrimaryResult().getScore(),
                 0,
                 requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
-                        .getScore());
+                        .getScore(),
+                0);
     }
 }
