@@ -234,7 +234,7 @@
           <systemPropertyVariables>
             <stagecraft.home>${project.build.directory}/stagecraft</stagecraft.home>
             <stagecraft.version>${project.version}</stagecraft.version>
-            <baseline.commit>${baseline.commit}</baseline.commit>
+            <baseline.commits>${baseline.commits}</baseline.commits>
             <!-- For the tests that build a project with the Maven that runs them. -->
             <outer.maven.home>${maven.home}</outer.maven.home>
             <outer.maven.repository>${settings.localRepository}</outer.maven.repository>

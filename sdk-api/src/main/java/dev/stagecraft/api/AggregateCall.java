@@ -12,23 +12,23 @@ public interface AggregateCall {
     record Order(Expression term, boolean descending) {}
 
     /** The function's name, in lower case. */
-    String name();
+    String getName();
 
     /** Whether equal values count once. */
-    boolean distinct();
+    boolean isDistinct();
 
     /** Null for {@code *}. */
     @Nullable
-    Expression argument();
+    Expression getArgument();
 
     /** None where the call has no {@code ORDER BY}. */
-    List<Order> orderBy();
+    List<Order> getOrderBy();
 
     /** Null where the call has no {@code FILTER}. */
     @Nullable
-    Expression filter();
+    Expression getFilter();
 
     /** A plugin's function of this name, whose class has the annotation {@link Aggregator}; null if there is none. */
     @Nullable
-    AggregateFunction function();
+    AggregateFunction getFunction();
 }

@@ -67,7 +67,7 @@ public interface Event extends Struct {
     }
 
     /** The name of the {@linkplain StageContext#input(String) input} that it came by; empty where inputs have no names. */
-    default String getInput() {
+    default String getInputName() {
         return "";
     }
 }

@@ -92,6 +92,13 @@ public interface PlanContext extends StageContext {
     default void writesTo(String destination) {}
 
     /**
+     * Declares that the stage changes nothing outside the pipeline while {@link #isDryRun} holds. A dry run prints the events that
+     * reach a stage with a {@linkplain #writesTo destination}. Without this call it does not run a sink, which is a stage with a
+     * destination or with {@link EventProcessor#flush}, and it rolls back what any other stage does with a {@link #dataSource}.
+     */
+    void handlesDryRun();
+
+    /**
      * Like {@link #keepsTime()}, for a stage whose timers give outputs with earlier times, such as a window with a grace. When
      * the input ends, timers that are up to this much later than the last still fire.
      *

@@ -22,6 +22,12 @@ public interface StageContext {
     /** The type of their key. */
     DataType inputKeyType();
 
+    /**
+     * Whether this is {@code run --dry-run}, in which a stage must change nothing outside the pipeline. Publishers and state are
+     * safe to use as always. See {@link PlanContext#handlesDryRun}.
+     */
+    boolean isDryRun();
+
     /** Reads files by URI. */
     Resources resources();
 

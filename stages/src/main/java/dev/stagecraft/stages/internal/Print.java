@@ -35,6 +35,7 @@ public final class Print implements EventProcessor {
     @Override
     public void plan(PlanContext plan) {
         plan.keepsTime();
+        plan.handlesDryRun();
         plan.passesTable(List.of());
     }
 

@@ -40,6 +40,34 @@ class SqlTest {
     }
 
     @Test
+    void rowThatAProjectionFailsOnIsTakenBackOnceAndComesBackWithItsNextChange(TestKit kit) {
+        Harness run = Shop.run(kit, "SELECT COUNT(*) AS n, SUM(60 / customer_id) AS shares FROM orders WHERE id > 0");
+        set(run, "orders", "{id: 1, customer_id: 2}");
+        set(run, "orders", "{id: 2, customer_id: 3}");
+
+        assertThatEvents(set(run, "orders", "{id: 2, customer_id: 0}")).containsExactly("{n: 1, shares: 30}");
+        assertThat(set(run, "orders", "{id: 2, customer_id: 0, total: 1}")).isEmpty();
+        assertThatEvents(set(run, "orders", "{id: 2, customer_id: 6}")).containsExactly("{n: 2, shares: 40}");
+        assertThat(run.deadLetters()).hasSize(2);
+    }
+
+    @Test
+    void sinksLetterOutlivesAChangeThatTheQueryDoesNotShow(TestKit kit) {
+        Harness run = kit.pipeline(Shop.fileWith("SELECT id, name FROM customers\n")
+                + "  - {id: out, stage: write-kafka, with: {topic: out, format: int, value: name}}\n");
+        set(run, "customers", "{id: 1, name: Ash}");
+        set(run, "customers", "{id: 1, name: Ash, phone: '1'}");
+        set(run, "customers", "{id: 2, name: Elm}");
+        set(run, "customers", "{id: 2, name: '2'}");
+        assertThat(run.deadLetters()).hasSize(2);
+
+        run.replay();
+
+        // The first row is tried again, and fails again. The second has changed since.
+        assertThat(run.deadLetters()).hasSize(3);
+    }
+
+    @Test
     void aPluginStandsInFromWithItsOptionsAlsoOnATable(TestKit kit) {
         Harness run = Shop.run(kit, """
                 SELECT m.phone, squares(o.id) AS squares

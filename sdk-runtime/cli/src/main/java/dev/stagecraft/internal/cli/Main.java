@@ -15,6 +15,7 @@ import dev.stagecraft.internal.cli.commands.RunCommand;
 import dev.stagecraft.internal.cli.commands.SandboxCommand;
 import dev.stagecraft.internal.cli.commands.SqlCommand;
 import dev.stagecraft.internal.cli.commands.StagesCommand;
+import dev.stagecraft.internal.cli.commands.StateCommand;
 import dev.stagecraft.internal.cli.commands.TailCommand;
 import dev.stagecraft.internal.cli.commands.TestCommand;
 import dev.stagecraft.internal.cli.commands.ValidateCommand;
@@ -47,6 +48,7 @@ import picocli.CommandLine.ScopeType;
             SandboxCommand.class,
             RunCommand.class,
             ValidateCommand.class,
+            StateCommand.class,
             GraphCommand.class,
             TestCommand.class,
             NewCommand.class,

@@ -83,6 +83,13 @@ public final class TopicReader implements AutoCloseable {
         offsets.forEach(consumer::seek);
     }
 
+    /** Goes on from these offsets, in those partitions that it reads. */
+    public void skipTo(Map<TopicPartition, Long> offsets) {
+        consumer.assignment().stream()
+                .filter(offsets::containsKey)
+                .forEach(partition -> consumer.seek(partition, requireNonNull(offsets.get(partition))));
+    }
+
     /** Where the partitions that it reads end now. */
     public Map<TopicPartition, Long> ends() {
         return translating(() -> consumer.endOffsets(consumer.assignment()));

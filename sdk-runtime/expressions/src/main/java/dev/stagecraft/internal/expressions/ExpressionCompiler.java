@@ -1,7 +1,6 @@
 package dev.stagecraft.internal.expressions;
 
 import dev.stagecraft.api.AggregateCall;
-import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.EventSpec;
@@ -109,15 +108,6 @@ public final class ExpressionCompiler {
                 call.filter == null ? null : compiler.apply(Syntax.source(call.filter)),
                 functions.aggregate(name));
     }
-
-    private record CompiledCall(
-            String name,
-            boolean distinct,
-            @Nullable Expression argument,
-            List<Order> orderBy,
-            @Nullable Expression filter,
-            @Nullable AggregateFunction function)
-            implements AggregateCall {}
 
     @SuppressWarnings("ReferenceEquality") // To compare two specs takes as long as to list one.
     private Set<String> namesOf(EventSpec input) {

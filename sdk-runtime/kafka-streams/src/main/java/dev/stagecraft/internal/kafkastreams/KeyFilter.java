@@ -1,9 +1,10 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,15 +59,17 @@ final class KeyFilter implements AutoCloseable {
         }
     }
 
-    private final KeyValueStore<Bytes, byte[]> store;
+    private final Function<Bytes, KeyValueIterator<Bytes, byte[]>> entriesFrom;
+    private final LongSupplier estimatedKeys;
     private @Nullable Bits ready;
     private @Nullable Bits building;
     private Bytes next = Bytes.wrap(Bytes.EMPTY);
     private long keysFound;
     private int misses;
 
-    KeyFilter(KeyValueStore<Bytes, byte[]> store) {
-        this.store = store;
+    KeyFilter(Function<Bytes, KeyValueIterator<Bytes, byte[]>> entriesFrom, LongSupplier estimatedKeys) {
+        this.entriesFrom = entriesFrom;
+        this.estimatedKeys = estimatedKeys;
     }
 
     boolean mayHold(byte[] key) {
@@ -97,8 +100,9 @@ final class KeyFilter implements AutoCloseable {
     }
 
     private void begin() {
-        // The estimate can be far too low, which the last count then shows.
-        long keys = ROOM_TO_GROW * Math.max(keysFound, store.approximateNumEntries());
+        // The estimate can be far too low. The keys that filled the last filter may be gone, as those of a queue are.
+        long grown = ready == null ? 0 : Math.min(ready.keys, ROOM_TO_GROW * keysFound);
+        long keys = ROOM_TO_GROW * Math.max(Math.max(keysFound, grown), estimatedKeys.getAsLong());
         int length = (int) Math.min(Integer.MAX_VALUE, Math.max(FEWEST_WORDS, keys / KEYS_IN_A_WORD));
         if (WORDS.tryAcquire(length)) {
             building = new Bits(length);
@@ -108,7 +112,7 @@ final class KeyFilter implements AutoCloseable {
     }
 
     private void readPage(Bits bits) {
-        try (KeyValueIterator<Bytes, byte[]> entries = store.range(next, null)) {
+        try (KeyValueIterator<Bytes, byte[]> entries = entriesFrom.apply(next)) {
             for (int read = 0; entries.hasNext(); read++) {
                 next = entries.next().key;
                 if (read == KEYS_IN_A_PAGE) {

@@ -283,4 +283,11 @@ final class Takeover {
                 .findFirst()
                 .orElse(pipeline.node().locate("steps"));
     }
+
+    /** Whether the plan goes on from what one of the pipeline's changelogs or shuffles holds. */
+    boolean keeps(String topic) {
+        return Ownership.topicsOf(stored, group.topics()).containsKey(topic)
+                && storesToDrop.stream().map(group.topics()::changelog).noneMatch(topic::equals)
+                && shufflesToDrop.stream().map(group.topics()::shuffle).noneMatch(topic::equals);
+    }
 }

@@ -66,7 +66,7 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
     private CachedStepStore openStore(String step) {
         PipelineGroup group = deployment.group();
         KeyValueStore<Bytes, byte[]> store = context.getStateStore(OwnTopics.store(step));
-        KeyFilter keys = new KeyFilter(store);
+        KeyFilter keys = new KeyFilter(from -> store.range(from, null), store::approximateNumEntries);
         filters.add(keys);
         return work.cache()
                 .over(new StreamsStore(

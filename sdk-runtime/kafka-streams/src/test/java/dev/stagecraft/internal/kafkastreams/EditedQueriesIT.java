@@ -90,6 +90,21 @@ class EditedQueriesIT {
     }
 
     @Test
+    void projectionsStoreNothingSoNeitherTheyNorTheirInputsTypesMayChange() {
+        String query = "{id: q, sql: 'SELECT id * 2 AS twice FROM names WHERE id > 0'}";
+        PipelineGroup group = broker.plan("", NAMES, query, WRITE);
+        broker.drain(group);
+
+        assertThat(group.cluster().topics()).noneMatch(topic -> topic.startsWith(broker.name + "-q"));
+        assertThat(List.of(
+                        broker.plan("", NAMES.replace("id:int", "id:long"), query, WRITE),
+                        broker.plan("", NAMES, query.replace("* 2", "* 3"), WRITE)))
+                .allSatisfy(edited -> assertThat(OnBroker.refusalOf(() -> new Takeover(edited, Set.of(), Set.of("q"))))
+                        .contains("step \"q")
+                        .doesNotContain("--keep-rows"));
+    }
+
+    @Test
     void aTableThatIsMadeOfAStreamGetsNoNewReader() {
         String totals = "SELECT id, SUM(n) AS total FROM events GROUP BY id";
         broker.drain(plan(totals));

@@ -26,22 +26,32 @@ public final class FirstEvents {
 
     private record ArrayOf(Expression argument, List<Order> orderBy) implements AggregateCall {
         @Override
-        public String name() {
+        public Expression getArgument() {
+            return argument;
+        }
+
+        @Override
+        public List<Order> getOrderBy() {
+            return orderBy;
+        }
+
+        @Override
+        public String getName() {
             return "array_agg";
         }
 
         @Override
-        public boolean distinct() {
+        public boolean isDistinct() {
             return false;
         }
 
         @Override
-        public @Nullable Expression filter() {
+        public @Nullable Expression getFilter() {
             return null;
         }
 
         @Override
-        public @Nullable AggregateFunction function() {
+        public @Nullable AggregateFunction getFunction() {
             return null;
         }
     }

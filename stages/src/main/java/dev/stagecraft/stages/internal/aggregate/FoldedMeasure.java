@@ -22,7 +22,7 @@ final class FoldedMeasure extends Measure {
         this.fold = fold;
         this.mayFoldAnew = mayFoldAnew;
         AttrSpec value = sampleSpec.getAttr(0);
-        this.values = call.distinct() || mayFoldAnew
+        this.values = call.isDistinct() || mayFoldAnew
                 ? new ValueBag(toString(), List.of(value), Set.of(), value.getType())
                 : null;
     }
@@ -47,7 +47,7 @@ final class FoldedMeasure extends Measure {
     @Nullable
     Object add(@Nullable Object kept, Struct sample, byte @Nullable [] row, Instant window) {
         Object value = requireNonNull(sample.get(0));
-        return values != null && values.count(window, List.of(value), value, 1) > 1 && call.distinct()
+        return values != null && values.count(window, List.of(value), value, 1) > 1 && call.isDistinct()
                 ? kept
                 : fold.add(kept, value);
     }
@@ -56,7 +56,7 @@ final class FoldedMeasure extends Measure {
     @Nullable
     Object remove(Object kept, Struct sample, byte[] row, Instant window) {
         Object value = requireNonNull(sample.get(0));
-        if (values != null && values.count(window, List.of(value), value, -1) > 0 && call.distinct()) {
+        if (values != null && values.count(window, List.of(value), value, -1) > 0 && call.isDistinct()) {
             return kept;
         }
         Object rest = fold.remove(kept, value);
@@ -75,7 +75,7 @@ final class FoldedMeasure extends Measure {
             Object value = requireNonNull(held.value());
             long now = bag.count(window, List.of(value), value, sign * held.count());
             boolean comesOrGoes = now == (sign > 0 ? held.count() : 0);
-            for (long left = !call.distinct() ? held.count() : comesOrGoes ? 1 : 0; left > 0; left--) {
+            for (long left = !call.isDistinct() ? held.count() : comesOrGoes ? 1 : 0; left > 0; left--) {
                 Object before = merged[0];
                 merged[0] = sign > 0 ? fold.add(before, value) : before == null ? null : fold.remove(before, value);
             }
@@ -86,7 +86,7 @@ final class FoldedMeasure extends Measure {
     private @Nullable Object foldAnew(Instant window) {
         @Nullable Object[] kept = {null};
         requireNonNull(values).read(window, Long.MAX_VALUE, held -> {
-            for (long left = call.distinct() ? 1 : held.count(); left > 0; left--) {
+            for (long left = call.isDistinct() ? 1 : held.count(); left > 0; left--) {
                 kept[0] = fold.add(kept[0], requireNonNull(held.value()));
             }
         });

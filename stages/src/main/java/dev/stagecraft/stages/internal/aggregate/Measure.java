@@ -52,8 +52,10 @@ abstract class Measure {
         this.text = textOf(call);
         List<AttrSpec> fields = new ArrayList<>(List.of(AttrSpec.of(
                 "value",
-                call.argument() == null ? DataType.BOOLEAN : call.argument().getType())));
-        call.orderBy()
+                call.getArgument() == null
+                        ? DataType.BOOLEAN
+                        : call.getArgument().getType())));
+        call.getOrderBy()
                 .forEach(order -> fields.add(AttrSpec.of(
                         "term " + fields.size(), OrderTerm.checked(order).term().getType())));
         this.sampleSpec = Expressions.allNullable(fields);
@@ -62,9 +64,9 @@ abstract class Measure {
     /** @throws ConfigurationException if there is no such aggregate */
     static Measure of(AggregateCall call, Use use, StageContext context) {
         boolean takesBack = use != Use.STREAM;
-        String name = call.name();
-        Expression argument = call.argument();
-        AggregateFunction plugin = call.function();
+        String name = call.getName();
+        Expression argument = call.getArgument();
+        AggregateFunction plugin = call.getFunction();
         if (plugin == null && !BUILT_IN.contains(name)) {
             throw new ConfigurationException("expected one call of " + String.join(", ", BUILT_IN)
                     + " or a plugin's aggregate, found " + name + "\ncompute more from it in a later select");
@@ -74,11 +76,11 @@ abstract class Measure {
         }
         boolean picksByOrder = name.equals("first") || name.equals("last");
         if (name.equals("array_agg")
-                || (picksByOrder && (takesBack || !call.orderBy().isEmpty()))
+                || (picksByOrder && (takesBack || !call.getOrderBy().isEmpty()))
                 || (takesBack && (name.equals("min") || name.equals("max")))) {
             return new OrderedMeasure(call, use == Use.TABLE || name.equals("array_agg") ? OrderedMeasure.ALL : 1);
         }
-        if (!call.orderBy().isEmpty() || (picksByOrder && call.distinct())) {
+        if (!call.getOrderBy().isEmpty() || (picksByOrder && call.isDistinct())) {
             throw new ConfigurationException(
                     picksByOrder ? name + " takes no DISTINCT" : "only first, last and array_agg take an ORDER BY");
         }
@@ -98,13 +100,13 @@ abstract class Measure {
 
     /** What names its state, so that renaming an aggregate keeps it, and changing one is noticed. */
     static String textOf(AggregateCall call) {
-        String order = call.orderBy().stream()
+        String order = call.getOrderBy().stream()
                 .map(term -> spellingOf(term.term()) + (term.descending() ? " DESC" : ""))
                 .collect(joining(", "));
-        return call.name() + "(" + (call.distinct() ? "DISTINCT " : "")
-                + (call.argument() == null ? "*" : spellingOf(call.argument()))
+        return call.getName() + "(" + (call.isDistinct() ? "DISTINCT " : "")
+                + (call.getArgument() == null ? "*" : spellingOf(call.getArgument()))
                 + (order.isEmpty() ? "" : " ORDER BY " + order) + ")"
-                + (call.filter() == null ? "" : " FILTER (WHERE " + call.filter() + ")");
+                + (call.getFilter() == null ? "" : " FILTER (WHERE " + call.getFilter() + ")");
     }
 
     /** An odd name keeps its backticks, or {@code `a-b`} would share its total with {@code a-b}. */
@@ -115,11 +117,12 @@ abstract class Measure {
 
     /** Null for an event that does not count. Only an array holds nulls. */
     final @Nullable Struct sampleOf(Event event) {
-        if (call.filter() != null && !Objects.equals(Expressions.evaluateCaptured(call.filter(), event), true)) {
+        if (call.getFilter() != null && !Objects.equals(Expressions.evaluateCaptured(call.getFilter(), event), true)) {
             return null;
         }
-        Object value = call.argument() == null ? (Object) true : Expressions.evaluateCaptured(call.argument(), event);
-        if (value == null && !call.name().equals("array_agg")) {
+        Object value =
+                call.getArgument() == null ? (Object) true : Expressions.evaluateCaptured(call.getArgument(), event);
+        if (value == null && !call.getName().equals("array_agg")) {
             return null;
         }
         @Nullable Object[] fields = new Object[sampleSpec.getNoAttrs()];
@@ -127,7 +130,8 @@ abstract class Measure {
                 fields,
                 i -> i == 0
                         ? value
-                        : Expressions.evaluateCaptured(call.orderBy().get(i - 1).term(), event));
+                        : Expressions.evaluateCaptured(
+                                call.getOrderBy().get(i - 1).term(), event));
         return Struct.of(sampleSpec, fields);
     }
 

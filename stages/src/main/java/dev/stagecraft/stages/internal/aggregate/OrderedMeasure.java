@@ -43,26 +43,27 @@ final class OrderedMeasure extends Measure {
 
     OrderedMeasure(AggregateCall call, int keeps) {
         super(call);
-        Expression argument = requireNonNull(call.argument());
-        boolean isExtreme = call.name().equals("min") || call.name().equals("max");
-        this.isArray = call.name().equals("array_agg");
-        this.isByValue = isExtreme || call.distinct();
+        Expression argument = requireNonNull(call.getArgument());
+        boolean isExtreme = call.getName().equals("min") || call.getName().equals("max");
+        this.isArray = call.getName().equals("array_agg");
+        this.isByValue = isExtreme || call.isDistinct();
         this.keeps = keeps;
         if (isExtreme) {
             OrderTerm.checked(new AggregateCall.Order(argument, false));
         }
-        if (isExtreme ? !call.orderBy().isEmpty() : call.distinct() && !isArray) {
-            throw new ConfigurationException(call.name() + " takes no " + (isExtreme ? "ORDER BY" : "DISTINCT"));
+        if (isExtreme ? !call.getOrderBy().isEmpty() : call.isDistinct() && !isArray) {
+            throw new ConfigurationException(call.getName() + " takes no " + (isExtreme ? "ORDER BY" : "DISTINCT"));
         }
-        if (isByValue && call.orderBy().stream().anyMatch(order -> !dependsOnlyOn(argument, order.term()))) {
+        if (isByValue && call.getOrderBy().stream().anyMatch(order -> !dependsOnlyOn(argument, order.term()))) {
             throw new ConfigurationException("with DISTINCT, the values can only be ordered by themselves");
         }
-        boolean backwards = call.name().equals("max") || call.name().equals("last");
+        boolean backwards = call.getName().equals("max") || call.getName().equals("last");
         List<AttrSpec> terms = new ArrayList<>(sampleSpec.getAttrs().subList(1, sampleSpec.getNoAttrs()));
         terms.add(isByValue ? sampleSpec.getAttr(0) : AttrSpec.of(TIE, DataType.BYTES));
         Set<String> descending = IntStream.range(0, terms.size())
                 .filter(i -> backwards
-                        != (i < call.orderBy().size() && call.orderBy().get(i).descending()))
+                        != (i < call.getOrderBy().size()
+                                && call.getOrderBy().get(i).descending()))
                 .mapToObj(i -> terms.get(i).getName())
                 .collect(toSet());
         this.values = new ValueBag(
@@ -84,7 +85,7 @@ final class OrderedMeasure extends Measure {
 
     @Override
     DataType resultType() {
-        DataType value = requireNonNull(call.argument()).getType();
+        DataType value = requireNonNull(call.getArgument()).getType();
         return (isArray ? DataType.array(value) : value).withNullable(true);
     }
 

@@ -62,9 +62,9 @@ final class Totals {
         Map<String, Measure> measures = new LinkedHashMap<>();
         calls.forEach((name, call) -> {
             try {
-                if (call.filter() != null && call.filter().getType().getKind() != DataType.Kind.BOOLEAN) {
-                    throw new ConfigurationException("expected a condition, but " + call.filter() + " is "
-                            + call.filter().getType());
+                if (call.getFilter() != null && call.getFilter().getType().getKind() != DataType.Kind.BOOLEAN) {
+                    throw new ConfigurationException("expected a condition, but " + call.getFilter() + " is "
+                            + call.getFilter().getType());
                 }
                 measures.put(name, Measure.of(call, use, context));
             } catch (ConfigurationException e) {
@@ -141,9 +141,9 @@ final class Totals {
         return distinct.stream()
                 .map(measure -> measure.call)
                 .flatMap(call -> Stream.of(
-                                Stream.ofNullable(call.argument()),
-                                Stream.ofNullable(call.filter()),
-                                call.orderBy().stream().map(AggregateCall.Order::term))
+                                Stream.ofNullable(call.getArgument()),
+                                Stream.ofNullable(call.getFilter()),
+                                call.getOrderBy().stream().map(AggregateCall.Order::term))
                         .flatMap(each -> each))
                 .toList();
     }

@@ -93,6 +93,8 @@ public final class WriteFile implements EventProcessor {
     public void plan(PlanContext plan) {
         plan.keepsTime();
         Options options = plan.options(Options.class);
+        plan.writesTo("folder " + options.folder());
+        plan.handlesDryRun();
         if (plan.input().kind() == Input.Kind.TABLE) {
             plan.warning(
                     "",
@@ -123,8 +125,10 @@ public final class WriteFile implements EventProcessor {
         this.output = outputOf(context, options);
         this.folders = new TimeFolders(options.splitBy(), options.zone());
         this.files = new RollingFiles(output, options, context.clock());
-        this.caretaker = context.shared(Caretaker.class, () -> new Caretaker(context.stepId(), output));
-        caretaker.add(files);
+        if (!context.isDryRun()) {
+            this.caretaker = context.shared(Caretaker.class, () -> new Caretaker(context.stepId(), output));
+            caretaker.add(files);
+        }
     }
 
     @Override
@@ -138,6 +142,9 @@ public final class WriteFile implements EventProcessor {
         }
         String folder = folders.folderOf(event);
         byte[] row = output.encode(event);
+        if (context.isDryRun()) {
+            return event;
+        }
         context.afterRecord(() -> {
             held.computeIfAbsent(folder, unused -> new ArrayList<>()).add(row);
             bytesHeld += row.length + 1;

@@ -75,8 +75,11 @@ public final class WriteJdbc implements EventProcessor {
     }
 
     private ProcessorContext context;
-    private ChangeReader reader;
-    private TableWriter writer;
+    /** Null in a dry run whose table is yet to be created. */
+    private @Nullable ChangeReader reader;
+
+    /** Null in a dry run. */
+    private @Nullable TableWriter writer;
 
     /** Whether attributes are taken for a table's row key by their names alone. */
     private boolean guessesRowKey;
@@ -86,6 +89,7 @@ public final class WriteJdbc implements EventProcessor {
         plan.keepsTime();
         Options options = plan.options(Options.class);
         plan.writesTo("table " + options.table());
+        plan.handlesDryRun();
         List<Integer> key;
         try {
             key = keyOf(plan, options);
@@ -145,27 +149,34 @@ public final class WriteJdbc implements EventProcessor {
     public void init(ProcessorContext context, Map<String, String> config) {
         Options options = context.options(Options.class);
         DataSource database = context.dataSource(options.connection());
+        this.context = context;
         try {
             TargetTable table = findOrCreate(context, database, options);
+            if (table == null) {
+                return;
+            }
             List<KeyEquality> equalities = table.keyEqualities(database);
             boolean comparesKeys =
                     equalities.stream().allMatch(part -> part.obstacle().isEmpty());
-            this.context = context;
             this.guessesRowKey = options.primaryKey() == null
                     && context.input().kind() == Input.Kind.TABLE
                     && context.input().rowKey().isEmpty();
             this.reader = new ChangeReader(context, table, equalities, options.whenAbsent());
-            this.writer = new TableWriter(context, database, table, comparesKeys, options);
+            this.writer = context.isDryRun() ? null : new TableWriter(context, database, table, comparesKeys, options);
         } catch (SQLException e) {
             throw DatabaseErrors.stopping("prepare the table " + options.table(), e);
         }
     }
 
-    private static TargetTable findOrCreate(StageContext context, DataSource database, Options options)
+    /** Null where a dry run would have created it. */
+    private static @Nullable TargetTable findOrCreate(StageContext context, DataSource database, Options options)
             throws SQLException {
         try (Connection connection = database.getConnection()) {
             TargetTable table = new TargetTable(context, connection, keyOf(context, options));
             if (options.createTable() && !table.find(connection)) {
+                if (context.isDryRun()) {
+                    return null;
+                }
                 table.create(connection);
             }
             if (table.columns().isEmpty() && !table.find(connection)) {
@@ -178,15 +189,18 @@ public final class WriteJdbc implements EventProcessor {
     @Override
     public Event processEvent(Event event) {
         // Here rather than after the record that filled the batch, since here the host waits out an outage.
-        if (writer.isFull()) {
-            writer.write();
+        TableWriter batch = writer;
+        if (batch != null && batch.isFull()) {
+            batch.write();
         }
         if (guessesRowKey && !event.isDelete() && event.getKey() instanceof Struct key) {
             requireHeld(key, event);
         }
-        Change change = reader.read(event);
-        Deferred origin = context.defer();
-        context.afterRecord(() -> writer.add(change, origin));
+        Change change = reader == null ? null : reader.read(event);
+        if (change != null && batch != null) {
+            Deferred origin = context.defer();
+            context.afterRecord(() -> batch.add(change, origin));
+        }
         return event;
     }
 
@@ -203,6 +217,8 @@ public final class WriteJdbc implements EventProcessor {
 
     @Override
     public void flush() {
-        writer.write();
+        if (writer != null) {
+            writer.write();
+        }
     }
 }

@@ -115,7 +115,7 @@ final class StreamJoin implements Joiner {
 
     @Override
     public void apply(Event event, TableRow row) {
-        boolean isLeft = event.getInput().equals(JoinPlan.LEFT);
+        boolean isLeft = event.getInputName().equals(JoinPlan.LEFT);
         Side side = isLeft ? left : right;
         TimedEvents.Held held = side.events().hold(event, row);
         if (!side.of().canMatch(event)) {

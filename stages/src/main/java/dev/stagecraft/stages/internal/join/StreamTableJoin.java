@@ -44,7 +44,7 @@ final class StreamTableJoin implements Joiner {
 
     @Override
     public void apply(Event event, TableRow row) {
-        if (event.getInput().equals(JoinPlan.RIGHT)) {
+        if (event.getInputName().equals(JoinPlan.RIGHT)) {
             if (join.right.canMatch(event)) {
                 join.right.rows.apply(event, row);
             }

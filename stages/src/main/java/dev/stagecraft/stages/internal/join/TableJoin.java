@@ -90,7 +90,7 @@ final class TableJoin implements Joiner {
 
     @Override
     public void apply(Event change, TableRow row) {
-        JoinSide side = change.getInput().equals(JoinPlan.LEFT) ? join.left : join.right;
+        JoinSide side = change.getInputName().equals(JoinPlan.LEFT) ? join.left : join.right;
         boolean existed = change.getBefore() != null;
         if (!side.canMatch(change)) {
             giveOwn(side, row, existed);

@@ -162,6 +162,7 @@ public final class Lookup implements EventProcessor {
     @Override
     public void plan(PlanContext plan) throws SQLException {
         plan.keepsTime();
+        plan.handlesDryRun();
         Options options = plan.options(Options.class);
         Columns table = options.topic() != null ? TopicRows.declare(plan, options) : ReferenceTable.of(plan, options);
         JoinLayout layout = table == null ? null : JoinLayout.of(options, table, plan.inputSpec(), plan::problem);

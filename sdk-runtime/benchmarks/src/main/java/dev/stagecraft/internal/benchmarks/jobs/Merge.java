@@ -40,7 +40,7 @@ public final class Merge {
     /** Each time is that of a whole command. {@code -Drelease=FOLDER} names the distribution of the first release. */
     public static void run(Bench bench) throws Exception {
         Path release = Path.of(System.getProperty(
-                "release", "sdk-runtime/cli/target/baseline/checkout/sdk-runtime/cli/target/stagecraft"));
+                "release", "sdk-runtime/cli/target/baseline/release-1/checkout/sdk-runtime/cli/target/stagecraft"));
         Path rows = bench.folder.resolve("rows.jsonl");
         Files.write(
                 rows,

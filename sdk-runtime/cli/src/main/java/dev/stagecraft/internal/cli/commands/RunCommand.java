@@ -1,11 +1,16 @@
 package dev.stagecraft.internal.cli.commands;
 
+import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.cli.dryrun.DryRun;
+import dev.stagecraft.internal.cli.dryrun.DryRunSurroundings;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.cli.run.Monitoring;
 import dev.stagecraft.internal.cli.run.PipelineRun;
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,16 +35,37 @@ public final class RunCommand implements Runnable {
     @Option(names = "--drain", description = "Finish what the topics hold at the start, commit, and exit.")
     private boolean drain;
 
+    @Option(
+            names = "--dry-run",
+            description =
+                    "Read the real input from the pipeline's position, print what it would write, and change nothing.")
+    private boolean isDryRun;
+
+    @Option(
+            names = "--from",
+            paramLabel = "WHEN",
+            description = "With --dry-run: read from earliest, latest, a day or a time instead, with empty state.")
+    private @Nullable String from;
+
     @Override
     public void run() {
-        try (Workspace workspace = new Workspace();
+        if (from != null && !isDryRun) {
+            throw new ConfigurationException(
+                    "--from goes with --dry-run; to move the pipeline itself, use stagecraft reset --to");
+        }
+        Start start = from == null ? null : Start.parse(from);
+        try (Workspace workspace = isDryRun ? new Workspace(DryRunSurroundings::new) : new Workspace();
                 Monitoring monitoring = watching.open()) {
             Plan plan = pipeline.plan(workspace);
-            PipelineRun.run(
-                    plan,
-                    workspace,
-                    new PipelineRun.Choices(flags.options(discardable), drain, flags.skipped(plan)),
-                    monitoring);
+            PipelineRun.Choices choices =
+                    new PipelineRun.Choices(flags.options(discardable), drain, flags.skipped(plan));
+            if (isDryRun) {
+                DryRun dryRun = new DryRun(workspace.surroundings(), start);
+                dryRun.prepare(plan);
+                PipelineRun.run(plan, workspace, choices, monitoring, dryRun);
+            } else {
+                PipelineRun.run(plan, workspace, choices, monitoring);
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.codecs.FormatUse;
 import dev.stagecraft.internal.core.codecs.PluginFormat;
+import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.ValueDecoder;
@@ -37,7 +38,8 @@ public final class MessageText {
 
     private record Part(String topic, String role, FormatChoice format) {}
 
-    private final KafkaCluster cluster;
+    private final Cluster cluster;
+    private final boolean hasRegistry;
     private final Function<FormatChoice, PluginFormat> plugins;
     private final @Nullable FormatChoice keyFormat;
     private final @Nullable FormatChoice valueFormat;
@@ -49,21 +51,36 @@ public final class MessageText {
             Function<FormatChoice, PluginFormat> plugins,
             @Nullable FormatChoice keyFormat,
             @Nullable FormatChoice valueFormat) {
+        this(cluster, cluster.connection(), plugins, keyFormat, valueFormat);
+    }
+
+    public MessageText(
+            Cluster cluster,
+            KafkaConnection connection,
+            Function<FormatChoice, PluginFormat> plugins,
+            @Nullable FormatChoice keyFormat,
+            @Nullable FormatChoice valueFormat) {
         // An unknown name is refused even if the topic is empty.
         Stream.of(keyFormat, valueFormat)
                 .filter(format -> format != null && !(format instanceof Format))
                 .forEach(format -> requireNonNull(plugins.apply(format)));
         this.cluster = cluster;
+        this.hasRegistry = connection.properties().containsKey(KafkaConnection.REGISTRY_URL);
         this.plugins = plugins;
         this.keyFormat = keyFormat;
         this.valueFormat = valueFormat;
     }
 
     public String lineOf(TopicReader.Received received) {
-        Message message = received.message();
-        Map<String, @Nullable Object> line = new LinkedHashMap<>();
-        line.put("partition", received.partition());
-        line.put("offset", received.offset());
+        Map<String, Object> place = new LinkedHashMap<>();
+        place.put("partition", received.partition());
+        place.put("offset", received.offset());
+        return lineOf(place, received.message());
+    }
+
+    /** @param place the fields that the line starts with */
+    public String lineOf(Map<String, ?> place, Message message) {
+        Map<String, @Nullable Object> line = new LinkedHashMap<>(place);
         line.put("timestamp", Instant.ofEpochMilli(message.timestamp()));
         line.put("key", keyOf(message));
         line.put("value", valueOf(message));
@@ -129,9 +146,7 @@ public final class MessageText {
     }
 
     private FormatChoice looksLike(byte[] bytes, String subject) {
-        if (bytes.length >= SCHEMA_PREFIX
-                && bytes[0] == 0
-                && cluster.connection().properties().containsKey(KafkaConnection.REGISTRY_URL)) {
+        if (bytes.length >= SCHEMA_PREFIX && bytes[0] == 0 && hasRegistry) {
             return PluginFormat.forSchemaType(cluster.registry()
                     .store()
                     .byId(WireFormat.prefixOf(bytes).id(), subject)

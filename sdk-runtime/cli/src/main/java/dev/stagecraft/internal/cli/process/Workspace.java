@@ -14,6 +14,7 @@ import dev.stagecraft.internal.core.plugins.PluginLoader;
 import dev.stagecraft.internal.core.storage.ResourceCache;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.surroundings.Surroundings;
 import dev.stagecraft.internal.core.yaml.Variables;
 import java.io.IOException;
 import java.net.URI;
@@ -32,7 +33,16 @@ public final class Workspace implements AutoCloseable {
 
     private final List<TemporaryFolder> folders = new ArrayList<>();
     private final LiveSurroundings surroundings = new LiveSurroundings(System.getenv());
-    private final PipelineLoader loader = new PipelineLoader(surroundings);
+    private final PipelineLoader loader;
+
+    public Workspace() {
+        this(live -> live);
+    }
+
+    /** @param forPlans gives what its plans are to see of the outside */
+    public Workspace(Function<LiveSurroundings, Surroundings> forPlans) {
+        this.loader = new PipelineLoader(forPlans.apply(surroundings));
+    }
 
     /** A path or a URI from the command line. */
     public static URI locate(String argument) {

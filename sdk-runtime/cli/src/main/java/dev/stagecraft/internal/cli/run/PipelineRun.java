@@ -38,7 +38,21 @@ public final class PipelineRun {
      */
     public record Choices(RunOptions options, boolean drain, Set<String> skipped) {}
 
+    /** Runs a plan that reads topics, and says whether it has reached the end of a drain. */
+    public interface TopicHost {
+        boolean readTopics(PipelineRuntime runtime, Choices choices, RunStatus status);
+    }
+
     public static void run(Plan plan, Workspace workspace, Choices choices, Monitoring monitoring) {
+        run(
+                plan,
+                workspace,
+                choices,
+                monitoring,
+                (runtime, chosen, status) -> readTopics(runtime, workspace.surroundings(), chosen, status));
+    }
+
+    public static void run(Plan plan, Workspace workspace, Choices choices, Monitoring monitoring, TopicHost host) {
         if (plan.services().host().feedsRecords()) {
             throw new ConfigurationException(
                     "a pipeline with the source host runs inside Flink or Kafka Connect; here it can be validated and tested");
@@ -55,9 +69,7 @@ public final class PipelineRun {
         ProgressLine progress = new ProgressLine(hasEnd, () -> recordsRead(runtime), () -> remarkOn(status));
         try (watch;
                 progress) {
-            finished = readsFiles
-                    ? readFiles(runtime, choices, status)
-                    : readTopics(runtime, workspace.surroundings(), choices, status);
+            finished = readsFiles ? readFiles(runtime, choices, status) : host.readTopics(runtime, choices, status);
         } catch (RuntimeException | Error e) {
             status.fail(requireNonNullElse(e.getMessage(), e.toString()));
             if (runtime.metrics().values().stream()
@@ -75,9 +87,7 @@ public final class PipelineRun {
     }
 
     private static boolean readFiles(PipelineRuntime runtime, Choices choices, RunStatus status) {
-        int chains = runtime.plan().origins().size();
-        status.begin(
-                runtime, () -> runtime.openChains().get() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
+        beginInProcess(runtime, status);
         try (SpillingStores stores = new SpillingStores(
                 choices.options().stateDir(), Runtime.getRuntime().maxMemory() / 4)) {
             LocalState state = new LocalState(stores::open);
@@ -87,6 +97,13 @@ public final class PipelineRun {
             throw e.original();
         }
         return !runtime.isStopping();
+    }
+
+    /** For a host that runs every chain on the caller's thread. */
+    public static void beginInProcess(PipelineRuntime runtime, RunStatus status) {
+        int chains = runtime.plan().origins().size();
+        status.begin(
+                runtime, () -> runtime.openChains().get() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
     }
 
     public static void loadTables(PipelineRuntime runtime, LocalState state) {

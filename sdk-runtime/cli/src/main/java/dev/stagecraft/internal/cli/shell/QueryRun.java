@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.cli.process.TemporaryFolder;
 import dev.stagecraft.internal.cli.run.PipelineRun;
+import dev.stagecraft.internal.cli.run.TopicFeed;
 import dev.stagecraft.internal.core.events.Shape;
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.local.LocalChains;
 import dev.stagecraft.internal.core.local.LocalState;
+import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.FileSource;
+import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.kafkastreams.SpillingStores;
 import dev.stagecraft.internal.sql.Queries;
 import java.io.IOException;
@@ -47,7 +50,8 @@ final class QueryRun {
             LocalState state = new LocalState(stores::open);
             PipelineRun.loadTables(runtime, state);
             try (LocalChains chains = new LocalChains(runtime, state);
-                    TopicFeed feed = new TopicFeed(plan, chains)) {
+                    TopicFeed feed =
+                            new TopicFeed(plan, chains, (source, reader) -> reader.skipTo(startOf(source, plan)))) {
                 if (readsFiles) {
                     plan.readOrder()
                             .sorted(plan.sources())
@@ -69,5 +73,12 @@ final class QueryRun {
         } finally {
             result.end(isWhole);
         }
+    }
+
+    /** A table needs all its rows. */
+    private static Start startOf(TopicSource source, Plan plan) {
+        return plan.sourceTables().containsKey(source.id())
+                ? Start.End.EARLIEST
+                : Start.parse(plan.definition().settings().start());
     }
 }

@@ -1,10 +1,14 @@
 package dev.stagecraft.internal.cli.compatibility;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stagecraft.api.AggregateFunction;
 import dev.stagecraft.api.BatchEventProcessor;
+import dev.stagecraft.api.Codec;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.internal.cli.support.Outcome;
 import dev.stagecraft.internal.cli.support.Stagecraft;
@@ -19,18 +23,22 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What was written against the baseline works with this build. Alone, since a build would starve other tests. */
+/** What was written against each release works with this build. Alone, since a build would starve other tests. */
 @Isolated
 @Tag("slow")
+@ParameterizedClass
+@MethodSource("commits")
 class CompatibilityIT {
     private static final String DISTRIBUTION = "sdk-runtime/cli/target/stagecraft";
 
@@ -38,14 +46,23 @@ class CompatibilityIT {
     private static final Pattern COMPLETIONS =
             Pattern.compile("function _picocli_(\\w+)\\(|local (?:commands|flag_opts|arg_opts)=\"([^\"]*)\"");
 
-    private static Path baseline;
+    private final String commit;
+    private Path baseline;
 
     @RegisterExtension
     final Stagecraft stagecraft = new Stagecraft();
 
-    @BeforeAll
-    static void buildTheBaseline() throws IOException, InterruptedException {
-        baseline = Baseline.build();
+    CompatibilityIT(String commit) {
+        this.commit = commit;
+    }
+
+    static List<String> commits() {
+        return Baseline.COMMITS;
+    }
+
+    @BeforeEach
+    void buildTheBaseline() throws IOException, InterruptedException {
+        baseline = new Baseline(commit).build();
     }
 
     @ParameterizedTest
@@ -60,7 +77,15 @@ class CompatibilityIT {
                         jarOf(baseline.resolve(module)),
                         jarOf(Stagecraft.CHECKOUT.resolve(module)),
                         api,
-                        Set.of(EventProcessor.class.getName(), BatchEventProcessor.class.getName())))
+                        Stream.of(
+                                        EventProcessor.class,
+                                        BatchEventProcessor.class,
+                                        AggregateFunction.class,
+                                        Codec.class,
+                                        Codec.Reader.class,
+                                        Codec.Writer.class)
+                                .map(Class::getName)
+                                .collect(toSet())))
                 .isEmpty();
     }
 
@@ -187,6 +212,7 @@ class CompatibilityIT {
                 "{id: count, stage: aggregate, with: {aggregates: {n: count(*)}}}"
             })
     void aPipelineThatItStartedKnowsThatItHasRunAndKeepsItsOffsetsFromThenOn(String step) {
+        assumeTrue(commit.equals(commits().get(0)), "later releases keep their offsets from the start");
         Topics topics = stagecraft.topics();
         String in = topics.create("in");
         String name = Unique.name("upgraded");

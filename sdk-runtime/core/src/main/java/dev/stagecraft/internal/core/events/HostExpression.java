@@ -27,8 +27,8 @@ public record HostExpression(
                         .map(part -> part.getKey() + ": " + part.getValue())
                         .collect(joining(" or ")),
                 type,
-                event -> requireNonNull(parts.get(event.getInput())).evaluate(event),
-                event -> requireNonNull(parts.get(event.getInput())).readsAbsent(event));
+                event -> requireNonNull(parts.get(event.getInputName())).evaluate(event),
+                event -> requireNonNull(parts.get(event.getInputName())).readsAbsent(event));
     }
 
     @Override

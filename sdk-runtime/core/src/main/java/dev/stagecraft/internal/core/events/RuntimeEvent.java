@@ -212,7 +212,7 @@ public final class RuntimeEvent implements Event {
     }
 
     @Override
-    public String getInput() {
+    public String getInputName() {
         return viewed != null && maker instanceof InputView view ? view.inputOf(viewed) : "";
     }
 

@@ -17,6 +17,7 @@ import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.letters.Place;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.TimePlan;
 import dev.stagecraft.internal.core.progress.Survey;
 import dev.stagecraft.internal.core.progress.TaskNotes;
@@ -27,8 +28,10 @@ import dev.stagecraft.internal.core.sources.SourceRecord;
 import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.stored.ShuffleMessage;
 import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.ClockLead;
+import dev.stagecraft.internal.core.time.Watermarks;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -157,6 +160,32 @@ public final class LocalChains implements AutoCloseable {
         }
         first.values().removeIf(time -> ClockLead.isAhead(time, runtime.clock().millis()));
         return first;
+    }
+
+    /**
+     * Takes the events of a message that another host has left in a step's shuffle, from one position on. Their senders are one
+     * task here, so those senders' watermarks say nothing.
+     */
+    public void resume(PlannedStep step, byte[] message, int from) {
+        StoredEvents form = new StoredEvents(step.input().upstream(), runtime.plan()::keysOf);
+        for (byte[] bytes : ShuffleMessage.read(message).stream().skip(from).toList()) {
+            StoredEvents.Stored stored = form.read(bytes);
+            chainOf(step.id())
+                    .receive(new StoredEvents.Stored(
+                            stored.event(), stored.channel().replaceFirst(":\\d+$", ":0"), Watermarks.NONE));
+            emptyShuffles();
+        }
+    }
+
+    /** Does all the work that waits for no input and no time, as a drain does. */
+    public void drain() {
+        for (Chain chain : chains.values()) {
+            chain.emptyBatches();
+            emptyShuffles();
+        }
+        while (nextDue() <= runtime.clock().millis() && !runtime.isStopping()) {
+            tick();
+        }
     }
 
     public void replay(Letter letter, Place place) {

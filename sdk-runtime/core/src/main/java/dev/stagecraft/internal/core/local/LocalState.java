@@ -12,6 +12,7 @@ import dev.stagecraft.internal.core.state.StepStore;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The stores and tables of the in-process host. They hold only bytes, so a run that opens them again is a real restart. */
@@ -39,7 +40,18 @@ public final class LocalState {
     }
 
     StepStore storeOf(String step) {
-        return stores.computeIfAbsent(step, unused -> cache.over(newStore.apply("step \"" + step + "\"")));
+        return stores.computeIfAbsent(step, unused -> cache.over(newStore.apply(ownerOf(step))));
+    }
+
+    /** Gives a step, before it starts, the store that another host has left it. */
+    public void restore(String step, Consumer<ByteStore> filler) {
+        ByteStore store = newStore.apply(ownerOf(step));
+        filler.accept(store);
+        stores.put(step, cache.over(store));
+    }
+
+    private static String ownerOf(String step) {
+        return "step \"" + step + "\"";
     }
 
     /** Takes in a message of a table's topic. */
@@ -52,7 +64,7 @@ public final class LocalState {
     }
 
     /** By chain, as of its last flush. */
-    Map<String, TaskNotes> notes() {
+    public Map<String, TaskNotes> notes() {
         return notes;
     }
 

@@ -2,10 +2,12 @@ package dev.stagecraft.internal.core.operators;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
 import dev.stagecraft.internal.core.metrics.StepMetrics;
+import dev.stagecraft.internal.core.planning.DryRunRole;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.plugins.StageClass;
 import dev.stagecraft.internal.core.runtime.Activity;
@@ -40,7 +42,8 @@ public final class StageInstance implements AutoCloseable {
 
     public void init() {
         watched(() -> call("could not start", () -> {
-            processor = stage.instantiate();
+            processor =
+                    step.inDryRun() == DryRunRole.REPLACED ? new StandIn(passesEventsOn(step)) : stage.instantiate();
             processor.init(context, step.input().definition().with().flatten());
         }));
     }
@@ -67,6 +70,19 @@ public final class StageInstance implements AutoCloseable {
                     Stream.<AutoCloseable>concat(Stream.of(started::close), context.leases())
                             .map(part -> () -> stage.run(part::close)),
                     "step \"" + step.id() + "\" could not close"));
+        }
+    }
+
+    /** Whether a step's output is its input, so that it can be left out. */
+    public static boolean passesEventsOn(PlannedStep step) {
+        return step.input().stage().declaration().outputSpec().strip().equals("*");
+    }
+
+    /** Takes the place of a sink in a dry run. */
+    private record StandIn(boolean passesOn) implements EventProcessor {
+        @Override
+        public @Nullable Event processEvent(Event event) {
+            return passesOn ? event : null;
         }
     }
 

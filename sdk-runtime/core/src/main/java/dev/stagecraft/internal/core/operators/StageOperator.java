@@ -132,6 +132,9 @@ public final class StageOperator implements Operator {
     /** Says whether the event has left a trace yet, as an output or in the state. */
     private boolean deliver(EventProcessor running, RuntimeEvent event) throws Exception {
         context.hold(event);
+        if (step.inDryRun().isPrinted()) {
+            context.preview(event);
+        }
         calledForRecord = true;
         int emitted = context.emitted();
         int changes = stateChanges();

@@ -32,6 +32,7 @@ import dev.stagecraft.internal.core.fencing.DatabaseFence;
 import dev.stagecraft.internal.core.host.Membership;
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.planning.BaseStageContext;
+import dev.stagecraft.internal.core.planning.DryRunRole;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.publishing.PublisherOpener;
@@ -41,6 +42,8 @@ import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.state.KeyedState;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
+import dev.stagecraft.internal.core.surroundings.Preview;
+import dev.stagecraft.internal.core.surroundings.RollingBack;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import dev.stagecraft.internal.core.surroundings.SharedObjects;
 import dev.stagecraft.internal.core.time.OutputTime;
@@ -59,6 +62,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What one instance of a stage sees of the host, and the event that it has in hand. */
@@ -308,6 +312,18 @@ final class StepContext extends BaseStageContext implements ProcessorContext, Pu
                     Names.unknown("table", topic, step.tables().keySet()) + " (tables are declared in plan)");
         }
         return TopicTable.of(table, chain.host().tables().orElseThrow().rowsOf(topic));
+    }
+
+    @Override
+    public DataSource dataSource(@Nullable String connection) {
+        DataSource pool = super.dataSource(connection);
+        return step.inDryRun() == DryRunRole.GUARDED ? RollingBack.around(pool) : pool;
+    }
+
+    /** Has a dry run print an event that the step takes, once its record has passed. */
+    void preview(RuntimeEvent event) {
+        Preview preview = services.surroundings().preview().orElseThrow();
+        outbox.add(() -> preview.show(step.id(), step.destinations(), event));
     }
 
     @Override

@@ -86,7 +86,12 @@ public abstract class BaseStageContext implements StageContext {
     }
 
     @Override
-    public final DataSource dataSource(@Nullable String connection) {
+    public final boolean isDryRun() {
+        return services.surroundings().preview().isPresent();
+    }
+
+    @Override
+    public DataSource dataSource(@Nullable String connection) {
         return services.surroundings().database(services.connections().database(connection));
     }
 

@@ -103,6 +103,7 @@ final class PlacementPlanner {
                 declared.tables(),
                 declared.writtenTopics(),
                 declared.destinations(),
+                declared.dryRunRole(),
                 role,
                 shapes,
                 declared.warnings());

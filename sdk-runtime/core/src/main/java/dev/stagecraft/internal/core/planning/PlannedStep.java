@@ -41,6 +41,7 @@ public record PlannedStep(
         Map<String, TopicSource> tables,
         Set<WrittenTopic> writtenTopics,
         Set<String> destinations,
+        DryRunRole inDryRun,
         TableRole role,
         Map<String, Shape> shapes,
         List<Problem> warnings) {
@@ -118,6 +119,7 @@ public record PlannedStep(
                 tables,
                 writtenTopics,
                 destinations,
+                inDryRun,
                 role,
                 shapes,
                 warnings);
@@ -138,6 +140,7 @@ public record PlannedStep(
                 tables,
                 writtenTopics,
                 destinations,
+                inDryRun,
                 other,
                 shapes,
                 warnings);

@@ -102,6 +102,7 @@ final class RowSteps {
                 Map.of(),
                 Set.of(),
                 Set.of(),
+                DryRunRole.RUNS,
                 role,
                 Map.of(Edge.MAIN, shape),
                 List.of());

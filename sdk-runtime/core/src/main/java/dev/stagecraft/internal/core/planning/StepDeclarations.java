@@ -56,6 +56,7 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     private final List<Problem> warnings = new ArrayList<>();
 
     private boolean publishes;
+    private boolean handlesDryRun;
 
     private boolean givesDeletes;
     private boolean seesDeletes;
@@ -293,6 +294,21 @@ final class StepDeclarations extends BaseStageContext implements PlanContext {
     @Override
     public void writesTo(String destination) {
         destinations.add(destination);
+    }
+
+    @Override
+    public void handlesDryRun() {
+        handlesDryRun = true;
+    }
+
+    DryRunRole dryRunRole() {
+        if (!isDryRun()) {
+            return DryRunRole.RUNS;
+        }
+        if (handlesDryRun) {
+            return destinations.isEmpty() ? DryRunRole.RUNS : DryRunRole.SHOWN;
+        }
+        return destinations.isEmpty() && !input.stage().flushes() ? DryRunRole.GUARDED : DryRunRole.REPLACED;
     }
 
     Set<String> destinations() {

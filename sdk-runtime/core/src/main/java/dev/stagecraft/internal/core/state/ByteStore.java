@@ -1,8 +1,10 @@
 package dev.stagecraft.internal.core.state;
 
 import dev.stagecraft.api.BadValueException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a host stores for one instance of a step: bytes by key, sorted as unsigned bytes. */
@@ -27,6 +29,16 @@ public interface ByteStore {
 
     /** @throws BadValueException if the host could not keep such an entry */
     default void checkSize(byte[] key, byte[] value) {}
+
+    /** Goes through all entries in order, a few at a time. No key may start with 0xFF. */
+    default void forEach(BiConsumer<byte[], byte[]> reader) {
+        byte[] end = {(byte) 0xFF};
+        for (List<Map.Entry<byte[], byte[]>> page = range(new byte[0], end, 16); !page.isEmpty(); ) {
+            page.forEach(entry -> reader.accept(entry.getKey(), entry.getValue()));
+            byte[] last = page.get(page.size() - 1).getKey();
+            page = range(Arrays.copyOf(last, last.length + 1), end, 16);
+        }
+    }
 
     /** The first entries whose keys start with a prefix, which must not be all 0xFF. */
     default List<Map.Entry<byte[], byte[]>> startingWith(byte[] prefix, int limit) {

@@ -28,6 +28,7 @@ public final class MemoryStore implements ByteStore {
         return value == null ? entries.remove(key) : entries.put(key, value);
     }
 
+    @Override
     public void forEach(BiConsumer<byte[], byte[]> action) {
         entries.forEach(action);
     }

@@ -80,6 +80,11 @@ public final class Unpacker {
         return bytes;
     }
 
+    /** Where the next value starts. */
+    public int position() {
+        return in.position();
+    }
+
     public boolean flag() {
         return number() != 0;
     }

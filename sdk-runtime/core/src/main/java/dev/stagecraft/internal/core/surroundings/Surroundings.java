@@ -2,6 +2,7 @@ package dev.stagecraft.internal.core.surroundings;
 
 import dev.stagecraft.internal.core.storage.Storage;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import javax.sql.DataSource;
 
@@ -25,5 +26,10 @@ public interface Surroundings {
      */
     default Map<String, String> completeKafkaSettings(Map<String, String> written) {
         return written;
+    }
+
+    /** Empty unless these are the surroundings of a dry run. */
+    default Optional<Preview> preview() {
+        return Optional.empty();
     }
 }

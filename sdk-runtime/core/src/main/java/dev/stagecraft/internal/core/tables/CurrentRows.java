@@ -23,12 +23,12 @@ record CurrentRows(PlannedStep step, List<RowKeeper> keepers, ChainContext chain
                     RuntimeEvent stored = keeper.rowOf(row.id());
                     RuntimeEvent latest =
                             stored == null ? null : inlet.adapter().apply(stored.marked(row));
-                    // A recomputed row has the position of its input's last change, which may have left it as it was.
-                    if (latest == null
-                            ? change.isDelete()
-                            : keeper instanceof RecomputedRows
-                                    ? !change.isDelete() && latest.isSameRowAs(change)
-                                    : isThatOf(letter, latest)) {
+                    if (latest != null && keeper instanceof RecomputedRows) {
+                        // It has the position of its input's last change, which may have left it as it was.
+                        if (!change.isDelete() && latest.isSameRowAs(change)) {
+                            return change.marked(row);
+                        }
+                    } else if (latest == null ? change.isDelete() : isThatOf(letter, latest)) {
                         return requireNonNullElse(latest, change);
                     }
                 }

@@ -213,17 +213,24 @@ final class SourceRows extends StoringKeeper implements DeferredWork {
         return position.topic() + ":" + position.partition();
     }
 
+    /** @param in at what follows an entry's row */
+    static List<String> failuresIn(Unpacker in) {
+        return entryAfter(null, in).failures;
+    }
+
     private Entry entryOf(byte[] id) {
-        Entry entry = new Entry();
         Unpacker in = read(id);
-        if (in != null) {
-            entry.row = unpack(in);
-            entry.channel = in.text();
-            entry.offset = in.number();
-            entry.failures = in.list(in::text);
-            entry.hasFailed = in.flag();
-            entry.hadPartialChange = in.flag();
-        }
+        return in == null ? new Entry() : entryAfter(unpack(in), in);
+    }
+
+    private static Entry entryAfter(@Nullable RuntimeEvent row, Unpacker in) {
+        Entry entry = new Entry();
+        entry.row = row;
+        entry.channel = in.text();
+        entry.offset = in.number();
+        entry.failures = in.list(in::text);
+        entry.hasFailed = in.flag();
+        entry.hadPartialChange = in.flag();
         return entry;
     }
 

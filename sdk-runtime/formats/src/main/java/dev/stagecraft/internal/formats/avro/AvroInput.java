@@ -19,7 +19,7 @@ public final class AvroInput {
         this.position = position;
     }
 
-    int position() {
+    public int position() {
         return position;
     }
 

@@ -1,10 +1,9 @@
-package dev.stagecraft.internal.cli.shell;
+package dev.stagecraft.internal.cli.run;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.local.LocalChains;
-import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.TopicSource;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.TopicPartition;
 
@@ -21,29 +21,30 @@ import org.apache.kafka.common.TopicPartition;
  * Feeds a plan's topics to chains in this process, outside any consumer group. It reads in rounds, each to the ends that the
  * topics had when it began, so that a stream can wait for its tables.
  */
-final class TopicFeed implements AutoCloseable {
+public final class TopicFeed implements AutoCloseable {
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(100);
 
     private final Plan plan;
     private final LocalChains chains;
+    private final BiConsumer<TopicSource, TopicReader> placer;
     private final Map<TopicSource, TopicReader> readers = new LinkedHashMap<>();
 
-    TopicFeed(Plan plan, LocalChains chains) {
+    /** @param placer moves a source's reader on from its topics' beginning */
+    public TopicFeed(Plan plan, LocalChains chains, BiConsumer<TopicSource, TopicReader> placer) {
+        this.placer = placer;
         this.plan = plan;
         this.chains = chains;
     }
 
     /** @param afterEachPoll is called whenever no more messages are at hand */
-    void run(boolean follows, BooleanSupplier going, Runnable afterEachPoll) throws InterruptedException {
+    public void run(boolean follows, BooleanSupplier going, Runnable afterEachPoll) throws InterruptedException {
         for (PlannedSource planned : plan.readOrder().sorted(plan.sources())) {
             TopicSource source = (TopicSource) planned;
             TopicReader reader = new TopicReader(source.connection());
             readers.put(source, reader);
             reader.begin(source.topics().in(plan.services().surroundings().cluster(source.connection())))
                     .forEach(partition -> chains.openChannel(source, partition.toString()));
-            if (!plan.sourceTables().containsKey(source.id())) {
-                reader.skipTo(Start.parse(plan.definition().settings().start()));
-            }
+            placer.accept(source, reader);
         }
         round(going, afterEachPoll);
         while (follows && going.getAsBoolean()) {
