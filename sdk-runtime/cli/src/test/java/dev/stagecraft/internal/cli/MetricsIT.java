@@ -98,6 +98,26 @@ class MetricsIT {
     }
 
     @Test
+    void sizeOfStateIsReportedForTheStepsThatKeepAny() {
+        Topics topics = stagecraft.topics();
+        String in = topics.create("in");
+        Pipelines.onKafka(stagecraft, """
+                steps:
+                  - {id: in, source: kafka, with: {topic: %s, spec: "id:int, group:int"}}
+                  - {id: count, stage: aggregate, with: {by: {id: id}, aggregates: {events: count(*)}}}
+                """.formatted(in));
+        RunningCommand run = stagecraft.start("run", Pipelines.FILE, "--metrics", 0);
+        Site site = Site.metricsOf(run);
+        run.awaitThat("an empty store", () -> site.metric("stagecraft_state_entries", "step=count") == 0);
+
+        topics.send(Counting.events(in, 0, 500));
+
+        run.awaitThat("the entries", () -> site.metric("stagecraft_state_entries", "step=count") == 500);
+        assertThat(site.metric("stagecraft_state_bytes", "step=count")).isPositive();
+        assertThat(site.metric("stagecraft_state_bytes", "step=in")).isNaN();
+    }
+
+    @Test
     void runIsAliveButNotReadyWhileItStartsAndDuringAnOutage() throws IOException {
         PluginJar.of(stagecraft.folder().resolve("stages.jar"), Turnstile.class);
         stagecraft.write("in.csv", "id\n1\n");

@@ -39,6 +39,7 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
     private final Map<String, ShuffleSender> shuffles = new HashMap<>();
     private final Map<String, CachedStepStore> stores = new HashMap<>();
     private final List<KeyFilter> filters = new ArrayList<>();
+    private final List<StoreGauge> gauges = new ArrayList<>();
 
     TaskHost(
             Deployment deployment,
@@ -68,6 +69,8 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
         KeyValueStore<Bytes, byte[]> store = context.getStateStore(OwnTopics.store(step));
         KeyFilter keys = new KeyFilter(store);
         filters.add(keys);
+        gauges.add(StoreGauge.open(
+                store, context.stateDir(), deployment.runtime().metricsOf(step).stateSize()));
         return work.cache()
                 .over(new StreamsStore(
                         store,
@@ -177,6 +180,7 @@ final class TaskHost implements Host, Shuffle, Channels, Membership {
     }
 
     void close() {
+        gauges.forEach(StoreGauge::close);
         work.cache().forget(stores.values());
         filters.forEach(KeyFilter::close);
     }

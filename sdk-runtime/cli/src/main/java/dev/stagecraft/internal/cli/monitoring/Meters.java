@@ -70,6 +70,10 @@ final class Meters {
                         "How far event time has come at the step, since 1970",
                         step,
                         time.toEpochMilli() / MILLIS_IN_A_SECOND));
+        metrics.stateSize().read().ifPresent(size -> {
+            gauge(meters, "state.bytes", "The size of the step's files in the state folder", step, size.bytes());
+            gauge(meters, "state.entries", "An estimate of the entries that the step stores", step, size.entries());
+        });
         count(meters, "step.busy.seconds", "Estimated time in the step", step, metrics.busyNanos() / NANOS_IN_A_SECOND);
         metrics.counters().forEach((name, count) -> {
             if (name.equals(CACHE_HITS)) {

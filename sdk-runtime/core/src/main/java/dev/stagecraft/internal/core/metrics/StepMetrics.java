@@ -28,6 +28,7 @@ public final class StepMetrics {
     private final LongAdder undone = new LongAdder();
     private final LongAdder late = new LongAdder();
     private final Set<AtomicLong> watermarks = ConcurrentHashMap.newKeySet();
+    private final StateSize stateSize = new StateSize();
     private final LongAdder busyNanos = new LongAdder();
     private final Map<String, OwnCounter> own = new ConcurrentHashMap<>();
     private final List<BiConsumer<String, LongSupplier>> publishers = new ArrayList<>();
@@ -108,6 +109,10 @@ public final class StepMetrics {
 
     public void untrackWatermark(AtomicLong gauge) {
         watermarks.remove(gauge);
+    }
+
+    public StateSize stateSize() {
+        return stateSize;
     }
 
     public long failed() {
