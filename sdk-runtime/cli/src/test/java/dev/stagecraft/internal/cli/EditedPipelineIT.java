@@ -114,7 +114,10 @@ class EditedPipelineIT {
                         .run("validate", Pipelines.FILE, "--plugins", careless)
                         .expectStatus(2)
                         .err())
-                .contains("step \"tally\"", "in the state \"tally\", it was int and is now string");
+                .contains(
+                        "step \"tally\"",
+                        "in the state \"tally\", it was int and is now string",
+                        "keep the data: declare \"tally\" with version(2) and migrate(1, ...) from int");
         runWith("{}", "--plugins", careful.toString()).expectSuccess();
 
         assertThat(topics.values(out)).last().isEqualTo("{\"tally\":\"|||\"}");
@@ -122,7 +125,9 @@ class EditedPipelineIT {
                         .run("validate", Pipelines.FILE, "--plugins", counts)
                         .expectStatus(2)
                         .err())
-                .contains("it holds version 2, and the stage has no migration");
+                .contains(
+                        "it holds version 2, and the stage has no migration",
+                        "version(1) and migrate(2, ...) from string");
     }
 
     private Path plugin(String jar, String type, String options, String next) {

@@ -46,8 +46,8 @@ final class StepSnapshot {
             if (plan.stepsIn(step).stream().anyMatch(own -> own.id().equals(conflict.step()))
                     && conflict.holder() == Conflict.Holder.STATE) {
                 throw new ConfigurationException(
-                        "step \"%s\": its stored state does not fit the pipeline any more: %s\nundo the change; or give the step a new id and restore with --allowNonRestoredState, to start it empty"
-                                .formatted(conflict.step(), conflict.reason()));
+                        "step \"%s\": its stored state does not fit the pipeline any more: %s\n%s; or give the step a new id and restore with --allowNonRestoredState, to start it empty"
+                                .formatted(conflict.step(), conflict.reason(), conflict.waysToKeepData()));
             }
         }
         if (plan.stepsIn(step).get(0).role().kind() == TableRole.Kind.SOURCE_ROWS && !layout.equals(Layout.NONE)) {

@@ -104,8 +104,7 @@ public record Layout(
                                 plan.steps().stream()
                                         .filter(step -> step.id().equals(stored.getKey()))
                                         .findFirst()
-                                        .map(step -> step.state().states())
-                                        .orElse(Map.of())))
+                                        .orElse(null)))
                 .toList();
     }
 

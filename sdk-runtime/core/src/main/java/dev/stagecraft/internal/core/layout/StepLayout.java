@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.layout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.stagecraft.api.DataType;
@@ -13,6 +14,7 @@ import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.StateDeclarations;
 import dev.stagecraft.internal.core.state.StateDeclaration;
 import dev.stagecraft.internal.core.stored.Evolution;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,6 +73,7 @@ public record StepLayout(
                     Map.of(declared.version(), declared.type().toString()));
         }
 
+        /** What no migration can get past. */
         Optional<String> obstacleTo(@Nullable StateDeclaration now) {
             if (now == null) {
                 return Optional.of("the stage no longer declares it");
@@ -78,19 +81,33 @@ public record StepLayout(
             if (!kind.equals(of(now).kind)) {
                 return Optional.of("it was a " + kind + " and is now a " + of(now).kind);
             }
-            Stream<String> ofKeys = keyType == null
-                    ? Stream.empty()
+            return keyType == null
+                    ? Optional.empty()
                     : Evolution.obstacleForKeys(DataType.parse(keyType), requireNonNull(now.keyType()))
-                            .map(why -> "of its keys, " + why)
-                            .stream();
-            Stream<String> ofValues = versions.entrySet().stream()
-                    .flatMap(version -> now
-                            .typeOf(version.getKey())
-                            .map(type -> Evolution.obstacle(DataType.parse(version.getValue()), type))
-                            .orElse(Optional.of("it holds version " + version.getKey()
-                                    + ", and the stage has no migration from that"))
-                            .stream());
-            return Stream.concat(ofKeys, ofValues).findFirst();
+                            .map(why -> "of its keys, " + why);
+        }
+
+        Optional<String> obstacleToValues(StateDeclaration now) {
+            return versions.keySet().stream()
+                    .flatMap(version -> obstacleToVersion(version, now).stream())
+                    .findFirst();
+        }
+
+        private Optional<String> obstacleToVersion(int version, StateDeclaration now) {
+            return now.typeOf(version)
+                    .map(type -> Evolution.obstacle(DataType.parse(requireNonNull(versions.get(version))), type))
+                    .orElse(Optional.of("it holds version " + version + ", and the stage has no migration from that"));
+        }
+
+        /** The calls of {@code StateOptions} by which the stage would read every stored version. */
+        String migrationTo(StateDeclaration now) {
+            boolean isTaken = versions.containsKey(now.version())
+                    && obstacleToVersion(now.version(), now).isPresent();
+            int next = isTaken ? Collections.max(versions.keySet()) + 1 : now.version();
+            return versions.entrySet().stream()
+                    .filter(stored -> stored.getKey() != next)
+                    .map(stored -> " and migrate(%s, ...) from %s".formatted(stored.getKey(), stored.getValue()))
+                    .collect(joining("", "declare \"%s\" with version(%s)".formatted(now.name(), next), ""));
         }
 
         State withVersionsOf(@Nullable State earlier) {
@@ -138,17 +155,24 @@ public record StepLayout(
         return keepsState() || waiting != null;
     }
 
-    /** @param now null if the plan has no such step, or it stores nothing any more */
-    public Stream<Conflict> conflictsWith(String id, @Nullable StepLayout now, Map<String, StateDeclaration> declared) {
+    /**
+     * @param now null if the plan has no such step, or it stores nothing any more
+     * @param step null if the plan has no such step
+     */
+    public Stream<Conflict> conflictsWith(String id, @Nullable StepLayout now, @Nullable PlannedStep step) {
         Optional<String> moved = now == null
                 ? Optional.of("the pipeline has no such step now, or it keeps nothing")
                 : obstacleToPlace(now);
-        Optional<String> ofState = !keepsState()
+        Optional<Conflict> ofState = !keepsState()
                 ? Optional.empty()
                 : moved.or(() -> obstacleToMeaning(meaning, requireNonNull(now).meaning))
-                        .or(() -> obstacleToState(requireNonNull(now), declared));
+                        .or(() -> obstacleToState(
+                                requireNonNull(now),
+                                requireNonNull(step).state().states()))
+                        .map(why -> new Conflict(id, Conflict.Holder.STATE, why))
+                        .or(() -> conflictOfValues(requireNonNull(step)));
         return Stream.of(
-                        ofState.map(why -> new Conflict(id, Conflict.Holder.STATE, why)),
+                        ofState,
                         obstacleToEvents(waiting, now == null ? null : now.waiting, moved)
                                 .map(why -> new Conflict(id, Conflict.Holder.WAITING_EVENTS, why)),
                         obstacleToEvents(shuffled, now == null ? null : now.shuffled, moved)
@@ -194,12 +218,37 @@ public record StepLayout(
                                 .flatMap(state -> state
                                         .getValue()
                                         .obstacleTo(declared.get(state.getKey()))
-                                        .map(why -> "in the state \"" + state.getKey() + "\", " + why)
+                                        .map(why -> inState(state.getKey(), why))
                                         .stream()),
                         timers.stream()
                                 .filter(domain -> !now.timers.contains(domain))
                                 .map(domain -> "the stage no longer has " + domain + " timers"))
                 .findFirst();
+    }
+
+    /** For a step that still declares every stored state. */
+    private Optional<Conflict> conflictOfValues(PlannedStep step) {
+        // No author declares the state of a row keeper or of a query.
+        boolean hasAuthor =
+                !step.role().keepsRows() && step.input().definition().partOf() == null;
+        return states.entrySet().stream()
+                .flatMap(stored -> {
+                    State state = stored.getValue();
+                    StateDeclaration now = requireNonNull(step.state().states().get(stored.getKey()));
+                    return state
+                            .obstacleToValues(now)
+                            .map(why -> new Conflict(
+                                    step.id(),
+                                    Conflict.Holder.STATE,
+                                    inState(stored.getKey(), why),
+                                    hasAuthor ? state.migrationTo(now) : null))
+                            .stream();
+                })
+                .findFirst();
+    }
+
+    private static String inState(String name, String why) {
+        return "in the state \"" + name + "\", " + why;
     }
 
     private static Optional<String> obstacleToEvents(
