@@ -1,9 +1,7 @@
 variables:
   CONFIG_URI: hdfs://namenode/config
-  JDBC_URL: jdbc:postgresql://crm/crm
 
 resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
   hdfs://namenode/config/Customers.avsc: {file: data/Customers.avsc}
 
 tables:

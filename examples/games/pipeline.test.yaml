@@ -1,8 +1,3 @@
-variables: {CONFIG_URI: "hdfs://namenode/config"}
-
-resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
-
 topics:
   game-sessions: {keySchema: {file: data/Player.avsc}, schema: {file: data/Session.avsc}}
   user-details: {schema: {file: data/User.avsc}}

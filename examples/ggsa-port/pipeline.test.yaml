@@ -2,7 +2,6 @@ variables:
   CONFIG_URI: hdfs://namenode/config
 
 resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
   hdfs://namenode/config/Customers.avsc: {file: data/Customers.avsc}
 
 cases:

@@ -1,7 +1,6 @@
 variables: {CONFIG_URI: "hdfs://namenode/config"}
 
 resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
   hdfs://namenode/config/Order.avsc: {file: data/Order.avsc}
 
 cases:

@@ -1,8 +1,3 @@
-variables: {CONFIG_URI: "hdfs://namenode/config"}
-
-resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
-
 cases:
   - name: a payment counts for 15 minutes, however far its topic is ahead
     simulation: {seeds: 5}

@@ -1,9 +1,7 @@
 variables:
   CONFIG_URI: hdfs://namenode/config
-  JDBC_URL: jdbc:postgresql://warehouse/people
 
 resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
   hdfs://namenode/config/kafka-crypto.properties: {file: data/kafka-crypto.properties}
 
 cases:

@@ -1,8 +1,3 @@
-variables: {CONFIG_URI: "hdfs://namenode/config"}
-
-resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
-
 cases:
   - name: an order keeps every field, and gains its first pizza and its message's metadata
     steps:

@@ -1,8 +1,3 @@
-variables: {CONFIG_URI: "hdfs://namenode/config"}
-
-resources:
-  hdfs://namenode/config/kafka.properties: bootstrap.servers=broker:9092
-
 topics:
   mq.trains: {keySchema: {file: data/Key.avsc}, schema: {file: data/Envelope.avsc}}
 

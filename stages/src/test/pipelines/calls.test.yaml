@@ -1,4 +1,3 @@
-variables: {CRM_URL: "jdbc:postgresql://crm/crm"}
 tables:
   owners:
     spec: phone:string, name:string

@@ -75,8 +75,7 @@ class ManualTest {
 
     @Test
     void wholePipeline(TestKit kit) {
-        Harness pipeline = kit.variable("CRM_URL", "jdbc:postgresql://crm/crm")
-                .table("owners", "phone:string, name:string", "{phone: '5550123', name: Reception}")
+        Harness pipeline = kit.table("owners", "phone:string, name:string", "{phone: '5550123', name: Reception}")
                 .pipeline(Path.of("src/test/pipelines/calls.yaml"));
 
         pipeline.send(TestMessage.of(Map.of("phone", "5550123")).key("c1"));

@@ -81,7 +81,9 @@ public final class PipelineDriver implements AutoCloseable {
         try {
             PluginCatalog all = loader.withPluginsOf(pipeline, catalog);
             cluster.useFormatsOf(all, new ResourceCache(surroundings.storage(), pipeline.base()));
-            return new PipelineDriver(loader, loader.planWithOnly(pipeline, all), cluster, simulation);
+            Plan plan =
+                    loader.planWithOnly(StandInConnections.withoutMissingFiles(pipeline, surroundings.storage()), all);
+            return new PipelineDriver(loader, plan, cluster, simulation);
         } catch (RuntimeException | Error e) {
             loader.close();
             throw e;

@@ -8,13 +8,16 @@ import dev.stagecraft.internal.core.storage.LocalStorage;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.ProblemsException;
 import dev.stagecraft.internal.core.yaml.Variables;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
-/** Reads a pipeline as a run does, with the two changes that a test needs. */
+/** Reads a pipeline as a run does, with the few changes that a test needs. */
 public final class PipelineUnderTest {
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(1);
 
@@ -22,11 +25,24 @@ public final class PipelineUnderTest {
 
     /** The environment is left out, so that a test gives the same result on every machine. */
     public static Node parse(String name, String text, Map<String, String> variables) {
-        // A script names no connection, and every address leads to the stand-ins.
-        Map<String, String> anyKafka = Script.isNamed(name)
-                ? Map.of(ScriptSettings.KAFKA + KafkaConnection.BOOTSTRAP_SERVERS, "in-memory")
-                : Map.of();
-        return Script.readAnyPipeline(name, text, new Variables(variables, anyKafka));
+        Map<String, String> defaults = new HashMap<>();
+        variablesOfConnections(name, text).forEach(variable -> defaults.put(variable, ""));
+        if (Script.isNamed(name)) {
+            // A script names no connection, and every address leads to the stand-ins.
+            defaults.put(ScriptSettings.KAFKA + KafkaConnection.BOOTSTRAP_SERVERS, StandInConnections.ADDRESS);
+        }
+        return StandInConnections.withoutUnsetVariables(
+                Script.readAnyPipeline(name, text, new Variables(variables, defaults)),
+                new Variables(variables, Map.of()));
+    }
+
+    private static Set<String> variablesOfConnections(String name, String text) {
+        try {
+            return StandInConnections.ownVariables(Script.readAnyPipeline(name, text, Variables.KEPT));
+        } catch (ProblemsException e) {
+            // The reading that follows reports it, unless a variable's value mends it.
+            return Set.of();
+        }
     }
 
     public static String textOf(Path file) {

@@ -7,6 +7,8 @@ import dev.stagecraft.internal.core.yaml.Node;
 import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
+import dev.stagecraft.internal.core.yaml.Variables;
+import dev.stagecraft.internal.core.yaml.YamlReader;
 import dev.stagecraft.internal.testkit.PipelineUnderTest;
 import dev.stagecraft.internal.testkit.SimulationSettings;
 import java.nio.file.Files;
@@ -52,7 +54,8 @@ final class TestFileReader {
     }
 
     static TestFile read(Path file, Map<String, String> variables) {
-        Node root = PipelineUnderTest.parse(file.toString(), PipelineUnderTest.textOf(file), variables);
+        Node root =
+                YamlReader.read(file.toString(), PipelineUnderTest.textOf(file), new Variables(variables, Map.of()));
         return new TestFileReader(file).read(root);
     }
 

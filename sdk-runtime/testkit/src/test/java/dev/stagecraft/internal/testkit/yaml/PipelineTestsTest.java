@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.plugins.PluginCatalog;
 import dev.stagecraft.internal.core.plugins.PluginLoader;
+import dev.stagecraft.internal.testkit.PipelineUnderTest;
 import dev.stagecraft.testkit.YamlTests;
 import java.io.File;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PipelineTestsTest {
     private static final PluginCatalog CATALOG =
@@ -317,6 +319,64 @@ class PipelineTestsTest {
                         message -> assertThat(message).isEmpty(),
                         message -> assertThat(message).containsPattern("add to simulation: seed: \\d+"),
                         message -> assertThat(message).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "kafka: {properties: '${CONFIG_URI}/kafka.properties'}",
+                "kafka: {properties: 'hdfs://namenode/kafka.properties'}",
+                "kafka: {properties: kafka.properties, bootstrap.servers: '${BROKERS:-${HOST}:9092}'}",
+                "kafka: {bootstrap.servers: '${BROKERS}'}, db: {url: '${URL}', password: '${PASSWORD}', poolSize: '${POOL}'}"
+            })
+    void connectionNeedsNoVariableAndNoPropertiesFile(String connections) throws IOException {
+        connect(connections);
+
+        assertThat(run(oneCase("events: [{n: 1}]", "messages: {out: [{value: {n: 1}}]}")))
+                .map(CaseResult::message)
+                .containsExactly("");
+    }
+
+    @Test
+    void variableThatAStepNeedsTooMustBeGiven() throws IOException {
+        connect("kafka: {properties: '${CONFIG_URI}/kafka.properties'}");
+        Path pipeline = folder.resolve("p.yaml");
+        Files.writeString(pipeline, Files.readString(pipeline).replace("${OUT:-out}", "out${CONFIG_URI}"));
+
+        assertThat(run(PASSING).get(0).message()).contains("p.yaml:8:", "no variable \"CONFIG_URI\"");
+    }
+
+    @Test
+    void propertiesFileThatIsGivenStillCounts() throws IOException {
+        connect("kafka: {properties: '${CONFIG_URI}/kafka.properties'}");
+
+        assertThat(run("""
+                variables: {CONFIG_URI: "hdfs://namenode"}
+                resources:
+                  hdfs://namenode/kafka.properties: |
+                    bootstrap.servers=broker:9092
+                    value.serializer=com.example.Own
+                """ + PASSING).get(0).message()).contains("com.example.Own");
+    }
+
+    @Test
+    void scriptNeedsNoVariableForItsConnections() {
+        String script = """
+                SET connections.kafka.properties = '${CONFIG_URI}/kafka.properties';
+                SET connections.db.url = '${URL}';
+                CREATE STREAM a (n INT) WITH (KAFKA_TOPIC = 'a', VALUE_FORMAT = 'JSON');
+                CREATE STREAM b AS SELECT n FROM a;
+                """;
+
+        assertThat(PipelineUnderTest.parse("p.sql", script, Map.of()).flatten())
+                .containsKeys("connections.kafka.bootstrap.servers", "connections.db.url")
+                .doesNotContainKey("connections.kafka.properties");
+    }
+
+    private void connect(String connections) throws IOException {
+        Path pipeline = folder.resolve("p.yaml");
+        Files.writeString(
+                pipeline, Files.readString(pipeline).replace("kafka: {bootstrap.servers: in-memory}", connections));
     }
 
     @Test
