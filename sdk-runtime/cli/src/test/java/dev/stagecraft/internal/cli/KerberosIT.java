@@ -121,6 +121,17 @@ class KerberosIT {
     }
 
     @Test
+    void nameNodeMayHaveAnotherPrincipalThanTheSiteFileNames() {
+        stagecraft.write("hadoop/hdfs-site.xml", """
+                <configuration><property>
+                  <name>dfs.namenode.kerberos.principal</name><value>nn/localhost@%s</value>
+                </property></configuration>
+                """.formatted(REALM));
+
+        assertThat(stagecraft.run("run", PIPELINE).expectSuccess().outLines()).containsExactly("{\"id\":1}");
+    }
+
+    @Test
     void principalThatTheKeytabLacksIsShownWithThoseThatItHas() {
         stagecraft.env("KRB5PRINCIPAL", "elt");
 

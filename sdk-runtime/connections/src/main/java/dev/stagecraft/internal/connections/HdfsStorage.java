@@ -28,6 +28,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.security.AccessControlException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,7 @@ final class HdfsStorage implements Storage {
         T on(FileSystem fileSystem, Path path) throws IOException;
     }
 
-    private final Configuration configuration = new Configuration();
+    private final Configuration configuration = new HdfsConfiguration();
     private final HdfsLogin login;
     private final Map<String, FileSystem> fileSystems = new HashMap<>();
     private final Map<String, HdfsDrafts> drafts = new ConcurrentHashMap<>();
@@ -68,6 +69,8 @@ final class HdfsStorage implements Storage {
         if (!confDir.isEmpty()) {
             addSiteFiles(new File(confDir));
         }
+        // Hadoop's default, which it keeps only in the jar of its servers.
+        configuration.setIfUnset("dfs.namenode.kerberos.principal.pattern", "*");
         this.login = new HdfsLogin(configuration, environment);
     }
 
