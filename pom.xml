@@ -34,6 +34,8 @@
     <kafka.version>4.4.0</kafka.version>
     <!-- MissingSummary: the Javadoc of an options record is its @param tags. -->
     <errorprone.options>-Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
+    <!-- What the distribution takes from each library's jar. -->
+    <notice.files>%regex[(?i)(?!.*[.]class$).*(licen[cs]e|notice|copying).*]</notice.files>
     <test.jvm.options>-Xmx1g -Xss8m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
   </properties>
 
@@ -134,11 +136,6 @@
         <version>0.27.0</version>
       </dependency>
       <dependency>
-        <groupId>com.google.errorprone</groupId>
-        <artifactId>error_prone_annotations</artifactId>
-        <version>${errorprone.version}</version>
-      </dependency>
-      <dependency>
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.8</version>
@@ -146,7 +143,7 @@
       <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
-        <version>2.20.0</version>
+        <version>2.22.0</version>
       </dependency>
       <dependency>
         <groupId>com.h2database</groupId>
@@ -318,6 +315,27 @@
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.2</version>
       </dependency>
+      <!-- Only other libraries use these. Each is at the highest version that one of them asks for. -->
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.50.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-logging</groupId>
+        <artifactId>commons-logging</artifactId>
+        <version>1.3.5</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>2.1.21</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -399,6 +417,27 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
+        <!-- For the modules whose libraries are in the distribution. Later versions need a newer Maven than 3.8. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <excludedGroups>dev\.stagecraft</excludedGroups>
+            <excludedScopes>test</excludedScopes>
+            <failOnMissing>true</failOnMissing>
+            <fileTemplate>${maven.multiModuleProjectDirectory}/sdk-runtime/cli/src/distribution/third-party.ftl</fileTemplate>
+            <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -466,6 +505,23 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven takes the nearest version of a library, even where another dependency needs a later one. -->
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireUpperBoundDeps/>
+                  </rules>
                 </configuration>
               </execution>
             </executions>

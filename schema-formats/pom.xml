@@ -115,6 +115,9 @@
                 <fileset>
                   <directory>${project.build.directory}/lib</directory>
                 </fileset>
+                <fileset>
+                  <directory>${project.build.directory}/licenses</directory>
+                </fileset>
               </filesets>
             </configuration>
           </execution>
@@ -139,4 +142,46 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>complete</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>dev.stagecraft</excludeGroupIds>
+                  <includes>${notice.files}</includes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <markersDirectory>${project.build.directory}/licenses/.unpacked</markersDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <configuration>
+              <excludedScopes>test,provided</excludedScopes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -21,9 +21,11 @@
       <groupId>dev.stagecraft</groupId>
       <artifactId>stagecraft-kafka-streams</artifactId>
     </dependency>
+    <!-- With this scope, what only the sandbox needs goes to lib/sandbox and not to lib. -->
     <dependency>
       <groupId>dev.stagecraft</groupId>
       <artifactId>stagecraft-sandbox</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.stagecraft</groupId>
@@ -167,6 +169,9 @@
                     <include>stagecraft-*.tar.gz</include>
                   </includes>
                 </fileset>
+                <fileset>
+                  <directory>${project.build.directory}/licenses</directory>
+                </fileset>
               </filesets>
             </configuration>
           </execution>
@@ -194,10 +199,25 @@
           </execution>
         </executions>
       </plugin>
-      <!-- A test's plugin brings this Jackson, which cannot stand in for ours, nor ours for it. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <!-- The assembly resolves each scope by itself, so it would also copy what the sandbox shares with lib. -->
+          <execution>
+            <id>sandbox</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <!-- The built-in stages and their libraries have that scope too. -->
+              <excludeArtifactIds>stagecraft-stages</excludeArtifactIds>
+              <excludeGroupIds>com.jayway.jsonpath,net.minidev,net.thisptr,org.jruby,org.ow2.asm</excludeGroupIds>
+              <outputDirectory>${project.build.directory}/stagecraft/lib/sandbox</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- A test's plugin brings this Jackson, which cannot stand in for ours, nor ours for it. -->
           <execution>
             <id>old-jackson</id>
             <phase>pre-integration-test</phase>
@@ -288,6 +308,45 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>dev.stagecraft</excludeGroupIds>
+                  <includes>${notice.files}</includes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <markersDirectory>${project.build.directory}/licenses/.unpacked</markersDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                </configuration>
+              </execution>
+              <execution>
+                <id>notices-of-stages-and-sandbox</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>provided</includeScope>
+                  <excludeGroupIds>dev.stagecraft</excludeGroupIds>
+                  <includes>${notice.files}</includes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <markersDirectory>${project.build.directory}/licenses/.unpacked</markersDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
           </plugin>
         </plugins>
       </build>

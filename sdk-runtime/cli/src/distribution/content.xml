@@ -32,6 +32,25 @@
         <include>LICENSE*</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../../deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+    </fileSet>
+    <!-- The quick build does not make these two. -->
+    <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <excludes>
+        <exclude>.unpacked/**</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>../../schema-formats/target/licenses</directory>
+      <outputDirectory>licenses/schema-formats</outputDirectory>
+      <excludes>
+        <exclude>.unpacked/**</exclude>
+      </excludes>
+    </fileSet>
     <!-- A folder of its own, so that its libraries are not those of the built-in stages. -->
     <fileSet>
       <directory>../../schema-formats/target/lib</directory>

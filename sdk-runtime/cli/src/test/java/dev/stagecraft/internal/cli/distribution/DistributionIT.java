@@ -10,7 +10,11 @@ import dev.stagecraft.internal.cli.support.ThisMaven;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,7 +100,8 @@ class DistributionIT {
 
     @Test
     void theDemoRunsThePortedStageAgainstKafkaAndHdfs() {
-        Outcome demo = stagecraft.run("demo", "ggsa-port").expectSuccess();
+        Outcome demo =
+                stagecraft.run("--limit", "nesting=400", "demo", "ggsa-port").expectSuccess();
 
         assertThat(demo.out())
                 .containsSubsequence(
@@ -127,6 +132,49 @@ class DistributionIT {
     }
 
     @Test
+    void aRunHasNoServerOnItsClassPath() throws IOException {
+        stagecraft.env("STAGECRAFT_OPTS", "-XshowSettings:properties");
+
+        assertThat(stagecraft.run("run", "--help").expectSuccess().err())
+                .contains("kafka-streams-", "hadoop-client-runtime-", "snappy-java-")
+                .doesNotContain("sandbox", "minicluster", "scala", "kafka-server", "kafka_2");
+        assertThat(namesIn("lib/sandbox"))
+                .isNotEmpty()
+                .doesNotContainAnyElementsOf(namesIn("lib"))
+                .doesNotContainAnyElementsOf(namesIn("stages"));
+    }
+
+    @Test
+    void everyLibraryHasItsLicenceListedAndItsNoticesShipped() throws IOException {
+        List<Path> libraries;
+        try (Stream<Path> files = Files.walk(home)) {
+            libraries = files.filter(file ->
+                            home.relativize(file).toString().matches("(lib|stages)/(.*/)?(?!stagecraft-)[^/]*\\.jar"))
+                    .toList();
+        }
+
+        try (Stream<Path> notices = Files.walk(home.resolve("licenses"))) {
+            assertThat(notices).noneMatch(file -> file.toString().endsWith(".class"));
+        }
+        assertThat(libraries).isNotEmpty().allSatisfy(library -> {
+            String name = library.getFileName().toString();
+            Path licenses = home.resolve(
+                    library.getParent().endsWith("schema-formats") ? "licenses/schema-formats" : "licenses");
+            assertThat(licenses.resolve("THIRD-PARTY.txt"))
+                    .content()
+                    .containsPattern("\n" + Pattern.quote(name) + " .*\n    \\w");
+            try (ZipFile jar = new ZipFile(library.toFile())) {
+                jar.stream()
+                        .map(ZipEntry::getName)
+                        .filter(entry -> entry.matches(".*(LICENSE|NOTICE)[^/]*"))
+                        .forEach(entry -> assertThat(licenses.resolve(name.replace(".jar", "-jar"))
+                                        .resolve(entry))
+                                .isRegularFile());
+            }
+        });
+    }
+
+    @Test
     void bashCompletesCommandsAndFlags() {
         assumeTrue(Files.isExecutable(Path.of("/bin/bash")));
 
@@ -142,6 +190,12 @@ class DistributionIT {
                 """);
 
         assertThat(completed.expectSuccess().outLines()).containsExactly("package", "--drain");
+    }
+
+    private static List<String> namesIn(String folder) throws IOException {
+        try (Stream<Path> files = Files.list(home.resolve(folder))) {
+            return files.map(file -> file.getFileName().toString()).toList();
+        }
     }
 
     /** Every build has a version of its own, and they would pile up in the cache. */
