@@ -15,7 +15,9 @@ import org.slf4j.LoggerFactory;
 
 /** Lets a command finish its work after SIGTERM or Ctrl-C, and exit with its own status. */
 public final class Termination {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** From a signal until the process ends, whatever it is doing. */
+    public static final Duration PATIENCE = Duration.ofSeconds(60);
+
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
     private static final List<Runnable> STOPS = new ArrayList<>();
     private static boolean signalled;
