@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.stages.Steps;
-import dev.stagecraft.stages.jdbc.PostgresServer;
 import dev.stagecraft.testkit.Harness;
 import dev.stagecraft.testkit.Simulation;
 import dev.stagecraft.testkit.TestEvent;
 import dev.stagecraft.testkit.TestKit;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,9 +24,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Joins and windows of streams give PostgreSQL's answer, for any order of fetching and any crash. */
@@ -55,19 +51,10 @@ class StreamPropertyTest {
     /** @param theirs gives the rows of a, once for each of their windows */
     private record Window(String ours, String theirs) {}
 
-    private Connection database;
     private Random random;
 
     @RegisterExtension
-    final BeforeEachCallback connect =
-            context -> database = PostgresServer.of(context).newDatabase().getConnection();
-
-    @AfterEach
-    void disconnect() throws SQLException {
-        if (database != null) {
-            database.close();
-        }
-    }
+    final Judge judge = new Judge();
 
     @Test
     void randomQueriesGiveTheDatabasesAnswer() {
@@ -135,7 +122,7 @@ class StreamPropertyTest {
 
     private List<String> answerTo(String sql) throws SQLException, IOException {
         List<String> answer = new ArrayList<>();
-        try (Statement statement = database.createStatement()) {
+        try (Statement statement = judge.connection().createStatement()) {
             statement.execute("SET jit = off; SET timezone = 'UTC'");
             try (ResultSet rows = statement.executeQuery(sql.replace("squares(v)", "SUM(v * v)")
                     .replace("highest", "MAX")

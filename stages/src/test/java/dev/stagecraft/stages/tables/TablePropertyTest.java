@@ -7,13 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.stages.Steps;
-import dev.stagecraft.stages.jdbc.PostgresServer;
 import dev.stagecraft.testkit.Harness;
 import dev.stagecraft.testkit.Simulation;
 import dev.stagecraft.testkit.TestKit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,9 +31,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** For any plan, history, order of fetching and crash, each table ends as PostgreSQL's answer over the final rows. */
@@ -46,18 +42,8 @@ class TablePropertyTest {
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 1);
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private Connection database;
-
     @RegisterExtension
-    final BeforeEachCallback connect =
-            context -> database = PostgresServer.of(context).newDatabase().getConnection();
-
-    @AfterEach
-    void disconnect() throws SQLException {
-        if (database != null) {
-            database.close();
-        }
-    }
+    final Judge judge = new Judge();
 
     @Test
     void randomPlansGiveTheDatabasesAnswer() {
@@ -245,7 +231,7 @@ class TablePropertyTest {
                             .map(step -> " SELECT '%s', to_jsonb(whole) FROM %1$s whole".formatted(step))
                             .collect(joining(" UNION ALL"));
             Map<String, List<Object>> answers = new HashMap<>();
-            try (Statement statement = database.createStatement()) {
+            try (Statement statement = judge.connection().createStatement()) {
                 statement.execute("SET jit = off");
                 try (ResultSet rows = statement.executeQuery(query)) {
                     while (rows.next()) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * normalisation.
  */
 public final class DevelopmentRegistry implements AutoCloseable {
-    private final RegistryRoutes routes = new RegistryRoutes(new SchemaStore());
+    private final RegistryRoutes routes = new RegistryRoutes(new Subjects());
     private @Nullable HttpServer server;
     private int port;
 

@@ -10,14 +10,14 @@ import java.util.function.UnaryOperator;
 
 /** The calls of the registry's API. Each gives the value that is sent back as JSON. */
 final class RegistryRoutes {
-    private final SchemaStore store;
+    private final Subjects store;
     private final Map<String, Integer> registrations = new ConcurrentHashMap<>();
 
     private UnaryOperator<String> descriptors = text -> {
         throw SchemaText.invalid("this registry was given no compiler for .proto text");
     };
 
-    RegistryRoutes(SchemaStore store) {
+    RegistryRoutes(Subjects store) {
         this.store = store;
     }
 
@@ -36,7 +36,7 @@ final class RegistryRoutes {
             case "POST /subjects/*" -> describe(store.lookUp(path.get(1), SchemaText.fromRequest(body)), serialized);
             case "GET /subjects/*/versions" ->
                 store.versions(path.get(1)).stream()
-                        .map(SchemaStore.Version::number)
+                        .map(Subjects.Version::number)
                         .toList();
             case "POST /subjects/*/versions" -> register(path.get(1), body);
             case "GET /subjects/*/versions/*" -> describe(store.version(path.get(1), number(path.get(3))), serialized);
@@ -47,7 +47,7 @@ final class RegistryRoutes {
                         .schema());
             case "GET /schemas/ids/*" -> describe(byId(path.get(2)), serialized);
             case "GET /schemas/ids/*/schema" -> new RawValue(byId(path.get(2)).schema());
-            case "POST /compatibility/subjects/*/versions" -> dryRun(path.get(2), SchemaStore.LATEST, body);
+            case "POST /compatibility/subjects/*/versions" -> dryRun(path.get(2), Subjects.LATEST, body);
             case "POST /compatibility/subjects/*/versions/*" -> dryRun(path.get(2), number(path.get(4)), body);
             default -> throw new RegistryException(RegistryException.NO_SUCH_CALL, "HTTP 404 Not Found");
         };
@@ -84,7 +84,7 @@ final class RegistryRoutes {
 
     private static int number(String version) {
         if (version.equalsIgnoreCase("latest") || version.equals("-1")) {
-            return SchemaStore.LATEST;
+            return Subjects.LATEST;
         }
         if (!version.matches("[1-9]\\d{0,8}")) {
             throw new RegistryException(
@@ -94,7 +94,7 @@ final class RegistryRoutes {
         return Integer.parseInt(version);
     }
 
-    private Map<String, Object> describe(SchemaStore.Version version, boolean serialized) {
+    private Map<String, Object> describe(Subjects.Version version, boolean serialized) {
         Map<String, Object> answer = describe(version.schema().text(), serialized);
         answer.put("subject", version.subject());
         answer.put("version", version.number());

@@ -127,6 +127,23 @@ final class Cell {
         return store.get(address.withItem(key));
     }
 
+    /** Adds or replaces an entry of a map. */
+    void setEntry(byte[] key, byte[] value) {
+        boolean isNew = item(key) == null;
+        putItem(key, value);
+        resize(size() + (isNew ? 1 : 0));
+    }
+
+    /** Says whether the map held it. */
+    boolean removeEntry(byte[] key) {
+        boolean held = item(key) != null;
+        if (held) {
+            putItem(key, null);
+            resize(size() - 1);
+        }
+        return held;
+    }
+
     /** @param value null to delete */
     void putItem(byte[] key, byte @Nullable [] value) {
         store.put(address.withItem(key), value);

@@ -59,7 +59,8 @@ final class SortedTimerQueue implements TimerQueue {
 
     @Override
     public void checkSize(Entry timer) {
-        if (store.room() < Integer.MAX_VALUE) {
+        // A state's name takes up to three bytes a character, after its region and its length.
+        if (AFTER_TIME + 8 + 3L * timer.state().length() + timer.key().length + VALUE.length > store.room()) {
             store.checkSize(keyOf(timer), VALUE);
         }
     }

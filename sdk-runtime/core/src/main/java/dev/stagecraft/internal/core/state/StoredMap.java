@@ -23,27 +23,17 @@ record StoredMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells, Class
 
     @Override
     public void put(K key, V value) {
-        Cell cell = cells.get();
-        byte[] itemKey = itemKey(key);
-        boolean added = cell.item(itemKey) == null;
-        cell.putItem(
-                itemKey,
-                declaration
-                        .write(declaration.start(StoredForm.STATE_ITEM), value)
-                        .toBytes());
-        cell.resize(cell.size() + (added ? 1 : 0));
+        cells.get()
+                .setEntry(
+                        itemKey(key),
+                        declaration
+                                .write(declaration.start(StoredForm.STATE_ITEM), value)
+                                .toBytes());
     }
 
     @Override
     public boolean remove(K key) {
-        Cell cell = cells.get();
-        byte[] itemKey = itemKey(key);
-        boolean held = cell.item(itemKey) != null;
-        if (held) {
-            cell.putItem(itemKey, null);
-            cell.resize(cell.size() - 1);
-        }
-        return held;
+        return cells.get().removeEntry(itemKey(key));
     }
 
     @Override

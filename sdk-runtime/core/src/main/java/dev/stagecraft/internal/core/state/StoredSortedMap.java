@@ -30,28 +30,18 @@ record StoredSortedMap<K, V>(StateDeclaration declaration, Supplier<Cell> cells,
 
     @Override
     public void put(K key, V value) {
-        Cell cell = cells.get();
         Object checked = checked(key);
-        byte[] itemKey = itemKey(checked);
-        boolean added = cell.item(itemKey) == null;
-        cell.putItem(
-                itemKey,
-                declaration
-                        .write(declaration.start(StoredForm.STATE_ITEM).value(checked), value)
-                        .toBytes());
-        cell.resize(cell.size() + (added ? 1 : 0));
+        cells.get()
+                .setEntry(
+                        itemKey(checked),
+                        declaration
+                                .write(declaration.start(StoredForm.STATE_ITEM).value(checked), value)
+                                .toBytes());
     }
 
     @Override
     public boolean remove(K key) {
-        Cell cell = cells.get();
-        byte[] itemKey = itemKey(checked(key));
-        boolean held = cell.item(itemKey) != null;
-        if (held) {
-            cell.putItem(itemKey, null);
-            cell.resize(cell.size() - 1);
-        }
-        return held;
+        return cells.get().removeEntry(itemKey(checked(key)));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.stagecraft.internal.core.tables;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.operators.ChainContext;
@@ -14,13 +12,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a run without a store: it has the run's stages work out again what a row gave as it was, and compares. */
-final class RecomputedRows extends RowKeeper implements RunEnd {
+final class RecomputedRows extends RunEnd {
     private final List<Function<RuntimeEvent, @Nullable RuntimeEvent>> run = new ArrayList<>();
 
     /** The keeper before the run. */
     private final RowKeeper input;
-
-    private @Nullable RuntimeEvent cause;
 
     RecomputedRows(PlannedStep step, ChainContext chain, Function<String, Operator> operators) {
         super(step, chain);
@@ -41,22 +37,6 @@ final class RecomputedRows extends RowKeeper implements RunEnd {
     }
 
     @Override
-    public void expect(RuntimeEvent change) {
-        cause = change;
-    }
-
-    @Override
-    boolean hasWork() {
-        return cause != null;
-    }
-
-    @Override
-    void clear() {
-        super.clear();
-        cause = null;
-    }
-
-    @Override
     @Nullable
     RuntimeEvent rowOf(byte[] id) {
         return outputOf(input.rowOf(id));
@@ -64,8 +44,8 @@ final class RecomputedRows extends RowKeeper implements RunEnd {
 
     @Override
     void take(List<RuntimeEvent> outputs) {
-        RowMark row = requireNonNull(cause).row();
-        change(RowMark.of(row.id()), outputOf(row.before()), outputs.isEmpty() ? null : outputs.get(0), cause);
+        RowMark row = cause().row();
+        change(RowMark.of(row.id()), outputOf(row.before()), outputs.isEmpty() ? null : outputs.get(0), cause());
     }
 
     private @Nullable RuntimeEvent outputOf(@Nullable RuntimeEvent row) {

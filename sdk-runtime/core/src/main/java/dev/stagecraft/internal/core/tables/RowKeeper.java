@@ -12,15 +12,24 @@ import dev.stagecraft.internal.core.operators.ChainContext;
 import dev.stagecraft.internal.core.operators.Operator;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.TableRole;
+import dev.stagecraft.internal.core.state.PendingWrites;
+import dev.stagecraft.internal.core.state.StateAddress;
+import dev.stagecraft.internal.core.stored.Packer;
+import dev.stagecraft.internal.core.stored.StoredEvents;
+import dev.stagecraft.internal.core.stored.StoredForm;
+import dev.stagecraft.internal.core.stored.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One of the host's own steps. It knows each row, and so gives exact changes: each knows the row as it was, and none is idle. */
 public abstract class RowKeeper implements Operator {
     final PlannedStep step;
+    final StoredEvents form;
+    final PendingWrites writes;
 
     private final ChainContext chain;
     private final List<RuntimeEvent> inbox = new ArrayList<>();
@@ -30,10 +39,13 @@ public abstract class RowKeeper implements Operator {
     private final boolean isKeyedByRow;
 
     private int given;
+    private int lastLength;
 
     RowKeeper(PlannedStep step, ChainContext chain) {
         this.step = step;
         this.chain = chain;
+        this.form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);
+        this.writes = new PendingWrites(chain.openStore(step));
 
         this.readers = chain.wiring().readersOf(step.main());
         this.metrics = chain.runtime().metricsOf(step.id());
@@ -56,13 +68,6 @@ public abstract class RowKeeper implements Operator {
     abstract @Nullable RuntimeEvent rowOf(byte[] id);
 
     abstract void take(List<RuntimeEvent> events);
-
-    /** Ends a record's changes of what it stores. */
-    void settle(boolean hasPassed) {}
-
-    public final PlannedStep step() {
-        return step;
-    }
 
     boolean hasWork() {
         return !inbox.isEmpty();
@@ -94,20 +99,42 @@ public abstract class RowKeeper implements Operator {
     public final void recordPassed(Arrival arrival) {
         if (hasWork()) {
             metrics.done(inbox.size(), given, 0, Math.max(0, inbox.size() - given));
-            settle(true);
+            writes.commit();
             clear();
         }
     }
 
     @Override
     public final void recordFailed() {
-        settle(false);
+        writes.discard();
         clear();
     }
 
     void clear() {
         inbox.clear();
         given = 0;
+    }
+
+    final @Nullable Unpacker read(byte[] id) {
+        byte[] stored = writes.get(StateAddress.ofHost(PlannedStep.ROWS, id));
+        return stored == null ? null : Unpacker.versioned(StoredForm.ROW, stored);
+    }
+
+    /** @param content null to forget the row */
+    final void write(byte[] id, @Nullable UnaryOperator<Packer> content) {
+        byte[] stored = content == null
+                ? null
+                : content.apply(Packer.versioned(StoredForm.ROW, lastLength)).toBytes();
+        lastLength = stored == null ? lastLength : stored.length;
+        writes.put(StateAddress.ofHost(PlannedStep.ROWS, id), stored);
+    }
+
+    final Packer pack(Packer out, @Nullable RuntimeEvent row) {
+        return row == null ? out.flag(false) : form.pack(out.flag(true), row);
+    }
+
+    final @Nullable RuntimeEvent unpack(Unpacker in) {
+        return in.flag() ? form.unpack(in) : null;
     }
 
     /** Tells the readers what has become of a row, if anything, and gives the row that they now have. */

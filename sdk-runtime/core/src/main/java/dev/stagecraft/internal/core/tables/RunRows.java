@@ -1,7 +1,5 @@
 package dev.stagecraft.internal.core.tables;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stagecraft.internal.core.events.RowMark;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.operators.ChainContext;
@@ -16,32 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers what a run of stages gave for each row of its input, which is those outputs' <em>owner</em>, and compares. */
 @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole id.
-final class RunRows extends StoringKeeper implements RunEnd {
+final class RunRows extends RunEnd {
     /** @param others the ids of the owner's further rows, each of which has an entry of its own */
     private record Entry(@Nullable RuntimeEvent row, List<ByteBuffer> others) {}
 
     private static final Entry NONE = new Entry(null, List.of());
 
-    private @Nullable RuntimeEvent cause;
-
     RunRows(PlannedStep step, ChainContext chain) {
         super(step, chain);
-    }
-
-    @Override
-    public void expect(RuntimeEvent change) {
-        cause = change;
-    }
-
-    @Override
-    boolean hasWork() {
-        return cause != null;
-    }
-
-    @Override
-    void clear() {
-        super.clear();
-        cause = null;
     }
 
     @Override
@@ -53,7 +33,7 @@ final class RunRows extends StoringKeeper implements RunEnd {
     /** New rows go out before deletes, so that a group which keeps a row is never empty in between. */
     @Override
     void take(List<RuntimeEvent> outputs) {
-        byte[] owner = requireNonNull(cause).row().id();
+        byte[] owner = cause().row().id();
         Entry old = entryOf(owner);
         RuntimeEvent own = null;
         Set<ByteBuffer> others = new LinkedHashSet<>();
@@ -79,7 +59,7 @@ final class RunRows extends StoringKeeper implements RunEnd {
     }
 
     private @Nullable RuntimeEvent change(byte[] id, @Nullable RuntimeEvent old, @Nullable RuntimeEvent now) {
-        return change(RowMark.of(id).at(requireNonNull(cause).row().location(), null), old, now, cause);
+        return change(RowMark.of(id).at(cause().row().location(), null), old, now, cause());
     }
 
     private Entry entryOf(byte[] id) {

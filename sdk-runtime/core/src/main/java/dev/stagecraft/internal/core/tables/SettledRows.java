@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>For a sink with a key of its own, the rows are those keys, and the holders are the table's rows that have one.
  */
-final class SettledRows extends StoringKeeper {
+final class SettledRows extends RowKeeper {
     private static final int MOST_HOLDERS = 100;
     private static final byte[] NOWHERE = new byte[0];
 

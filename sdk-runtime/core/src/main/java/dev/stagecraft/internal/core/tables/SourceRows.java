@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the rows of a source, and fills in what a change did not capture. A row is hidden while a failed change of it is
  * outstanding: until that is replayed, or a later change makes it void.
  */
-final class SourceRows extends StoringKeeper implements DeferredWork {
+final class SourceRows extends RowKeeper implements DeferredWork {
     /** Beyond these the earliest are void, so that a row which always fails takes bounded room. */
     private static final int MOST_FAILURES = 100;
 

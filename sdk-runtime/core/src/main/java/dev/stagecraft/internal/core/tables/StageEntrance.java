@@ -128,7 +128,7 @@ final class StageEntrance implements ChangeEntrance {
         RowMark move = new RowMark(
                 RowIds.of(ids), null, change.row().location(), change.row().peer(), signal);
         for (PlannedStep giver :
-                step.role().isInRun() ? runEnds.stream().map(RunEnd::step).toList() : List.of(step)) {
+                step.role().isInRun() ? runEnds.stream().map(end -> end.step).toList() : List.of(step)) {
             EventSpec spec = requireNonNull(giver.shapes().get(Edge.MAIN)).spec();
             records.passOn(step.id(), giver.main(), RuntimeEvent.bareDelete(spec, change, move), arrival);
         }

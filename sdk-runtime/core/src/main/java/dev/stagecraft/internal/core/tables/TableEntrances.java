@@ -41,7 +41,7 @@ public record TableEntrances(ChainContext chain, List<RowKeeper> keepers) {
         }
         List<RunEnd> runEnds = keepers.stream()
                 .flatMap(keeper ->
-                        keeper instanceof RunEnd end && end.step().role().root().equals(step.id())
+                        keeper instanceof RunEnd end && end.step.role().root().equals(step.id())
                                 ? Stream.of(end)
                                 : Stream.empty())
                 .toList();

@@ -33,7 +33,9 @@ public final class Syntax {
             throw new ConfigurationException("expected an expression of at most %s characters, found %s"
                     .formatted(Limits.EXPRESSION_LENGTH, text.length()));
         }
-        SqlParser parser = new DepthLimitedParser(new SqlLexer(CharStreams.fromString(text)));
+        SqlParser parser = new SqlParser(new CommonTokenStream(new SqlLexer(CharStreams.fromString(text))));
+        parser.addParseListener(
+                new DepthLimit(rule -> rule instanceof ExpressionContext || rule instanceof AngledContext));
         parser.setErrorHandler(new SyntaxErrorStrategy());
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
         return parser;
@@ -96,33 +98,5 @@ public final class Syntax {
     public static @Nullable Token soleName(ParseTree tree) {
         PrimaryContext operand = soleOperand(tree);
         return operand != null && operand.name() != null && operand.getChildCount() == 1 ? operand.getStart() : null;
-    }
-
-    private static final class DepthLimitedParser extends SqlParser {
-        private int depth;
-
-        DepthLimitedParser(SqlLexer lexer) {
-            super(new CommonTokenStream(lexer));
-        }
-
-        @Override
-        public void enterRule(ParserRuleContext rule, int state, int ruleIndex) {
-            if (nests(rule)) {
-                Limits.checkDepth(depth++, position(getCurrentToken()));
-            }
-            super.enterRule(rule, state, ruleIndex);
-        }
-
-        @Override
-        public void exitRule() {
-            if (nests(getContext())) {
-                depth--;
-            }
-            super.exitRule();
-        }
-
-        private static boolean nests(ParserRuleContext rule) {
-            return rule instanceof ExpressionContext || rule instanceof AngledContext;
-        }
     }
 }

@@ -3,11 +3,15 @@ package dev.stagecraft.internal.sql.syntax;
 import static java.util.stream.Collectors.joining;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.expressions.syntax.DepthLimit;
+import dev.stagecraft.internal.expressions.syntax.SqlParser.AngledContext;
 import dev.stagecraft.internal.expressions.syntax.Syntax;
-import dev.stagecraft.internal.expressions.terms.Limits;
 import dev.stagecraft.internal.sql.steps.QueryException;
+import dev.stagecraft.internal.sql.syntax.QueryParser.ExpressionContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.PrimaryContext;
 import dev.stagecraft.internal.sql.syntax.QueryParser.QueryContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.RelationContext;
+import dev.stagecraft.internal.sql.syntax.QueryParser.SubqueryContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -45,7 +49,8 @@ public final class QuerySyntax {
         if (dialect == Dialect.LENSES) {
             markForLenses(tokens.getTokens());
         }
-        QueryParser parser = new DepthLimitedParser(tokens);
+        QueryParser parser = new QueryParser(tokens);
+        parser.addParseListener(new DepthLimit(QuerySyntax::nests));
         parser.setErrorHandler(new QueryErrorStrategy());
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
         try {
@@ -174,34 +179,10 @@ public final class QuerySyntax {
         return found;
     }
 
-    private static final class DepthLimitedParser extends QueryParser {
-        private int depth;
-
-        DepthLimitedParser(CommonTokenStream tokens) {
-            super(tokens);
-        }
-
-        @Override
-        public void enterRule(ParserRuleContext rule, int state, int ruleIndex) {
-            if (nests(rule)) {
-                Limits.checkDepth(depth++, position(getCurrentToken()));
-            }
-            super.enterRule(rule, state, ruleIndex);
-        }
-
-        @Override
-        public void exitRule() {
-            if (nests(getContext())) {
-                depth--;
-            }
-            super.exitRule();
-        }
-
-        private static boolean nests(ParserRuleContext rule) {
-            return rule instanceof ExpressionContext
-                    || rule instanceof AngledContext
-                    || rule instanceof SubqueryContext
-                    || rule instanceof RelationContext;
-        }
+    private static boolean nests(ParserRuleContext rule) {
+        return rule instanceof ExpressionContext
+                || rule instanceof AngledContext
+                || rule instanceof SubqueryContext
+                || rule instanceof RelationContext;
     }
 }

@@ -16,7 +16,7 @@ import org.apache.avro.SchemaCompatibility;
 import org.jspecify.annotations.Nullable;
 
 /** The registry's subjects and schemas. One thread uses it at a time. */
-final class SchemaStore {
+final class Subjects {
     static final int LATEST = -1;
 
     record Version(String subject, int number, int id, Parsed schema) {}
