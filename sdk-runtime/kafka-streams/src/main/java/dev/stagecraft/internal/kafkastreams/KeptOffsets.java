@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,26 +51,35 @@ record KeptOffsets(PipelineGroup group) {
         return group.hasHeldMessages(List.of(name()));
     }
 
-    /** Without those that were copied from another cluster, where offsets count differently. */
     Map<TopicPartition, OffsetAndMetadata> read() {
+        if (!wasWritten()) {
+            return Map.of();
+        }
+        requireOwn();
+        return parse(name(), group.latestValues(name()), group.cluster().id());
+    }
+
+    /**
+     * Without those that were copied from another cluster, where offsets count differently.
+     *
+     * @param latest the last value of each key in the topic
+     */
+    static Map<TopicPartition, OffsetAndMetadata> parse(String topic, Map<Bytes, byte[]> latest, String clusterId) {
         Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
         Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
-        if (wasWritten()) {
-            requireOwn();
-            group.latestValues(name()).forEach((bytes, value) -> {
-                Matcher key = KEY.matcher(new String(bytes.get(), UTF_8));
-                String[] words = new String(value, UTF_8).split(" ", 3);
-                if (!key.matches() || words.length < 3 || !words[0].equals(FORMAT)) {
-                    throw new ConfigurationException("the topic " + name()
-                            + " holds a message that this Stagecraft cannot read; was it written by a later release?");
-                }
-                (key.group(1).equals("start") ? starts : commits)
-                        .put(
-                                new TopicPartition(key.group(2), Integer.parseInt(key.group(3))),
-                                new OffsetAndMetadata(Long.parseLong(words[1]), words[2]));
-            });
-        }
-        long cluster = group.cluster().id().hashCode();
+        latest.forEach((bytes, value) -> {
+            Matcher key = KEY.matcher(new String(bytes.get(), UTF_8));
+            String[] words = new String(value, UTF_8).split(" ", 3);
+            if (!key.matches() || words.length < 3 || !words[0].equals(FORMAT)) {
+                throw new ConfigurationException("the topic " + topic
+                        + " holds a message that this Stagecraft cannot read; was it written by a later release?");
+            }
+            (key.group(1).equals("start") ? starts : commits)
+                    .put(
+                            new TopicPartition(key.group(2), Integer.parseInt(key.group(3))),
+                            new OffsetAndMetadata(Long.parseLong(words[1]), words[2]));
+        });
+        long cluster = clusterId.hashCode();
         Stream.of(starts, commits)
                 .forEach(kind ->
                         kind.values().removeIf(kept -> TopicStamp.on(kept).cluster() != cluster));
