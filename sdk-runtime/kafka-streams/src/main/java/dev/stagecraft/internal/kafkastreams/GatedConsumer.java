@@ -137,8 +137,11 @@ final class GatedConsumer extends BoundedConsumer {
     /** Kafka Streams does this wherever it finds no offset. */
     @Override
     public void seekToBeginning(Collection<TopicPartition> partitions) {
-        gate.guard(() -> positions.requireNeverRead(partitions));
-        super.seekToBeginning(partitions);
+        gate.guard(() -> {
+ Map<TopicPartition, OffsetAndMetadata> committed = positions.committedAfterAll(partitions);
+ super.seekToBeginning(partitions);
+ committed.forEach(this::seek);
+});
     }
 
     /** Under at-least-once, Kafka Streams commits here. The kept offsets follow, so they are never ahead. */

@@ -97,15 +97,23 @@ final class PositionGuard {
         });
     }
 
-    /** Called before partitions without an offset are read from their beginning. */
-    void requireNeverRead(Collection<TopicPartition> partitions) {
-        partitions.stream().filter(committed::contains).findFirst().ifPresent(partition -> {
+    /**
+     * Called when the consumer has found no offset for some partitions. A task commits one for each of its partitions, and may have
+     * done so since the consumer asked, so this gives those that the group has after all.
+     *
+     * @throws RunFailedException if one has been committed, and is gone
+     */
+    Map<TopicPartition, OffsetAndMetadata> committedAfterAll(Collection<TopicPartition> partitions) {
+        List<TopicPartition> expected = partitions.stream().filter(committed::contains).toList();
+        Map<TopicPartition, OffsetAndMetadata> found = expected.isEmpty() ? Map.of() : patiently(() -> group.settledOffsets(expected));
+        expected.stream().filter(partition -> !found.containsKey(partition)).findFirst().ifPresent(partition -> {
             patiently(topics::look);
             throw RunFailedException.of(
                     "the run",
                     new TransientException("the group has lost its offset in " + partition
                             + "; the next run restores it, or says how to go on"));
         });
+        return found;
     }
 
     /** The offsets as they are to be committed. */

@@ -1,4 +1,7 @@
 package dev.stagecraft.internal.kafkastreams;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import java.time.Clock;
 
 import static dev.stagecraft.internal.kafkastreams.OnBroker.patiently;
 import static dev.stagecraft.internal.kafkastreams.OnBroker.refusalOf;
@@ -274,5 +277,22 @@ class PositionsIT {
 
     private static List<String> ids(int from, int until) {
         return IntStream.range(from, until).mapToObj("{\"id\":%s}"::formatted).toList();
+    }
+
+    @Test
+    void consumerThatAskedBeforeTheFirstCommitGoesOnFromItButOneWhoseOffsetIsGoneStops() throws Exception {
+        broker.create("late", 1);
+        PipelineGroup group = broker.plan("", "{source: kafka, with: {topic: NAME.late, spec: 'id:int'}}", "{stage: print}");
+        PositionGuard guard = new PositionGuard(
+                new PipelineRuntime(group.plan(), Clock.systemUTC(), null), group, new TopicWatch(group, Map.of(), Map.of()), null, false);
+        List<TopicPartition> partitions = group.partitionsOf(broker.name + ".late");
+        assertThat(guard.committedAfterAll(partitions)).isEmpty();
+
+        group.commit(Map.of(partitions.get(0), new OffsetAndMetadata(0)));
+        guard.noteCommitted(Set.copyOf(partitions));
+        assertThat(guard.committedAfterAll(partitions)).containsOnlyKeys(partitions);
+
+        broker.expireOffsets();
+        assertThatThrownBy(() -> guard.committedAfterAll(partitions)).hasMessageContaining("has lost its offset");
     }
 }
