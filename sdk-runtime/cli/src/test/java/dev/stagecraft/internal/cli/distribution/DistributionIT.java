@@ -64,7 +64,7 @@ class DistributionIT {
     }
 
     @Test
-    void theTutorialLeadsFromANewProjectToARunningBundle() throws IOException {
+    void theTutorialLeadsFromANewProjectToABundleATableAndAQuery() throws IOException {
         ThisMaven.scriptIn(stagecraft.folder().resolve("bin"));
         stagecraft.launcher(Path.of("/bin/sh"));
         Path start = Files.createDirectory(stagecraft.folder().resolve("my projects"));
@@ -87,9 +87,9 @@ class DistributionIT {
             }
         }
 
-        assertThat(folder.resolve("customers.zip"))
-                .isEqualTo(start.resolve("server/customers.zip"))
-                .isRegularFile();
+        assertThat(start.resolve("server/customers.zip")).isRegularFile();
+        assertThat(folder).isEqualTo(project);
+        assertThat(last.out()).contains("\"spent\":60");
         assertThat(project.resolve("target/surefire-reports/com.example.MaskPhoneTest.txt"))
                 .content()
                 .contains("Tests run: 1, Failures: 0");
