@@ -37,6 +37,7 @@ class DocumentationIT {
                 "README.md",
                 "docs/converting.md",
                 "docs/format-plugins.md",
+                "docs/inspecting.md",
                 "docs/monitoring.md",
                 "docs/pipelines.md",
                 "docs/writing-stages.md",
