@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.core.errors;
 
 import dev.stagecraft.api.BadValueException;
+import dev.stagecraft.api.Event;
 import dev.stagecraft.internal.core.events.RecordPosition;
 import dev.stagecraft.internal.core.failures.Failure;
 import dev.stagecraft.internal.core.failures.RunFailedException;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,15 +48,32 @@ public final class BadRecords {
         }
     }
 
-    public void handle(SourceRecord record, String step, Failure failure) {
+    /** @param event the one that is to blame, where that is known */
+    public void handle(SourceRecord record, String step, Failure failure, @Nullable Event event) {
         runtime.metricsOf(step).recordFailed();
+        report(step, record.position(), failure.message(), event);
         applyPolicy(record, step, failure);
+    }
+
+    /** For a record that the operator has asked to leave out. */
+    public void skip(RecordPosition position, String step) {
+        LOG.warn("Skipped the record at {}, as asked", position);
+        runtime.metricsOf(step).recordFailed();
+        report(step, position, "left out by --skip", null);
     }
 
     /** For a record that a sink rejects after it has passed. */
     void handleAfterPassing(SourceRecord record, String step, Failure failure) {
         runtime.metricsOf(step).recordFailedAfterPassing();
+        report(step, record.position(), failure.message(), null);
         applyPolicy(record, step, failure);
+    }
+
+    private void report(String step, RecordPosition position, String reason, @Nullable Event event) {
+        RunObserver observer = runtime.observer();
+        if (observer != null) {
+            observer.failed(step, position, reason, event);
+        }
     }
 
     private void applyPolicy(SourceRecord record, String step, Failure failure) {

@@ -50,11 +50,11 @@ public record ChainContext(
                 : new SortedStepStore(new MemoryStore());
     }
 
-    /** Tells the observer, if there is one, once the record has passed. */
+    /** Tells the observer, if there is one, once the record has passed or proved bad. */
     public void report(Edge edge, RuntimeEvent event) {
         RunObserver observer = runtime.observer();
         if (observer != null && observer.wants(edge)) {
-            outbox.add(() -> observer.emitted(edge, event));
+            outbox.add(new EventReport(observer, edge, event));
         }
     }
 

@@ -58,6 +58,14 @@ public final class Outbox implements AutoCloseable {
         }
     }
 
+    void reportUndone(String failedIn) {
+        for (Runnable effect : waiting) {
+            if (effect instanceof EventReport report) {
+                report.undo(failedIn);
+            }
+        }
+    }
+
     void discard() {
         waiting.clear();
     }

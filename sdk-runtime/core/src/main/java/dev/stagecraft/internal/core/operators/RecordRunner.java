@@ -13,8 +13,7 @@ import dev.stagecraft.internal.core.sources.SourceRecord;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one record through a chain, all or nothing.
@@ -23,7 +22,6 @@ import org.slf4j.LoggerFactory;
  * when the record has ended. What it writes and sends waits until the last step is done.
  */
 public final class RecordRunner {
-    private static final Logger LOG = LoggerFactory.getLogger(RecordRunner.class);
 
     /** What becomes of a record that is to blame for its failure. */
     public enum OnFailure {
@@ -129,7 +127,13 @@ public final class RecordRunner {
         chain.sinkRejections().flushed();
     }
 
-    public void reject(SourceRecord record, String step, OnFailure onFailure, Failure failure) {
+    /** For an event that a step has failed on between records. */
+    public void reject(EventRecord record, String step, OnFailure onFailure, Failure failure) {
+        reject(record, step, onFailure, failure, record.event());
+    }
+
+    private void reject(
+            SourceRecord record, String step, OnFailure onFailure, Failure failure, @Nullable RuntimeEvent event) {
         if (onFailure == OnFailure.STOP) {
             throw RunFailedException.ofBadRecord(
                     failure,
@@ -138,15 +142,14 @@ public final class RecordRunner {
         }
         if (onFailure == OnFailure.POLICY
                 || (onFailure == OnFailure.POLICY_OR_SKIP && !isSkipped(record.position(), step))) {
-            badRecords.handle(record, step, failure);
+            badRecords.handle(record, step, failure, event);
         }
     }
 
     boolean isSkipped(RecordPosition position, String step) {
         boolean skipped = chain.runtime().skips(position);
         if (skipped) {
-            LOG.warn("Skipped the record at {}, as asked", position);
-            chain.runtime().metricsOf(step).recordFailed();
+            badRecords.skip(position, step);
         }
         return skipped;
     }
@@ -155,15 +158,17 @@ public final class RecordRunner {
             SourceRecord record, String step, Arrival arrival, OnFailure onFailure, StageClass.Call start) {
         Activity.Call call = chain.activity().begin(step, record.position());
         chain.sinkRejections().begin(record);
+        Operator running = null;
         try {
             start.run();
             for (Operator operator : operators) {
+                running = operator;
                 call.step = operator.id();
                 operator.run(arrival);
             }
             return true;
         } catch (Exception e) {
-            fail(record, step, call.step, onFailure, e);
+            fail(record, step, call.step, onFailure, e, running == null ? null : running.failedEvent());
             return false;
         } catch (HostError e) {
             throw e;
@@ -174,10 +179,17 @@ public final class RecordRunner {
         }
     }
 
-    private void fail(SourceRecord record, String entry, String step, OnFailure onFailure, Exception thrown) {
+    private void fail(
+            SourceRecord record,
+            String entry,
+            String step,
+            OnFailure onFailure,
+            Exception thrown,
+            @Nullable RuntimeEvent event) {
         Failure failure = Failure.of(thrown);
         if (failure.blamesTheRecord()) {
             countUndone(entry, step);
+            chain.outbox().reportUndone(step);
         }
         chain.outbox().discard();
         chain.sinkRejections().recordFailed();
@@ -185,7 +197,7 @@ public final class RecordRunner {
         if (!failure.blamesTheRecord()) {
             throw RunFailedException.of(describe(record.position(), step), thrown);
         }
-        reject(record, step, onFailure, failure);
+        reject(record, step, onFailure, failure, event);
     }
 
     /** Counts a bad record's events up to the step that failed, but for the one that is to blame. */

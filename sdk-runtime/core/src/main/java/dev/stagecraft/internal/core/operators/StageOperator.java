@@ -29,6 +29,7 @@ public final class StageOperator implements Operator {
     private final List<RuntimeEvent> inbox = new ArrayList<>();
     private final StageClass.Call drainInbox = this::drainInbox;
     private boolean calledForRecord;
+    private int done;
     private int dropped;
     private int merged;
 
@@ -113,6 +114,7 @@ public final class StageOperator implements Operator {
                 } else {
                     dropped++;
                 }
+                done++;
             }
             if (calledForRecord) {
                 int emitted = context.emitted();
@@ -143,6 +145,11 @@ public final class StageOperator implements Operator {
         boolean kept = !gave && stateChanges() != changes;
         merged += kept ? 1 : 0;
         return gave || kept;
+    }
+
+    @Override
+    public @Nullable RuntimeEvent failedEvent() {
+        return done < inbox.size() ? inbox.get(done) : Operator.super.failedEvent();
     }
 
     private int stateChanges() {
@@ -178,6 +185,7 @@ public final class StageOperator implements Operator {
 
     private void clear() {
         inbox.clear();
+        done = 0;
         dropped = 0;
         merged = 0;
     }
