@@ -57,17 +57,21 @@ class ConsoleIT {
         run.awaitLine("nobody was looking");
         run.awaitThat("the bad record", () -> console.metric("stagecraft_events_failed_total", "step=notes") == 1);
 
-        assertThat(console.json("/api/state?notes").at("/chosen/out").toString())
+        assertThat(console.json("/api/state?step=notes")
+                        .at("/samples/notes/out")
+                        .toString())
                 .isEqualTo("[]");
         run.awaitThat("a sample", () -> {
             topics.send(in, "{\"id\":2,\"text\":\"it is " + PASSWORD + "\"}");
-            return !console.json("/api/state?notes").at("/chosen/out").isEmpty();
+            return !console.json("/api/state?step=notes")
+                    .at("/samples/notes/out")
+                    .isEmpty();
         });
 
-        assertThat(console.get("/api/state?notes").body())
+        assertThat(console.get("/api/state?step=notes").body())
                 .contains("it is ***", "expected long, found \\\"***\\\"")
                 .doesNotContain("nobody was looking", PASSWORD);
-        assertThat(console.get("/api/pipeline").body())
+        assertThat(console.get("/api/state").body())
                 .contains("https://gate.test/in?api_key=***")
                 .doesNotContain(PASSWORD, URL_KEY);
         assertThat(run.terminate().expectSuccess().err()).doesNotContain(PASSWORD, URL_KEY);
@@ -88,9 +92,9 @@ class ConsoleIT {
         RunningCommand run = stagecraft.env("STAGECRAFT_CONSOLE_TOKEN", TOKEN).start(command);
         Site stranger = Site.consoleOf(run);
         Site owner = stranger.with("Authorization: Bearer " + TOKEN);
-        run.awaitThat("a plan", () -> owner.get("/api/pipeline").status() == 200);
+        run.awaitThat("a plan", () -> owner.get("/api/state").body().contains("outline"));
 
-        for (String path : List.of("/api/state", "/api/pipeline", "/metrics")) {
+        for (String path : List.of("/api/state", "/metrics")) {
             assertThat(stranger.get(path).status()).isEqualTo(401);
             assertThat(stranger.with("Authorization: Bearer " + TOKEN + "0")
                             .get(path)
@@ -161,7 +165,8 @@ class ConsoleIT {
         run.terminate().expectSuccess();
         browser.awaitText("#notice", "The pipeline has stopped");
         browser.click("[data-step=gate]");
-        browser.awaitText("#panel", "no longer answers");
+        browser.click("#tab-in");
+        browser.awaitText("#panel", "9007199254740993");
     }
 
     private static Object backgroundOf(Browser browser, String scheme) throws IOException {

@@ -4,10 +4,12 @@ import dev.stagecraft.api.Counter;
 import dev.stagecraft.api.Event;
 import dev.stagecraft.api.EventProcessor;
 import dev.stagecraft.api.ProcessorContext;
+import dev.stagecraft.api.Secret;
 import dev.stagecraft.api.Stage;
 import dev.stagecraft.api.TransientException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class Turnstile implements EventProcessor {
     /** Only there to be shown, or hidden. */
     public record Options(
-            @Nullable String password, @Nullable String url) {}
+            @Nullable String password,
+            @Nullable String url,
+            @Nullable Secret pin,
+            @Nullable Map<String, Door> doors) {}
+
+    public record Door(String colour, List<Secret> codes) {}
 
     private Counter turns;
 

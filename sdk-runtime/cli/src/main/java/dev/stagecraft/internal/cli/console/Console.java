@@ -3,8 +3,6 @@ package dev.stagecraft.internal.cli.console;
 import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
-import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
-import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import dev.stagecraft.internal.cli.monitoring.Address;
@@ -15,11 +13,9 @@ import dev.stagecraft.internal.cli.monitoring.WebServer;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.runtime.RunObserver;
 import dev.stagecraft.internal.formats.values.Json;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -27,14 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the page and what it asks for, and the probes too, to those who may look. */
 public final class Console implements AutoCloseable {
-    /** A page asks once a second. */
-    private static final Duration WAIT_FOR_A_LAST_LOOK = Duration.ofSeconds(2);
+    private static final int LONGEST_FAILURE = 20_000;
 
     private final Access access;
     private final RunStatus status;
     private final Probes probes;
     private final Samples samples = new Samples();
-    private final CompletableFuture<Void> endSeen = new CompletableFuture<>();
+    private final OpenPages pages = new OpenPages();
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
     private final WebServer server;
     private volatile @Nullable PipelineView view;
@@ -84,29 +79,32 @@ public final class Console implements AutoCloseable {
             request.getResponseHeaders().set("WWW-Authenticate", "Bearer");
             return Reply.text(HTTP_UNAUTHORIZED, "send the token, as Authorization: Bearer TOKEN");
         }
-        PipelineView shown = view;
-        return switch (request.getRequestURI().getPath()) {
-            case "/api/pipeline" -> shown == null ? Reply.text(HTTP_UNAVAILABLE, "starting") : json(shown.outline());
-            case "/api/state" ->
-                json(state(shown, requireNonNullElse(request.getRequestURI().getQuery(), "")));
-            default -> probes.answer(request);
-        };
+        return request.getRequestURI().getPath().equals("/api/state")
+                ? json(stateFor(PageRequest.of(request.getRequestURI())))
+                : probes.answer(request);
     }
 
-    /** @param chosen a step's id, or anything else for none */
-    private Map<String, Object> state(@Nullable PipelineView shown, String chosen) {
-        samples.look();
-        Map<String, Long> lag = status.lag();
+    private Map<String, Object> stateFor(PageRequest request) {
+        pages.asked(request.page());
+        Map<String, Long> lag = Map.of();
+        if (!request.isHidden()) {
+            samples.look();
+            lag = status.lag();
+        }
         // In this order, so that an end comes with its reason and the final counts.
         boolean ended = status.hasEnded();
         Map<String, Object> state = new HashMap<>(Map.of(
                 "phase", status.phase().name().toLowerCase(Locale.ROOT),
-                "failure", ValueTree.clip(status.failure(), Samples.LONGEST_MESSAGE)));
+                "failure", ValueTree.clip(status.failure(), LONGEST_FAILURE)));
+        PipelineView shown = view;
         if (shown != null) {
-            state.putAll(shown.state(chosen, lag));
+            state.putAll(shown.identityFor(request));
+            if (ended || !request.isHidden()) {
+                state.putAll(shown.stateFor(request, lag, ended));
+            }
         }
         if (ended) {
-            endSeen.complete(null);
+            pages.told(request.page());
         }
         return state;
     }
@@ -115,12 +113,13 @@ public final class Console implements AutoCloseable {
         return new Reply(HTTP_OK, "application/json", Json.write(value));
     }
 
-    /** Gives an open page a moment to learn how the run ended. */
+    /** Gives the open pages a moment to learn how the run ended. */
     @Override
     public void close() {
-        if (status.hasEnded() && samples.isLookedAt()) {
-            endSeen.completeOnTimeout(null, WAIT_FOR_A_LAST_LOOK.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
+        try {
+            pages.awaitAllTold();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
         server.close();
         clock.shutdownNow();

@@ -10,9 +10,11 @@ import dev.stagecraft.internal.core.metrics.StepMetrics;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A planned pipeline, as the values that the page gets in JSON. */
 final class PipelineView {
@@ -28,7 +30,7 @@ final class PipelineView {
         this.metrics = runtime.metrics();
         this.samples = samples;
         this.graph = Graph.of(runtime.plan());
-        this.sheets = StepSheet.of(runtime.plan());
+        this.sheets = StepSheet.of(runtime.plan(), graph);
         this.throughput = new Throughput(graph, metrics);
     }
 
@@ -36,59 +38,86 @@ final class PipelineView {
         throughput.secondPassed();
     }
 
-    /** What stays the same for the whole run. */
-    Map<String, Object> outline() {
-        return Map.of(
-                "run", run,
-                "name", graph.name(),
-                "right", Svg.bare(graph, Direction.RIGHT),
-                "down", Svg.bare(graph, Direction.DOWN),
-                "steps", graph.steps().stream().map(this::outlineOf).toList());
+    /** Which run this is, with all that stays the same during it if the page does not know it yet. */
+    Map<String, Object> identityFor(PageRequest request) {
+        return request.run().equals(run) ? Map.of("run", run) : Map.of("run", run, "outline", outline());
+    }
+
+    /** It has a drawing for each query that can be open, as the page may need one after the process has ended. */
+    private Map<String, Object> outline() {
+        Map<String, Object> drawings = new HashMap<>(Map.of("", drawingsOf(graph.folded(""))));
+        graph.queries().keySet().forEach(query -> drawings.put(query, drawingsOf(graph.folded(query))));
+        List<Map<String, Object>> steps = graph.folded("").steps().stream()
+                .flatMap(step -> Stream.concat(Stream.of(step), partsOf(step).stream()))
+                .map(this::outlineOf)
+                .toList();
+        return Map.of("name", graph.name(), "drawings", drawings, "steps", steps);
+    }
+
+    private List<Graph.Step> partsOf(Graph.Step step) {
+        return step.isFolded() ? requireNonNull(graph.queries().get(step.query())) : List.of();
+    }
+
+    private static List<String> drawingsOf(Graph shown) {
+        return List.of(Svg.bare(shown, Direction.RIGHT), Svg.bare(shown, Direction.DOWN));
     }
 
     private Map<String, Object> outlineOf(Graph.Step step) {
-        StepSheet sheet = requireNonNull(sheets.get(step.id()));
-        return Map.of(
+        Map<String, Object> outline =
+                new HashMap<>(requireNonNull(sheets.get(step.id())).outline());
+        outline.putAll(Map.of(
                 "id", step.id(),
+                "name", step.name(),
                 "type", step.type(),
                 "kind", step.kind().name().toLowerCase(Locale.ROOT),
-                "subject", step.subject(),
-                "specs", sheet.specs(),
-                "options", sheet.options());
+                "subject", step.subject()));
+        return outline;
     }
 
-    /** @param chosen the step whose events and errors are wanted, if it is one */
-    Map<String, Object> state(String chosen, Map<String, Long> lag) {
+    /** @param isLast whether the page cannot ask again, and so needs the samples of every step */
+    Map<String, Object> stateFor(PageRequest request, Map<String, Long> lag, boolean isLast) {
         Map<String, Object> steps = new LinkedHashMap<>();
         metrics.forEach((step, own) -> steps.put(step, stateOf(step, own)));
-        Map<String, Object> state = new HashMap<>(Map.of(
-                "run", run,
-                "seconds", (System.currentTimeMillis() - startedAt) / 1000,
+        Map<String, Object> sampled = new HashMap<>();
+        sheets.forEach((id, sheet) -> {
+            if (isLast || id.equals(request.step())) {
+                sampled.put(
+                        id,
+                        Map.of(
+                                "in",
+                                samples.eventsInto(sheet.steps(), sheet.inputs()),
+                                "out",
+                                samples.eventsOn(sheet.outputs())));
+            }
+        });
+        long now = System.currentTimeMillis();
+        return Map.of(
+                "now", now,
+                "seconds", (now - startedAt) / 1000,
                 "steps", steps,
                 "lag", lag,
-                "plot", throughput.plot()));
-        StepSheet sheet = sheets.get(chosen);
-        if (sheet != null) {
-            state.put(
-                    "chosen",
-                    Map.of(
-                            "id", chosen,
-                            "in", samples.eventsOn(sheet.inputs()),
-                            "out", samples.eventsOn(sheet.outputs()),
-                            "errors", samples.errorsOf(chosen)));
-        }
-        return state;
+                "plot", throughput.plot(),
+                "samples", sampled,
+                "errors", samples.errorsAfter(request.run().equals(run) ? request.lastError() : 0));
     }
 
     private Map<String, Object> stateOf(String step, StepMetrics own) {
         StepCounts counts = own.counts();
         Map<String, Object> state = new HashMap<>(counts.fates());
         state.putAll(Map.of(
-                "in", counts.in(),
-                "out", counts.out(),
-                "busyNanos", own.busyNanos(),
-                "rates", throughput.ratesOf(step),
-                "counters", own.counters()));
+                "in",
+                counts.in(),
+                "out",
+                counts.out(),
+                "busyNanos",
+                own.busyNanos(),
+                "rates",
+                throughput.ratesOf(step),
+                "late",
+                own.lateEvents(),
+                "counters",
+                own.counters()));
+        own.watermark().ifPresent(time -> state.put("watermark", time.toEpochMilli()));
         return state;
     }
 }

@@ -1,42 +1,67 @@
 package dev.stagecraft.internal.cli.console;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.stagecraft.api.AttrSpec;
+import dev.stagecraft.api.DataType;
+import dev.stagecraft.api.EventSpec;
+import dev.stagecraft.internal.cli.graph.Graph;
+import dev.stagecraft.internal.cli.graph.StepOptions;
 import dev.stagecraft.internal.core.events.NamedInputs;
 import dev.stagecraft.internal.core.events.Shape;
-import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.StepNotes;
-import dev.stagecraft.internal.core.secrets.Redaction;
-import dev.stagecraft.internal.core.secrets.SecretShapes;
 import dev.stagecraft.internal.core.sources.PlannedSource;
-import dev.stagecraft.internal.core.yaml.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** What the page says of a step that never changes: its specs and its options, and the edges to show events of. */
-record StepSheet(StepDefinition definition, List<Map<String, Object>> specs, List<Edge> inputs, List<Edge> outputs) {
-    /** By step id. */
-    static Map<String, StepSheet> of(Plan plan) {
+/**
+ * What the page says of a step or a query that never changes, and where its samples are taken.
+ *
+ * @param outline its specs and options, for the page
+ * @param steps those whose failures are its own
+ */
+record StepSheet(Map<String, Object> outline, List<Edge> inputs, List<Edge> outputs, List<String> steps) {
+    /** By step id, and by {@link Graph#foldedId} for each query. */
+    static Map<String, StepSheet> of(Plan plan, Graph graph) {
+        Map<String, QueryView> queries = QueryView.of(plan);
         Map<String, StepSheet> sheets = new LinkedHashMap<>();
         plan.sources().forEach(source -> sheets.put(source.id(), of(source, plan)));
-        plan.steps().forEach(step -> sheets.put(step.id(), of(step)));
+        for (PlannedStep step : plan.steps()) {
+            StepDefinition.PartOfQuery part = step.input().definition().partOf();
+            sheets.put(
+                    step.id(),
+                    of(
+                            step,
+                            part == null
+                                    ? ""
+                                    : requireNonNull(queries.get(part.query())).sql(),
+                            plan));
+        }
+        graph.queries()
+                .keySet()
+                .forEach(query -> sheets.put(Graph.foldedId(query), of(requireNonNull(queries.get(query)))));
         return sheets;
     }
 
     private static StepSheet of(PlannedSource source, Plan plan) {
         return new StepSheet(
-                source.definition(),
-                List.of(spec("Gives", source.shape())),
+                Map.of(
+                        "specs", List.of(spec("Gives", source.shape())),
+                        "options", optionsOf(source.definition(), plan),
+                        "timed", plan.time().isFollowed(source.id())),
                 List.of(),
-                List.of(plan.edgeOf(source.id())));
+                List.of(plan.edgeOf(source.id())),
+                List.of(source.id()));
     }
 
-    private static StepSheet of(PlannedStep step) {
+    private static StepSheet of(PlannedStep step, String sql, Plan plan) {
         NamedInputs named = step.input().view().named();
         List<Map<String, Object>> specs = new ArrayList<>();
         (named == null ? Map.of("", step.input().upstream()) : named.shapes())
@@ -45,12 +70,48 @@ record StepSheet(StepDefinition definition, List<Map<String, Object>> specs, Lis
                 .forEach(
                         (name, shape) -> specs.add(spec(name.equals(Edge.MAIN) ? "Gives" : "Gives to " + name, shape)));
         StepNotes.storeOf(step)
+                .or(() -> step.role().keepsRows()
+                        ? Optional.of("nothing: it asks the steps before it what a row gave")
+                        : Optional.empty())
                 .ifPresent(kept -> specs.add(Map.of("title", "Stores", "note", kept, "attributes", List.of())));
         return new StepSheet(
-                step.input().definition(),
-                specs,
+                Map.of(
+                        "specs",
+                        specs,
+                        "options",
+                        step.role().keepsRows()
+                                ? ValueTree.of(Map.of())
+                                : optionsOf(step.input().definition(), plan),
+                        "sql",
+                        sql,
+                        "timed",
+                        plan.time().isFollowed(step.id()) || plan.time().readsWatermark(step)),
                 step.inlets().stream().map(PlannedStep.Inlet::edge).toList(),
-                step.outputs().keySet().stream().map(step::edgeOf).toList());
+                step.outputs().keySet().stream().map(step::edgeOf).toList(),
+                List.of(step.id()));
+    }
+
+    private static StepSheet of(QueryView query) {
+        List<Map<String, Object>> specs = new ArrayList<>();
+        query.inputs()
+                .forEach(input -> specs.add(spec("Gets from " + input.edge().step(), input.shape())));
+        specs.add(spec("Gives", query.result().shape()));
+        List<String> parts = query.parts().stream().map(PlannedStep::id).toList();
+        return new StepSheet(
+                Map.of(
+                        "specs", specs,
+                        "options", ValueTree.of(Map.of()),
+                        "sql", query.sql(),
+                        "parts", parts,
+                        "feeds", query.inputs().stream().map(query::countOf).toList(),
+                        "result", query.result().writer()),
+                query.inputs().stream().map(QueryView.Output::edge).toList(),
+                List.of(query.result().edge()),
+                parts);
+    }
+
+    private static Map<String, Object> optionsOf(StepDefinition step, Plan plan) {
+        return ValueTree.of(StepOptions.of(step, plan.services().catalog()).values());
     }
 
     private static Map<String, Object> spec(String title, Shape shape) {
@@ -60,40 +121,24 @@ record StepSheet(StepDefinition definition, List<Map<String, Object>> specs, Lis
                 "note",
                 StepNotes.tableOf(shape).map(table -> table + "; ").orElse("") + "key: " + shape.keyType(),
                 "attributes",
-                shape.spec().getAttrs().stream()
-                        .map(attribute ->
-                                List.of(attribute.getName(), attribute.getType().toString()))
-                        .toList());
+                attributesOf(shape.spec()));
     }
 
-    /** With secrets hidden. */
-    Map<String, Object> options() {
-        Map<String, @Nullable Object> options = new LinkedHashMap<>();
-        options.put("with", valueOf("", definition.with()));
-        if (definition.map() != null) {
-            options.put("map", valueOf("", definition.map()));
-        }
-        options.put(
-                "onError",
-                definition.onError() instanceof ErrorPolicy.DeadLetter letters
-                        ? Map.of("deadLetter", letters.topic())
-                        : definition.onError() == ErrorPolicy.Simple.SKIP ? "skip" : "fail");
-        return ValueTree.of(options);
+    /** The fields of a struct come below it, also where it is the element of an array or a map. */
+    private static List<Map<String, Object>> attributesOf(EventSpec spec) {
+        return spec.getAttrs().stream().map(StepSheet::attribute).toList();
     }
 
-    private static @Nullable Object valueOf(String name, Node node) {
-        if (SecretShapes.isSecretName(name)) {
-            return Redaction.HIDDEN;
+    private static Map<String, Object> attribute(AttrSpec attribute) {
+        DataType inner = attribute.getType();
+        while (inner.getKind() == DataType.Kind.ARRAY || inner.getKind() == DataType.Kind.MAP) {
+            inner = inner.getElement();
         }
-        if (node instanceof Node.Mapping mapping) {
-            Map<String, @Nullable Object> values = new LinkedHashMap<>();
-            mapping.entries().forEach((key, entry) -> values.put(key, valueOf(key, entry.value())));
-            return values;
-        }
-        if (node instanceof Node.Sequence sequence) {
-            return sequence.items().stream().map(item -> valueOf(name, item)).toList();
-        }
-        Node.Scalar scalar = (Node.Scalar) node;
-        return scalar.isNull() ? null : Redaction.show(name, scalar.text());
+        boolean nests = inner.getKind() == DataType.Kind.STRUCT;
+        String type = attribute.getType().toString();
+        return Map.of(
+                "name", (attribute.isRest() ? "..." : "") + attribute.getName(),
+                "type", nests ? type.replace("struct<" + inner.getFields() + ">", "struct") : type,
+                "attributes", nests ? attributesOf(inner.getFields()) : List.of());
     }
 }

@@ -54,7 +54,7 @@ final class Throughput {
         }
     }
 
-    /** Events a second: those that the sources read, that the last steps passed, and that failed. */
+    /** Events a second: those that the sources read, that the sinks passed, and that failed. */
     synchronized List<Map<String, Object>> plot() {
         return List.copyOf(plot);
     }

@@ -8,13 +8,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Sorts a graph's steps into layers, so that every link leads onwards, and orders each layer so that few links cross. */
-public final class Layers {
+final class Layers {
     private static final int SWEEPS = 6;
 
-    /** A step, or a place where a link passes through a layer. */
+    /** A step, a link's label, or a place where a link passes through a layer. */
     static final class Slot {
         final int layer;
         final boolean isStep;
@@ -28,20 +30,28 @@ public final class Layers {
         }
     }
 
-    public final List<List<Slot>> layers = new ArrayList<>();
+    final List<List<Slot>> layers = new ArrayList<>();
     final Map<String, Slot> steps = new LinkedHashMap<>();
     /** Each link's slots, with both of its steps. */
-    public final Map<Graph.Link, List<Slot>> routes = new LinkedHashMap<>();
+    final Map<Graph.Link, List<Slot>> routes = new LinkedHashMap<>();
 
-    public Layers(Graph graph) {
+    /** Labels get layers of their own, so that whatever keeps steps apart does the same for them. A link's is its second slot. */
+    Layers(Graph graph) {
         Map<String, Integer> depths = depthsOf(graph);
-        graph.steps().forEach(step -> steps.put(step.id(), new Slot(requireNonNull(depths.get(step.id())), true)));
+        NavigableSet<Integer> beforeLabels = new TreeSet<>();
+        graph.links().stream()
+                .filter(link -> !link.label().isEmpty())
+                .forEach(link -> beforeLabels.add(depths.get(link.from())));
+        for (Graph.Step step : graph.steps()) {
+            int depth = requireNonNull(depths.get(step.id()));
+            steps.put(step.id(), new Slot(depth + beforeLabels.headSet(depth).size(), true));
+        }
         graph.links().forEach(link -> routes.put(link, route(slotOf(link.from()), slotOf(link.to()))));
         steps.values().forEach(this::place);
         untangle();
     }
 
-    public Slot slotOf(String step) {
+    Slot slotOf(String step) {
         return requireNonNull(steps.get(step));
     }
 
@@ -49,7 +59,12 @@ public final class Layers {
     private static Map<String, Integer> depthsOf(Graph graph) {
         Map<String, Integer> depths = new HashMap<>();
         graph.steps().forEach(step -> depths.put(step.id(), 0));
-        graph.links().forEach(link -> depths.merge(link.to(), depths.getOrDefault(link.from(), 0) + 1, Math::max));
+        // Once a query is folded, a link may be listed before those that lead to it.
+        Map<String, Integer> before = Map.of();
+        while (!depths.equals(before)) {
+            before = Map.copyOf(depths);
+            graph.links().forEach(link -> depths.merge(link.to(), depths.getOrDefault(link.from(), 0) + 1, Math::max));
+        }
         for (Graph.Step step : graph.steps()) {
             if (step.kind() == Graph.Kind.SOURCE) {
                 graph.links().stream()

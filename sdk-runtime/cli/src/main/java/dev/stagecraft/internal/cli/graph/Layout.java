@@ -12,12 +12,10 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Gives each step and link its place, in pixels. It works along the flow and across it, and turns those into x and y. */
-public final class Layout {
-    public static final int BOX_HEIGHT = 70;
-    public static final int LONGEST_LABEL = 24;
-
+final class Layout {
     private static final int MARGIN = 12;
     private static final int PASSAGE = 8;
+    private static final int WIDEST_LABEL = 160;
     private static final int ROUNDS = 8;
 
     record Point(double x, double y) {}
@@ -31,65 +29,91 @@ public final class Layout {
 
     private final Layers layers;
     private final boolean right;
-    private final double boxAlong;
-    private final double boxAcross;
+    private final Point box;
     private final double[] starts;
+    private final double[] ends;
+    private final Map<Slot, Point> labels = new HashMap<>();
     private final Map<Slot, Double> centres = new HashMap<>();
 
-    public Layout(Graph graph, Direction direction, int boxWidth) {
+    /** @param box the width and height of each step's */
+    Layout(Graph graph, Direction direction, Point box) {
         this.layers = new Layers(graph);
         this.right = direction == Direction.RIGHT;
-        this.boxAlong = right ? boxWidth : BOX_HEIGHT;
-        this.boxAcross = right ? BOX_HEIGHT : boxWidth;
+        this.box = box;
+        layers.routes.forEach((link, route) -> {
+            if (!link.label().isEmpty()) {
+                labels.put(route.get(1), sizeOfLabel(link));
+            }
+        });
         this.starts = new double[layers.layers.size()];
-        starts[0] = MARGIN;
-        for (int i = 1; i < starts.length; i++) {
-            starts[i] = starts[i - 1] + boxAlong + gapBefore(i);
+        this.ends = new double[starts.length];
+        for (int i = 0; i < starts.length; i++) {
+            starts[i] = i == 0 ? MARGIN : ends[i - 1] + gapBefore(i);
+            ends[i] = starts[i]
+                    + layers.layers.get(i).stream()
+                            .mapToDouble(this::lengthOf)
+                            .max()
+                            .orElse(0);
         }
         spread();
     }
 
-    public static double widthOfLabel(String label) {
-        return Math.min(label.length(), LONGEST_LABEL) * 6.2 + 14;
+    static List<String> linesOfLabel(Graph.Link link) {
+        return Lettering.SMALL.wrap(link.label(), WIDEST_LABEL);
+    }
+
+    static Point sizeOfLabel(Graph.Link link) {
+        List<String> lines = linesOfLabel(link);
+        return new Point(
+                Math.ceil(Lettering.SMALL.widthOf(lines)) + 12, lines.size() * Lettering.SMALL.lineHeight() + 4.0);
+    }
+
+    /** The top left corner of a link's label. */
+    Point cornerOfLabel(Graph.Link link) {
+        return cornerOf(requireNonNull(layers.routes.get(link)).get(1));
     }
 
     /** The drawing's width and height. */
-    public Point size() {
+    Point size() {
         double across = centres.keySet().stream()
                 .mapToDouble(slot -> centreOf(slot) + breadthOf(slot) / 2)
                 .max()
                 .orElseThrow();
-        return point(starts[starts.length - 1] + boxAlong + MARGIN, across + MARGIN);
+        return point(ends[ends.length - 1] + MARGIN, across + MARGIN);
     }
 
     /** The top left corner of a step's box. */
-    public Point cornerOf(String step) {
-        Slot slot = layers.slotOf(step);
-        return point(starts[slot.layer], centreOf(slot) - boxAcross / 2);
+    Point cornerOf(String step) {
+        return cornerOf(layers.slotOf(step));
+    }
+
+    private Point cornerOf(Slot slot) {
+        return point(
+                (starts[slot.layer] + ends[slot.layer] - lengthOf(slot)) / 2, centreOf(slot) - breadthOf(slot) / 2);
     }
 
     /** In pairs: where the link leaves one layer, and where it enters the next. */
-    public List<Point> pointsOf(Graph.Link link) {
+    List<Point> pointsOf(Graph.Link link) {
         List<Slot> route = requireNonNull(layers.routes.get(link));
         List<Point> points = new ArrayList<>();
         for (int i = 1; i < route.size(); i++) {
-            points.add(point(starts[route.get(i - 1).layer] + boxAlong, centreOf(route.get(i - 1))));
+            points.add(point(ends[route.get(i - 1).layer], centreOf(route.get(i - 1))));
             points.add(point(starts[route.get(i).layer], centreOf(route.get(i))));
         }
         return points;
     }
 
-    /** Wide enough for the labels in it, and for links that fan out. */
+    /** Wider where links fan out, and narrower beside labels, which have a gap on either side. */
     private double gapBefore(int layer) {
-        double gap =
-                layers.layers.get(layer).size() + layers.layers.get(layer - 1).size() > 2 ? 48 : 34;
-        for (Map.Entry<Graph.Link, List<Slot>> route : layers.routes.entrySet()) {
-            String label = route.getKey().label();
-            if (route.getValue().get(1).layer == layer && !label.isEmpty()) {
-                gap = Math.max(gap, right ? widthOfLabel(label) + 32 : 64);
-            }
+        List<Slot> before = layers.layers.get(layer - 1);
+        List<Slot> after = layers.layers.get(layer);
+        if (after.stream().anyMatch(labels::containsKey)) {
+            return after.size() > before.size() ? 40 : 14;
         }
-        return gap;
+        if (before.stream().anyMatch(labels::containsKey)) {
+            return after.size() == before.size() ? 22 : 40;
+        }
+        return before.size() + after.size() > 2 ? 48 : 34;
     }
 
     private void spread() {
@@ -102,6 +126,10 @@ public final class Layout {
                 }
             }
         }
+        // A label belongs in line with the step that it leads to.
+        layers.layers.stream()
+                .filter(layer -> layer.stream().anyMatch(labels::containsKey))
+                .forEach(layer -> align(layer, slot -> slot.after));
         double least = centres.keySet().stream()
                 .mapToDouble(slot -> centreOf(slot) - breadthOf(slot) / 2)
                 .min()
@@ -140,7 +168,15 @@ public final class Layout {
     }
 
     private double breadthOf(Slot slot) {
-        return slot.isStep ? boxAcross : PASSAGE;
+        return right ? sizeOf(slot).y() : sizeOf(slot).x();
+    }
+
+    private double lengthOf(Slot slot) {
+        return right ? sizeOf(slot).x() : sizeOf(slot).y();
+    }
+
+    private Point sizeOf(Slot slot) {
+        return slot.isStep ? box : labels.getOrDefault(slot, new Point(PASSAGE, PASSAGE));
     }
 
     private Point point(double along, double across) {

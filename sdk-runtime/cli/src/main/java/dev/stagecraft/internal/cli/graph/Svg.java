@@ -20,29 +20,38 @@ public final class Svg {
     private static final int MARK = 14;
     private static final int NARROWEST_BOX = 156;
     private static final int WIDEST_BOX = 250;
+    /** With a name of one line. */
+    private static final int LOWEST_BOX = 70;
 
-    /** The mean widths of letters, since no font is at hand to measure. */
-    private static final double BOLD_LETTER = 7.9;
-
-    private static final double SMALL_LETTER = 5.9;
+    private static final int WIDEST_NAME = WIDEST_BOX - MARK - 2 * PADDING;
 
     private final Graph graph;
     private final Direction direction;
-    private final int boxWidth;
+    private final Point box;
     private final Layout layout;
     private final XMLStreamWriter xml;
 
     private Svg(Graph graph, Direction direction, XMLStreamWriter xml) {
-        double widest = graph.steps().stream()
-                .mapToDouble(step -> Math.max(
-                        MARK + step.id().length() * BOLD_LETTER, step.type().length() * SMALL_LETTER))
-                .max()
-                .orElseThrow();
+        double widest = 0;
+        int lines = 1;
+        for (Graph.Step step : graph.steps()) {
+            List<String> name = linesOfName(step);
+            widest = Math.max(
+                    widest, Math.max(MARK + Lettering.NAME.widthOf(name), Lettering.SMALL.widthOf(step.type())));
+            lines = Math.max(lines, name.size());
+        }
         this.graph = graph;
         this.direction = direction;
-        this.boxWidth = Math.min(WIDEST_BOX, Math.max(NARROWEST_BOX, (int) Math.ceil(widest) + 2 * PADDING));
-        this.layout = new Layout(graph, direction, boxWidth);
+        this.box = new Point(
+                Math.min(WIDEST_BOX, Math.max(NARROWEST_BOX, Math.ceil(widest) + 2 * PADDING)),
+                LOWEST_BOX + (lines - 1.0) * Lettering.NAME.lineHeight());
+        this.layout = new Layout(graph, direction, box);
         this.xml = xml;
+    }
+
+    /** A name is never cut, since two may differ in any one letter. */
+    private static List<String> linesOfName(Graph.Step step) {
+        return Lettering.NAME.wrap(step.name(), WIDEST_NAME);
     }
 
     /** A whole file, with its styles. */
@@ -117,14 +126,10 @@ public final class Svg {
 
     private void writeLabel(Graph.Link link) throws XMLStreamException {
         if (!link.label().isEmpty()) {
-            List<Point> points = layout.pointsOf(link);
-            Point middle = new Point(
-                    (points.get(0).x() + points.get(1).x()) / 2,
-                    (points.get(0).y() + points.get(1).y()) / 2);
-            double width = Layout.widthOfLabel(link.label());
-            open("g", "class", "label", "transform", "translate(" + text(onwards(middle, -3)) + ")");
-            element("rect", "", "x", number(-width / 2), "y", "-9", "width", number(width), "height", "18", "rx", "9");
-            element("text", shorten(link.label(), Layout.LONGEST_LABEL), "y", "4");
+            Point size = Layout.sizeOfLabel(link);
+            open("g", "class", "label", "transform", "translate(" + text(layout.cornerOfLabel(link)) + ")");
+            element("rect", "", "width", number(size.x()), "height", number(size.y()), "rx", "9");
+            writeLines("outputs", Layout.linesOfLabel(link), new Point(size.x() / 2, 13), Lettering.SMALL);
             xml.writeEndElement();
         }
     }
@@ -133,18 +138,30 @@ public final class Svg {
         String kind = step.kind().name().toLowerCase(Locale.ROOT);
         String corner = text(layout.cornerOf(step.id()));
         open("g", "class", "step " + kind, "data-step", step.id(), "transform", "translate(" + corner + ")");
-        element("title", (step.id() + ": " + step.type() + " " + step.subject()).strip());
-        element("rect", "", "class", "box", "width", number(boxWidth), "height", number(Layout.BOX_HEIGHT), "rx", "9");
+        element("title", (step.name() + ": " + step.type() + " " + step.subject()).strip());
+        element("rect", "", "class", "box", "width", number(box.x()), "height", number(box.y()), "rx", "9");
         element("circle", "", "class", "mark", "cx", number(PADDING + 4), "cy", "18.5", "r", "3.5");
-        writeLine("id", step.id(), PADDING + MARK, 23, BOLD_LETTER);
-        writeLine("type", step.type(), PADDING, 40, SMALL_LETTER);
-        writeLine("detail", step.subject(), PADDING, 57, SMALL_LETTER);
+        writeLines("id", linesOfName(step), new Point(PADDING + MARK, 23), Lettering.NAME);
+        writeLine("type", step.type(), box.y() - 30);
+        writeLine("detail", step.subject(), box.y() - 13);
         xml.writeEndElement();
     }
 
-    private void writeLine(String style, String text, int x, int y, double letterWidth) throws XMLStreamException {
-        String fitting = shorten(text, (int) ((boxWidth - x - PADDING + 1) / letterWidth));
-        element("text", fitting, "class", style, "x", number(x), "y", number(y));
+    private void writeLine(String style, String text, double y) throws XMLStreamException {
+        writeLines(
+                style,
+                List.of(Lettering.SMALL.shorten(text, box.x() - 2 * PADDING)),
+                new Point(PADDING, y),
+                Lettering.SMALL);
+    }
+
+    private void writeLines(String style, List<String> lines, Point start, Lettering lettering)
+            throws XMLStreamException {
+        open("text", "class", style);
+        for (int i = 0; i < lines.size(); i++) {
+            element("tspan", lines.get(i), "x", number(start.x()), "y", number(start.y() + i * lettering.lineHeight()));
+        }
+        xml.writeEndElement();
     }
 
     private void open(String name, String... attributes) throws XMLStreamException {
@@ -169,12 +186,6 @@ public final class Svg {
         return direction == Direction.RIGHT
                 ? new Point(point.x() + distance, point.y())
                 : new Point(point.x(), point.y() + distance);
-    }
-
-    private static String shorten(String text, int letters) {
-        return text.codePointCount(0, text.length()) <= letters
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, letters - 1)) + "…";
     }
 
     private static String text(Point point) {

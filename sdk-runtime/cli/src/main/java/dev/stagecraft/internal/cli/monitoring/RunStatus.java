@@ -1,5 +1,7 @@
 package dev.stagecraft.internal.cli.monitoring;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.runtime.RunPhase;
 import java.util.Map;
@@ -27,8 +29,8 @@ public final class RunStatus {
         ending = how;
     }
 
-    public void fail(String reason) {
-        failure = reason;
+    public void fail(Throwable cause) {
+        failure = requireNonNullElse(cause.getMessage(), cause.toString());
         ending = RunPhase.FAILED;
     }
 

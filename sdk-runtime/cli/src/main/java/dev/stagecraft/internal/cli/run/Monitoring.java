@@ -8,6 +8,7 @@ import dev.stagecraft.internal.cli.monitoring.RunStatus;
 import dev.stagecraft.internal.cli.monitoring.WebServer;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunPhase;
 import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,18 @@ public final class Monitoring implements AutoCloseable {
         return Optional.ofNullable(console).map(Console::url);
     }
 
+    /** Does a command's work. If that fails before the run has begun, as when the pipeline has problems, the console says why. */
+    public void watch(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            if (!status.hasEnded()) {
+                status.fail(e);
+            }
+            throw e;
+        }
+    }
+
     RunStatus status() {
         return status;
     }
@@ -52,6 +65,9 @@ public final class Monitoring implements AutoCloseable {
 
     @Override
     public void close() {
+        if (!status.hasEnded()) {
+            status.end(RunPhase.FAILED);
+        }
         if (console != null) {
             console.close();
         }

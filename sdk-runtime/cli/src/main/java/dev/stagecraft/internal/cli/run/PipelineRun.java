@@ -1,7 +1,6 @@
 package dev.stagecraft.internal.cli.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.TransientException;
@@ -59,7 +58,7 @@ public final class PipelineRun {
                     ? readFiles(runtime, choices, status)
                     : readTopics(runtime, workspace.surroundings(), choices, status);
         } catch (RuntimeException | Error e) {
-            status.fail(requireNonNullElse(e.getMessage(), e.toString()));
+            status.fail(e);
             if (runtime.metrics().values().stream()
                     .anyMatch(step -> step.counts().in() > 0)) {
                 RunLog.summarise(runtime.metrics());

@@ -1,5 +1,7 @@
 const compact = new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 3});
 
+export const sum = numbers => numbers.reduce((total, number) => total + number, 0);
+
 export const count = number => number.toLocaleString('en');
 
 export const short = number => compact.format(number);
@@ -14,6 +16,17 @@ export function span(seconds) {
   const first = parts.findIndex(([amount, unit]) => amount >= 1 || unit === 's');
   return parts.slice(first, first + 2).map(([amount, unit]) => `${Math.floor(amount)} ${unit}`).join(' ');
 }
+
+/** Where input has ended, the watermark is at or just before the last time that nanoseconds can count to. */
+const END_OF_TIME = Date.UTC(2262, 0);
+
+/** A watermark, in UTC. */
+export const eventTime = millis => millis === undefined ? 'none yet'
+  : millis >= END_OF_TIME ? 'end of input' : new Date(millis).toISOString().slice(0, 19).replace('T', ' ');
+
+/** How a watermark stands to the clock; empty if it is no real time. */
+export const behind = (millis, now) => millis < END_OF_TIME
+  ? `${span(Math.abs(now - millis) / 1000)} ${millis > now ? 'ahead' : 'behind'}` : '';
 
 export function nanos(amount) {
   const [size, unit] = [[1e9, 's'], [1e6, 'ms'], [1e3, 'µs']].find(([least]) => amount >= least) ?? [1, 'ns'];

@@ -1,96 +1,110 @@
 // The chosen step: what became of its events, samples of them, its errors, specs and options.
 import {byId, html, setText} from './dom.js';
-import {clock, count, FATES} from './format.js';
+import {behind, clock, count, eventTime, FATES} from './format.js';
+import {Tabs} from './tabs.js';
 import {preview, tree} from './tree.js';
 
 const TABS = {out: 'Output', in: 'Input', errors: 'Errors', spec: 'Spec', options: 'Options'};
+const LISTS = ['out', 'in', 'errors'];
 
 export class Inspector {
+  #tabs = new Tabs(byId('tabs'), byId('panel'), TABS, name => this.#open(name));
+  #run;
   #step;
-  #state;
   #tab = 'out';
   #paused = false;
   /** What the panel holds, so that it is rebuilt only when that changes. */
   #shown;
+  /** Where the focus came from. */
+  #origin;
 
   constructor() {
-    byId('tabs').append(...Object.entries(TABS).map(([name, title]) => {
-      const tab = html('button', {id: `tab-${name}`, role: 'tab'}, title, html('span', {class: 'tally'}));
-      tab.addEventListener('click', () => this.#open(name));
-      return tab;
-    }));
     byId('panel').addEventListener('click', event => event.target.closest('.event') && this.#pause());
+    byId('inspector').addEventListener('keydown', event => event.key === 'Escape' && this.#origin?.focus());
   }
 
-  choose(step) {
+  choose(run, step) {
+    this.#run = run;
     this.#step = step;
-    setText(byId('step-id'), step.id);
-    setText(byId('step-type'), [step.type, step.subject].filter(part => part).join(' · '));
-    byId('inspector').dataset.kind = step.kind;
+    setText(byId('step-id'), step.name);
+    setText(byId('step-type'), [step.type, step.parts ? `${step.parts.length} steps` : step.subject].filter(part => part).join(' · '));
     byId('tab-in').hidden = step.kind === 'source';
-    const counts = this.#state?.steps[step.id];
-    const givesNothing = this.#tab === 'out' && step.kind === 'sink' && !counts?.out;
+    const givesNothing = this.#tab === 'out' && step.kind === 'sink' && !run.state?.steps[step.id].out;
     this.#open(givesNothing ? 'in' : this.#tab === 'in' && step.kind === 'source' ? 'out' : this.#tab);
   }
 
-  update(state) {
-    this.#state = state;
-    this.#render();
+  focus() {
+    this.#origin = document.activeElement;
+    this.#tabs.focus();
+  }
+
+  update() {
+    const panel = byId('panel');
+    const state = this.#run.state;
+    const figures = state?.steps[this.#step.id];
+    // A list must not move under someone who reads, points at or selects from it, nor be pushed by the figures above it.
+    const isPointedAt = Boolean(panel.querySelector('.list:hover'));
+    const held = isPointedAt || this.#paused || panel.querySelector('.list:focus-within')
+      || (!getSelection().isCollapsed && panel.contains(getSelection().anchorNode));
+    byId('fates').style.height = isPointedAt ? `${byId('fates').getBoundingClientRect().height}px` : '';
+    if (figures) {
+      byId('fates').replaceChildren(...fatesOf(this.#step, figures, state.now));
+      setText(byId('tab-errors').lastChild, figures.failed ? count(figures.failed) : '');
+    }
+    const items = LISTS.includes(this.#tab) ? this.#run.listOf(this.#step, this.#tab) : [];
+    const content = items?.map(item => item.number).join() ?? null;
+    if (this.#shown === undefined || (content !== this.#shown && !held)) {
+      const hadFocus = document.activeElement.id === 'pause';
+      this.#shown = content;
+      panel.replaceChildren(...this.#contentOf(items).filter(part => part));
+      if (hadFocus) {
+        (byId('pause') ?? panel).focus();
+      }
+    }
+    panel.classList.toggle('outdated', content !== this.#shown);
   }
 
   #open(name) {
     this.#tab = name;
     this.#paused = false;
     this.#shown = undefined;
-    Object.keys(TABS).forEach(tab => byId(`tab-${tab}`).setAttribute('aria-selected', tab === name));
-    this.#render();
+    this.#tabs.select(name);
+    this.update();
   }
 
-  #render() {
-    const counts = this.#state?.steps[this.#step.id];
-    if (counts) {
-      byId('fates').replaceChildren(...fatesOf(counts));
-      setText(byId('tab-errors').lastChild, counts.failed ? count(counts.failed) : '');
-    }
-    const samples = this.#state?.chosen?.id === this.#step.id ? this.#state.chosen[this.#tab] : undefined;
-    const content = samples?.map(sample => sample.number).join() ?? null;
-    const panel = byId('panel');
-    // A list must not move under someone who reads, points at or selects from it.
-    const held = this.#paused || panel.querySelector('.events:hover, .event:focus-within')
-      || (!getSelection().isCollapsed && panel.contains(getSelection().anchorNode));
-    if (this.#shown === undefined || (samples && content !== this.#shown && !held)) {
-      const hadFocus = document.activeElement.id === 'pause';
-      this.#shown = content;
-      panel.replaceChildren(...this.#contentOf(samples));
-      if (hadFocus) {
-        byId('pause')?.focus();
-      }
-    }
-  }
-
-  /** Only the chosen step's samples are sent, so there are none before the next answer, which may never come. */
-  #contentOf(samples) {
+  #contentOf(items) {
+    const step = this.#step;
     if (this.#tab === 'spec') {
-      return this.#step.specs.map(specOf);
+      return step.specs.map(specOf);
     }
     if (this.#tab === 'options') {
-      return [html('div', {class: 'code'}, tree(this.#step.options))];
+      const hasOptions = step.options.children.length > 0;
+      return [
+        hasOptions && html('div', {class: 'code'}, tree(step.options)),
+        step.sql && html('section', {class: 'sql'}, html('h3', {}, step.query ? 'Part of this query' : 'The query'), html('pre', {class: 'code'}, step.sql)),
+        !hasOptions && !step.sql && empty('The planner has added this step, and it has no options.'),
+      ];
     }
-    if (!samples) {
-      return [html('p', {class: 'empty quiet gone'}, 'Events and errors are kept by the process, which no longer answers.')];
+    if (!items) {
+      return [html('p', {class: 'empty quiet gone'}, 'Events are kept by the process, which no longer answers.')];
     }
     if (this.#tab === 'errors') {
-      return samples.length ? samples.map(errorOf) : [empty('No record has been skipped or dead-lettered here.')];
+      return items.length
+        ? this.#list('The latest, newest first', items.map(error => errorOf(error, step)))
+        : [empty('No record has failed here.')];
     }
-    return samples.length
-      ? [this.#toolbar(), html('div', {class: 'events'}, samples.map(eventOf))]
-      : [empty('No event has passed here while this page was in view.')];
+    return items.length
+      ? this.#list('A sample, newest first', items.map(sample => eventOf(sample, step)))
+      : [empty(`No event has ${this.#tab === 'in' ? 'reached' : 'left'} this step while this page was in view.`)];
   }
 
-  #toolbar() {
+  #list(title, items) {
     const button = html('button', {id: 'pause'}, 'Pause');
     button.addEventListener('click', () => this.#paused ? this.#open(this.#tab) : this.#pause());
-    return html('div', {class: 'toolbar quiet'}, 'A sample, newest first', button);
+    return [
+      html('div', {class: 'toolbar quiet'}, html('span', {class: 'current'}, title), html('span', {class: 'held'}, 'Held, and there are newer ones'), button),
+      html('div', {class: 'list'}, items),
+    ];
   }
 
   #pause() {
@@ -101,34 +115,54 @@ export class Inspector {
 
 const empty = text => html('p', {class: 'empty quiet'}, text);
 
-function fatesOf(counts) {
-  const fates = Object.keys(FATES).filter(fate => counts[fate] > 0);
+/** The fates of a query's steps do not add up to one whole, so it has no bar. */
+function fatesOf(step, figures, now) {
+  const fates = Object.keys(FATES).filter(fate => figures[fate] > 0);
   const part = fate => {
     const element = html('i', {class: fate});
-    element.style.flexGrow = counts[fate] / counts.in * 1000;
+    element.style.flexGrow = figures[fate] / figures.in * 1000;
     return element;
   };
   const item = (name, value, attributes) => html('li', attributes, html('b', {}, count(value)), ` ${name}`);
+  const counters = {...figures.late && {late: figures.late}, ...figures.counters};
   return [
-    html('div', {class: 'bar'}, fates.map(part)),
-    html('ul', {class: 'legend'}, fates.map(fate => item(fate, counts[fate], {class: fate, title: FATES[fate]}))),
-    html('ul', {class: 'counters'}, Object.entries(counts.counters).map(([name, value]) => item(name, value, {}))),
-  ];
+    !step.parts && html('div', {class: 'bar'}, fates.map(part)),
+    html('ul', {class: 'legend'},
+      step.parts ? ['in', 'out'].map(name => item(name, figures[name], {class: name})) : [],
+      fates.map(fate => item(fate, figures[fate], {class: fate, title: FATES[fate]}))),
+    html('ul', {class: 'counters'}, Object.entries(counters).map(([name, value]) => item(name, value, {}))),
+    step.timed && html('p', {class: 'time quiet'},
+      'Watermark ', html('b', {}, eventTime(figures.watermark)), behind(figures.watermark, now) && ` UTC, ${behind(figures.watermark, now)}`),
+  ].filter(element => element);
 }
 
-const eventOf = sample => html('details', {class: 'event code'},
-  html('summary', {},
+function eventOf(sample, step) {
+  const failedHere = (step.parts ?? [step.id]).includes(sample.failedIn);
+  return eventWith(sample, [
     html('time', {}, clock(sample.seenAt)),
-    sample.delete && html('span', {class: 'tag failed'}, 'delete'),
-    sample.output && html('span', {class: 'tag'}, sample.output),
-    preview(sample.value)),
+    sample.failedIn && (failedHere ? tag('failed', 'failed') : tag('undone', 'undone')),
+    sample.output && tag('', sample.output),
+  ], sample.failedIn && html('p', {class: 'cause'}, sample.message ?? `Its record failed in the step ${sample.failedIn}.`));
+}
+
+const tag = (style, text) => html('span', {class: `tag ${style}`}, text);
+
+const eventWith = (sample, marks, cause) => html('details', {class: 'event code'},
+  html('summary', {}, marks, sample.delete && tag('merged', 'delete'), preview(sample.value)),
+  cause,
   tree(sample.value),
   html('div', {class: 'envelope'}, tree(sample.envelope)));
 
-const errorOf = sample => html('article', {class: 'error'},
-  html('p', {class: 'code'}, sample.message),
-  html('p', {class: 'quiet'}, `${clock(sample.seenAt)} · ${sample.position}`));
+const errorOf = (error, step) => html('article', {class: 'error'},
+  html('p', {class: 'code'}, error.message),
+  html('p', {class: 'quiet'}, [clock(error.seenAt), step.parts && error.step, error.position].filter(part => part).join(' · ')),
+  error.value && eventWith(error));
 
 const specOf = spec => html('section', {class: 'spec'},
   html('h3', {}, spec.title, html('span', {class: 'quiet'}, spec.note)),
-  html('dl', {class: 'code'}, spec.attributes.flatMap(([name, type]) => [html('dt', {}, name), html('dd', {}, type)])));
+  attributesOf(spec));
+
+const attributesOf = ({attributes}) => attributes.length > 0 && html('ul', {class: 'code'},
+  attributes.map(attribute => html('li', {},
+    html('span', {class: 'name'}, attribute.name), ' ', html('span', {class: 'type'}, attribute.type),
+    attributesOf(attribute))));

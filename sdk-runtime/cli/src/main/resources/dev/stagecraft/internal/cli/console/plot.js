@@ -18,7 +18,7 @@ export class Plot {
     host.addEventListener('pointerleave', () => this.#point(null));
   }
 
-  update(state) {
+  update({state}) {
     this.#points = state.plot;
     this.#draw();
   }

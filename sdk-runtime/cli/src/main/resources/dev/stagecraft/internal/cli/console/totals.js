@@ -1,24 +1,34 @@
 // The pipeline's figures above the plot, which are also its legend.
 import {html} from './dom.js';
-import {count, rate, short} from './format.js';
+import {behind, count, eventTime, rate, short, sum} from './format.js';
 
-export function showTotals(list, steps, state) {
+export function showTotals(list, run) {
+  const {state} = run;
+  const steps = run.steps.filter(step => !step.parts);
   const tile = (style, title, kind, name) => {
     const counted = steps.filter(step => !kind || step.kind === kind).map(step => state.steps[step.id]);
     const total = sum(counted.map(step => step[name]));
     return figure(style, title, rate(sum(counted.map(step => step.rates[name]))), '/s', `${count(total)} in all`);
   };
-  const lags = Object.values(state.lag);
   list.replaceChildren(
     tile('in', 'In', 'source', 'in'),
     tile('out', 'Out', 'sink', 'passed'),
     tile('failed', 'Failed', null, 'failed'),
-    lags.length
-      ? figure('lag', 'Lag', short(sum(lags)), '', 'records behind')
-      : figure('lag', 'Lag', '–', '', 'no reading'));
+    state.totalLag === undefined
+      ? figure('lag', 'Lag', '–', '', 'no reading')
+      : figure('lag', 'Lag', short(state.totalLag), '', 'records behind'),
+    ...steps.some(step => step.timed) ? [
+      watermark(run.watermarkOf(steps), state.now),
+      figure('late', 'Late', short(sum(steps.map(step => state.steps[step.id].late))), '', 'events in all'),
+    ] : []);
 }
 
-const sum = numbers => numbers.reduce((total, number) => total + number, 0);
+function watermark(millis, now) {
+  const [day, time] = eventTime(millis).split(/ (?=\d)/);
+  return time
+    ? figure('watermark', 'Watermark', time, 'UTC', [html('span', {}, `${day},`), ' ', html('span', {}, behind(millis, now))])
+    : figure('watermark', 'Watermark', '–', '', day);
+}
 
 const figure = (style, title, value, unit, note) =>
   html('div', {class: style},

@@ -3,7 +3,7 @@ import {html} from './dom.js';
 import {count} from './format.js';
 
 const OPEN_LEVELS = 3;
-const IN_A_PREVIEW = 8;
+const IN_A_PREVIEW = 30;
 
 /** The children of an object or array, one below the other. */
 export function tree(node, level = 0) {
@@ -21,9 +21,15 @@ function branch(name, node, level) {
     : [label, leaf(node)];
 }
 
-/** An object's first fields, on one line. */
-export const preview = node => node.children.slice(0, IN_A_PREVIEW)
-  .flatMap(([name, child], i) => [html('span', {class: 'name'}, `${i ? ', ' : ''}${name}: `), leaf(child)]);
+/** The first values of an object, on one line. Nested ones are spelt out too, or all events of a step might look alike. */
+export function preview(root) {
+  let left = IN_A_PREVIEW;
+  const inside = node => node.children.flatMap(([name, child], i) => left-- <= 0 ? [] : [
+    html('span', {class: 'name'}, i ? ', ' : '', name && `${name}: `),
+    ...!child.children?.length ? [leaf(child)] : child.kind === 'array' ? ['[', ...inside(child), ']'] : ['{', ...inside(child), '}'],
+  ]);
+  return inside(root);
+}
 
 const leaf = node => html('span', {class: node.kind},
   node.children ? outline(node) : node.kind === 'string' ? JSON.stringify(node.text) : node.text);

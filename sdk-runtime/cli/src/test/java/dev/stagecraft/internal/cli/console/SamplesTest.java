@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +68,28 @@ class SamplesTest {
         assertThat(samples.wants(SOURCE.get(0))).isFalse();
         samples.look();
         assertThat(samples.eventsOn(SOURCE)).isEmpty();
+    }
+
+    @Test
+    void errorHasTheOneEventOfItsRecordThatFailedOnlyWhileSomeoneLooks() throws IOException {
+        Files.writeString(folder.resolve("in.jsonl"), "{\"parts\":[7,0,9]}");
+        try (LocalPipeline pipeline = new LocalPipeline(folder, """
+                onError: skip
+                steps:
+                  - {id: lists, source: file, with: {path: in.jsonl, spec: "parts:array<int>"}}
+                  - {id: each, sql: "SELECT 63 / part AS share FROM lists i, UNNEST(i.parts) AS part"}
+                """)) {
+            PipelineRuntime runtime = new PipelineRuntime(pipeline.plan(), Clock.systemUTC(), samples);
+            InProcessHost.run(runtime, new LocalState());
+            samples.look();
+            InProcessHost.run(runtime, new LocalState());
+        }
+
+        List<Map<String, Object>> errors = samples.errorsAfter(0);
+        assertThat(errors).hasSize(2);
+        assertThat(errors.get(0)).containsKey("message").doesNotContainKey("value");
+        assertThat(Json.write(errors.get(1).get("value"))).containsPattern("part\",\\{[^}]*\"text\":\"0\"");
+        assertThat(samples.errorsAfter((Long) errors.get(0).get("number"))).containsExactly(errors.get(1));
     }
 
     @Test

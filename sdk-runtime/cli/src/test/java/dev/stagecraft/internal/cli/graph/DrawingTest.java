@@ -16,32 +16,44 @@ import org.w3c.dom.Document;
 import org.xml.sax.InputSource;
 
 class DrawingTest {
-    private static final int BOX_WIDTH = 160;
+    private static final Point BOX = new Point(160, 70);
+    private static final List<String> OUTPUTS = List.of("", "", "a", "the-long-name-of-an-output, and-of-another");
     private static final Graph ODD = new Graph(
             "odd",
             List.of(
-                    new Graph.Step("end", "kafka", Graph.Kind.SOURCE, "<a>&\"]\0"),
-                    new Graph.Step("_a_b_", "print", Graph.Kind.SINK, "é %%")),
+                    new Graph.Step("end", "kafka", Graph.Kind.SOURCE, "<a>&\"]\0", ""),
+                    new Graph.Step("_a_b_", "print", Graph.Kind.SINK, "é %%", "")),
             List.of(new Graph.Link("end", "_a_b_", "", true)));
 
     @ParameterizedTest
     @EnumSource
-    void boxesFitTheDrawingAndLieUnderNoOtherBoxOrLink(Direction direction) {
+    void boxesAndLabelsFitTheDrawingAndCoverNoOtherAndNoBoxLiesUnderALink(Direction direction) {
         Random random = new Random(7);
         for (int round = 0; round < 100; round++) {
             Graph graph = anyGraph(random);
-            Layout layout = new Layout(graph, direction, BOX_WIDTH);
+            Layout layout = new Layout(graph, direction, BOX);
             Rectangle2D paper = new Rectangle2D.Double(
                     0, 0, layout.size().x(), layout.size().y());
             List<Rectangle2D> boxes = new ArrayList<>();
             for (Graph.Step step : graph.steps()) {
                 Point corner = layout.cornerOf(step.id());
-                Rectangle2D box = new Rectangle2D.Double(corner.x(), corner.y(), BOX_WIDTH, Layout.BOX_HEIGHT);
+                Rectangle2D box = new Rectangle2D.Double(corner.x(), corner.y(), BOX.x(), BOX.y());
                 assertThat(paper.contains(box)).as("%s of %s fits", step, graph).isTrue();
                 assertThat(boxes).as("%s", graph).noneMatch(box::intersects);
                 boxes.add(box);
             }
+            List<Rectangle2D> taken = new ArrayList<>(boxes);
             for (Graph.Link link : graph.links()) {
+                if (!link.label().isEmpty()) {
+                    Point corner = layout.cornerOfLabel(link);
+                    Point size = Layout.sizeOfLabel(link);
+                    Rectangle2D label = new Rectangle2D.Double(corner.x(), corner.y(), size.x(), size.y());
+                    assertThat(paper.contains(label))
+                            .as("%s of %s fits", link, graph)
+                            .isTrue();
+                    assertThat(taken).as("%s", graph).noneMatch(label::intersects);
+                    taken.add(label);
+                }
                 List<Point> points = layout.pointsOf(link);
                 for (int i = 1; i + 1 < points.size(); i += 2) {
                     Point from = points.get(i);
@@ -61,14 +73,25 @@ class DrawingTest {
         int size = sources + random.nextInt(15);
         for (int i = 0; i < size; i++) {
             String id = "s" + i;
-            steps.add(new Graph.Step(id, "any", i < sources ? Graph.Kind.SOURCE : Graph.Kind.STAGE, ""));
+            steps.add(new Graph.Step(id, "any", i < sources ? Graph.Kind.SOURCE : Graph.Kind.STAGE, "", ""));
             if (i >= sources) {
                 random.ints(1 + random.nextInt(3), 0, i)
                         .distinct()
-                        .forEach(from -> links.add(new Graph.Link("s" + from, id, "", from % 4 == 0)));
+                        .forEach(from -> links.add(new Graph.Link(
+                                "s" + from, id, OUTPUTS.get(random.nextInt(OUTPUTS.size())), from % 4 == 0)));
             }
         }
         return new Graph("any", steps, links);
+    }
+
+    @Test
+    void nameWithoutABreakIsWrappedAndLosesNoLetter() {
+        String name = "W".repeat(64) + "--join.rows";
+
+        List<String> lines = Lettering.NAME.wrap(name, 200);
+
+        assertThat(String.join("", lines)).isEqualTo(name);
+        assertThat(Lettering.NAME.widthOf(lines)).isBetween(150.0, 200.0);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.awt.geom.Rectangle2D;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -22,6 +23,8 @@ import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WindowType;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.remote.CommandInfo;
 import org.openqa.selenium.remote.HttpCommandExecutor;
 import org.openqa.selenium.remote.RemoteExecuteMethod;
@@ -94,7 +97,50 @@ public final class Browser {
     /** @param scheme {@code light} or {@code dark} */
     public void prefer(String scheme) {
         Map<String, ?> media = Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme)));
-        new RemoteExecuteMethod(driver).execute(DEVTOOLS, Map.of("cmd", "Emulation.setEmulatedMedia", "params", media));
+        devTools("Emulation.setEmulatedMedia", media);
+    }
+
+    /** Shows the page as a phone does. */
+    public void narrowTo(int width) {
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 844, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    public void widen() {
+        devTools("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+
+    /** Opens a page in a new tab, which hides the present one, or in a new window. Later calls go to that page. */
+    public void openAnother(WindowType place, URI page) {
+        driver.switchTo().newWindow(place);
+        open(page);
+    }
+
+    /** Waits for the titles of all pages, without bringing any into view. */
+    public void awaitTitles(String... titles) {
+        eventually(() -> assertThat(
+                        (List<?>) devTools("Target.getTargets", Map.of()).get("targetInfos"))
+                .map(target -> (Map<?, ?>) target)
+                .filteredOn(target -> "page".equals(target.get("type")))
+                .map(target -> String.valueOf(target.get("title")))
+                .containsExactlyInAnyOrder(titles));
+    }
+
+    private Map<?, ?> devTools(String command, Map<String, ?> parameters) {
+        return (Map<?, ?>)
+                new RemoteExecuteMethod(driver).execute(DEVTOOLS, Map.of("cmd", command, "params", parameters));
+    }
+
+    public void pointAt(String selector) {
+        eventually(() -> new Actions(driver, Duration.ZERO)
+                .moveToElement(driver.findElement(By.cssSelector(selector)))
+                .perform());
+    }
+
+    /** Presses keys wherever the focus is. */
+    public void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
     }
 
     public void click(String selector) {
@@ -109,6 +155,30 @@ public final class Browser {
     public void awaitText(String selector, String... parts) {
         eventually(() -> assertThat(driver.findElement(By.cssSelector(selector)).getText())
                 .contains(parts));
+    }
+
+    /** What an element visibly shows now. */
+    public String textOf(String selector) {
+        return driver.findElement(By.cssSelector(selector)).getText();
+    }
+
+    public void awaitTrue(String expression) {
+        eventually(() -> assertThat(evaluate(expression)).as(expression).isEqualTo(true));
+    }
+
+    /** Where the visible elements of a selector are in the window. */
+    public List<Rectangle2D> placesOf(String selector) {
+        List<?> places = (List<?>) driver.executeScript("""
+                return [...document.querySelectorAll(arguments[0])].map(element => element.getBoundingClientRect())
+                    .filter(place => place.width).map(place => [place.x, place.y, place.width, place.height])
+                """, selector);
+        return places.stream()
+                .map(place -> ((List<?>) place)
+                        .stream()
+                                .mapToDouble(part -> ((Number) part).doubleValue())
+                                .toArray())
+                .<Rectangle2D>map(parts -> new Rectangle2D.Double(parts[0], parts[1], parts[2], parts[3]))
+                .toList();
     }
 
     public Object evaluate(String expression) {
