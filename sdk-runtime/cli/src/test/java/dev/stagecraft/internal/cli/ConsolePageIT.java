@@ -313,7 +313,7 @@ class ConsolePageIT {
 
         stagecraft.run("run", Pipelines.FILE, "--console", page.getPort()).expectStatus(2);
 
-        browser.awaitText("#notice", "The pipeline could not start");
+        browser.awaitText("#notice", "The pipeline could not start", "pirnt");
         browser.awaitText("#phase", "Failed");
     }
 

@@ -138,10 +138,10 @@ final class GatedConsumer extends BoundedConsumer {
     @Override
     public void seekToBeginning(Collection<TopicPartition> partitions) {
         gate.guard(() -> {
- Map<TopicPartition, OffsetAndMetadata> committed = positions.committedAfterAll(partitions);
- super.seekToBeginning(partitions);
- committed.forEach(this::seek);
-});
+            Map<TopicPartition, OffsetAndMetadata> committed = positions.committedAfterAll(partitions);
+            super.seekToBeginning(partitions);
+            committed.forEach(this::seek);
+        });
     }
 
     /** Under at-least-once, Kafka Streams commits here. The kept offsets follow, so they are never ahead. */

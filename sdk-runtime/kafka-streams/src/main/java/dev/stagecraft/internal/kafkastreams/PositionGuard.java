@@ -104,15 +104,20 @@ final class PositionGuard {
      * @throws RunFailedException if one has been committed, and is gone
      */
     Map<TopicPartition, OffsetAndMetadata> committedAfterAll(Collection<TopicPartition> partitions) {
-        List<TopicPartition> expected = partitions.stream().filter(committed::contains).toList();
-        Map<TopicPartition, OffsetAndMetadata> found = expected.isEmpty() ? Map.of() : patiently(() -> group.settledOffsets(expected));
-        expected.stream().filter(partition -> !found.containsKey(partition)).findFirst().ifPresent(partition -> {
-            patiently(topics::look);
-            throw RunFailedException.of(
-                    "the run",
-                    new TransientException("the group has lost its offset in " + partition
-                            + "; the next run restores it, or says how to go on"));
-        });
+        List<TopicPartition> expected =
+                partitions.stream().filter(committed::contains).toList();
+        Map<TopicPartition, OffsetAndMetadata> found =
+                expected.isEmpty() ? Map.of() : patiently(() -> group.settledOffsets(expected));
+        expected.stream()
+                .filter(partition -> !found.containsKey(partition))
+                .findFirst()
+                .ifPresent(partition -> {
+                    patiently(topics::look);
+                    throw RunFailedException.of(
+                            "the run",
+                            new TransientException("the group has lost its offset in " + partition
+                                    + "; the next run restores it, or says how to go on"));
+                });
         return found;
     }
 

@@ -1,17 +1,17 @@
 package dev.stagecraft.internal.kafkastreams;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.stagecraft.internal.core.runtime.PipelineRuntime;
-import java.time.Clock;
 
 import static dev.stagecraft.internal.kafkastreams.OnBroker.patiently;
 import static dev.stagecraft.internal.kafkastreams.OnBroker.refusalOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stagecraft.internal.core.failures.Failure;
+import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.runtime.RunPhase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -282,9 +282,14 @@ class PositionsIT {
     @Test
     void consumerThatAskedBeforeTheFirstCommitGoesOnFromItButOneWhoseOffsetIsGoneStops() throws Exception {
         broker.create("late", 1);
-        PipelineGroup group = broker.plan("", "{source: kafka, with: {topic: NAME.late, spec: 'id:int'}}", "{stage: print}");
+        PipelineGroup group =
+                broker.plan("", "{source: kafka, with: {topic: NAME.late, spec: 'id:int'}}", "{stage: print}");
         PositionGuard guard = new PositionGuard(
-                new PipelineRuntime(group.plan(), Clock.systemUTC(), null), group, new TopicWatch(group, Map.of(), Map.of()), null, false);
+                new PipelineRuntime(group.plan(), Clock.systemUTC(), null),
+                group,
+                new TopicWatch(group, Map.of(), Map.of()),
+                null,
+                false);
         List<TopicPartition> partitions = group.partitionsOf(broker.name + ".late");
         assertThat(guard.committedAfterAll(partitions)).isEmpty();
 

@@ -56,16 +56,19 @@ public final class RunCommand implements Runnable {
         Start start = from == null ? null : Start.parse(from);
         try (Workspace workspace = isDryRun ? new Workspace(DryRunSurroundings::new) : new Workspace();
                 Monitoring monitoring = watching.open()) {
-            Plan plan = pipeline.plan(workspace);
-            PipelineRun.Choices choices =
-                    new PipelineRun.Choices(flags.options(discardable), drain, flags.skipped(plan));
-            if (isDryRun) {
-                DryRun dryRun = new DryRun(workspace.surroundings(), start);
-                dryRun.prepare(plan);
-                PipelineRun.run(plan, workspace, choices, monitoring, dryRun);
-            } else {
-                PipelineRun.run(plan, workspace, choices, monitoring);
-            }
+            monitoring.watch(() -> run(workspace, monitoring, start));
+        }
+    }
+
+    private void run(Workspace workspace, Monitoring monitoring, @Nullable Start start) {
+        Plan plan = pipeline.plan(workspace);
+        PipelineRun.Choices choices = new PipelineRun.Choices(flags.options(discardable), drain, flags.skipped(plan));
+        if (isDryRun) {
+            DryRun dryRun = new DryRun(workspace.surroundings(), start);
+            dryRun.prepare(plan);
+            PipelineRun.run(plan, workspace, choices, monitoring, dryRun);
+        } else {
+            PipelineRun.run(plan, workspace, choices, monitoring);
         }
     }
 }
