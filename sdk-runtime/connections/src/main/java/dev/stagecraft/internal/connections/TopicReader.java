@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.connections;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
@@ -118,12 +119,31 @@ public final class TopicReader implements AutoCloseable {
         poll(ends(), true, going, receiver);
     }
 
+    /** Where it would read on in each of its partitions. */
+    Map<TopicPartition, Long> positions() {
+        return translating(
+                () -> consumer.assignment().stream().collect(toMap(partition -> partition, consumer::position)));
+    }
+
+    /** Turns to these offsets of these partitions. */
+    void seek(Map<TopicPartition, Long> offsets) {
+        consumer.assign(offsets.keySet());
+        offsets.forEach(consumer::seek);
+    }
+
     /** Hands over the messages of some partitions from one offset up to, and without, another. */
     public void readBetween(
             Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends, Consumer<Received> receiver) {
-        consumer.assign(starts.keySet());
-        starts.forEach(consumer::seek);
-        poll(ends, false, () -> true, received -> {
+        readBetween(starts, ends, () -> true, receiver);
+    }
+
+    void readBetween(
+            Map<TopicPartition, Long> starts,
+            Map<TopicPartition, Long> ends,
+            BooleanSupplier going,
+            Consumer<Received> receiver) {
+        seek(starts);
+        poll(ends, false, going, received -> {
             if (received.offset()
                     < requireNonNull(
                             ends.get(new TopicPartition(received.message().topic(), received.partition())))) {

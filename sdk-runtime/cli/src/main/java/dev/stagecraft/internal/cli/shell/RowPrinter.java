@@ -2,6 +2,7 @@ package dev.stagecraft.internal.cli.shell;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.stagecraft.internal.cli.display.Printable;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +43,7 @@ public final class RowPrinter {
 
     void print(Map<String, @Nullable Object> row) {
         if (form == Form.JSON) {
-            System.out.println(Json.write(row));
+            System.out.println(Printable.of(Json.write(row)));
             return;
         }
         List<String> cells = new ArrayList<>(
@@ -103,15 +104,10 @@ public final class RowPrinter {
         System.out.flush();
     }
 
-    /** A message's control characters must not reach the terminal. */
     private static String textOf(@Nullable Object value) {
         String text = value == null
                 ? "NULL"
                 : value instanceof String plain ? plain : Json.write(value).replaceFirst("(?s)^\"(.*)\"$", "$1");
-        return text.codePoints()
-                .mapToObj(character -> Character.isISOControl(character)
-                        ? "\\u%04x".formatted(character)
-                        : Character.toString(character))
-                .collect(joining());
+        return Printable.of(text);
     }
 }
