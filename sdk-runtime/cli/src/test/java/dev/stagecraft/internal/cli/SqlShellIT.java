@@ -9,6 +9,7 @@ import dev.stagecraft.internal.cli.support.Stagecraft;
 import dev.stagecraft.internal.cli.support.Topics;
 import dev.stagecraft.internal.cli.support.Unique;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.GroupListing;
@@ -88,6 +89,22 @@ class SqlShellIT {
         assertThat(stagecraft.topics().read(name)).hasSize(3);
         assertThat(sql("SELECT _key AS id, _time AS at, * FROM `${P}`"))
                 .containsExactly("{\"id\":2,\"at\":\"1970-01-01T00:00:06Z\",\"floor\":3,\"use\":{\"kind\":\"lab\"}}");
+    }
+
+    @Test
+    void showTellsStreamsFromTablesAndDescribeMarksKeys() {
+        assertThat(sql("""
+                CREATE STREAM readings (meter STRING KEY, watts INT) WITH (KAFKA_TOPIC = '${P}.in', VALUE_FORMAT = 'JSON', PARTITIONS = 1);
+                CREATE TABLE totals AS SELECT meter, SUM(watts) AS total FROM readings GROUP BY meter;
+                SHOW STREAMS; DESCRIBE readings; SHOW TABLES; DESCRIBE totals"""))
+                .map(line -> line.replaceAll("\"type\":\"[^\"]*\",|[\"{}]", "").toLowerCase(Locale.ROOT))
+                .containsExactly(
+                        "name:readings",
+                        "column:meter,key:true",
+                        "column:watts,key:false",
+                        "name:totals",
+                        "column:meter,key:true",
+                        "column:total,key:false");
     }
 
     @Test

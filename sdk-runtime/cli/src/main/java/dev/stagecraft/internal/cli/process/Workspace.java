@@ -2,10 +2,14 @@ package dev.stagecraft.internal.cli.process;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.FormatChoice;
+import dev.stagecraft.api.Resources;
 import dev.stagecraft.api.internal.syntax.OptionScalars;
 import dev.stagecraft.internal.cli.bundle.Bundle;
+import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.core.codecs.PluginFormat;
+import dev.stagecraft.internal.core.pipeline.ConnectionReader;
+import dev.stagecraft.internal.core.pipeline.Connections;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.planning.PipelineLoader;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -14,6 +18,8 @@ import dev.stagecraft.internal.core.plugins.PluginLoader;
 import dev.stagecraft.internal.core.storage.ResourceCache;
 import dev.stagecraft.internal.core.storage.TextFiles;
 import dev.stagecraft.internal.core.storage.Uris;
+import dev.stagecraft.internal.core.yaml.Node;
+import dev.stagecraft.internal.core.yaml.Problems;
 import dev.stagecraft.internal.core.yaml.Variables;
 import java.io.IOException;
 import java.net.URI;
@@ -23,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -77,17 +84,49 @@ public final class Workspace implements AutoCloseable {
         if (!Bundle.isNamed(file)) {
             return loader.plan(loader.read(file, pipeline, values), catalog(plugins));
         }
-        Bundle bundle = Bundle.open(file, surroundings.storage(), newFolder());
-        LOG.info("The bundle {} has the SHA-256 {}", Uris.show(file), bundle.sha256());
-        String name = Uris.fileName(file) + "!" + Uris.fileName(bundle.pipeline());
+        Bundle bundle = openBundle(file);
         return loader.planWithOnly(
-                loader.read(bundle.pipeline(), name, values),
+                read(bundle, file, values),
                 catalogAt(Stream.concat(bundle.plugins().stream(), locate(plugins).stream())
                         .toList()));
     }
 
     public Plan plan(PipelineDefinition pipeline, List<String> plugins) {
         return loader.plan(pipeline, catalog(plugins));
+    }
+
+    /** The outline of a pipeline file or a bundle, without a plan. */
+    public PipelineDefinition read(String pipeline, Map<String, String> variables) {
+        URI file = locate(pipeline);
+        Variables values = new Variables(variables, System.getenv());
+        return Bundle.isNamed(file) ? read(openBundle(file), file, values) : loader.read(file, pipeline, values);
+    }
+
+    private PipelineDefinition read(Bundle bundle, URI file, Variables values) {
+        return loader.read(bundle.pipeline(), Uris.fileName(file) + "!" + Uris.fileName(bundle.pipeline()), values);
+    }
+
+    private Bundle openBundle(URI file) {
+        Bundle bundle = Bundle.open(file, surroundings.storage(), newFolder());
+        LOG.info("The bundle {} has the SHA-256 {}", Uris.show(file), bundle.sha256());
+        return bundle;
+    }
+
+    /**
+     * The cluster of one of a pipeline's connections. The others may have problems.
+     *
+     * @param name null where only one is to Kafka
+     */
+    public KafkaCluster cluster(Map<String, Node> connections, @Nullable String name, URI base) {
+        Problems problems = new Problems();
+        Resources resources = new ResourceCache(surroundings.storage(), base).seenBy(Workspace.class.getClassLoader());
+        try {
+            return surroundings.cluster(new ConnectionReader(base, resources, surroundings)
+                    .read(connections, problems)
+                    .kafka(name));
+        } catch (Connections.UnusableException e) {
+            throw problems.toException();
+        }
     }
 
     public String textOf(String location) {

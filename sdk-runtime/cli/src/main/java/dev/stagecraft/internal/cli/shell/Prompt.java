@@ -52,9 +52,12 @@ public final class Prompt {
                     .history(new Discreet())
                     .completer((unused, line, candidates) -> {
                         if (!hasAskedKafka.getAndSet(true)) {
-                            session.learnTopics();
+                            session.scope().learnTopics();
                         }
-                        Stream.of(KEYWORDS, FunctionCatalog.builtIn().names(), session.words())
+                        Stream.of(
+                                        KEYWORDS,
+                                        FunctionCatalog.builtIn().names(),
+                                        session.scope().words())
                                 .flatMap(Collection::stream)
                                 .forEach(word -> candidates.add(new Candidate(word)));
                     })

@@ -31,11 +31,7 @@ final class QueryRun {
             BooleanSupplier isStopped)
             throws IOException, InterruptedException {
         Edge edge = new Edge(id, Edge.MAIN);
-        Shape shape = plan.steps().stream()
-                .filter(step -> step.id().equals(id))
-                .map(step -> requireNonNull(step.shapes().get(Edge.MAIN)))
-                .findFirst()
-                .orElseThrow();
+        Shape shape = shapeOf(id, plan);
         boolean readsFiles = plan.services().inputConnection() == null;
         Result result = new Result(edge, shape, query, drains || readsFiles, form);
         PipelineRuntime runtime = new PipelineRuntime(plan, Clock.systemUTC(), result);
@@ -69,5 +65,14 @@ final class QueryRun {
         } finally {
             result.end(isWhole);
         }
+    }
+
+    /** Of what a step gives. */
+    static Shape shapeOf(String id, Plan plan) {
+        return plan.steps().stream()
+                .filter(step -> step.id().equals(id))
+                .map(step -> requireNonNull(step.shapes().get(Edge.MAIN)))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -20,7 +20,8 @@ public sealed interface Command {
 
     record ShowTopics() implements Command {}
 
-    record ShowNames() implements Command {}
+    /** @param areTables false for streams */
+    record ShowNames(boolean areTables) implements Command {}
 
     /**
      * @param columns none for all, in their order

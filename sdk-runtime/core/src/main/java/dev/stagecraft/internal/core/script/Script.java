@@ -155,8 +155,11 @@ public final class Script {
             if (statement.take("TOPICS")) {
                 return new Command.ShowTopics();
             }
-            if (statement.take("STREAMS") || statement.take("TABLES")) {
-                return new Command.ShowNames();
+            if (statement.take("STREAMS")) {
+                return new Command.ShowNames(false);
+            }
+            if (statement.take("TABLES")) {
+                return new Command.ShowNames(true);
             }
             throw statement.unexpected("TOPICS, STREAMS or TABLES");
         }
@@ -256,6 +259,12 @@ public final class Script {
     /** Whether a statement has defined it. */
     public boolean defines(String name) {
         return steps.has(Step.idFor(name)) && !undeclared.contains(Step.idFor(name));
+    }
+
+    /** The columns that a declaration takes from its messages' keys. */
+    public List<String> keyColumnsOf(String name) {
+        ScriptSteps.Declared declared = steps.declared.get(Step.idFor(name));
+        return declared == null ? List.of() : declared.input().keyColumns();
     }
 
     public List<String> names() {
