@@ -3,12 +3,15 @@ package dev.stagecraft.internal.cli;
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.api.internal.checks.Limit;
 import dev.stagecraft.internal.cli.commands.ConvertCommand;
+import dev.stagecraft.internal.cli.commands.DeadLettersCommand;
 import dev.stagecraft.internal.cli.commands.DemoCommand;
+import dev.stagecraft.internal.cli.commands.DismissCommand;
 import dev.stagecraft.internal.cli.commands.GraphCommand;
 import dev.stagecraft.internal.cli.commands.InferSchemaCommand;
 import dev.stagecraft.internal.cli.commands.NewCommand;
 import dev.stagecraft.internal.cli.commands.PackageCommand;
 import dev.stagecraft.internal.cli.commands.ReferenceCommand;
+import dev.stagecraft.internal.cli.commands.RemoveCommand;
 import dev.stagecraft.internal.cli.commands.ReplayCommand;
 import dev.stagecraft.internal.cli.commands.ResetCommand;
 import dev.stagecraft.internal.cli.commands.RunCommand;
@@ -57,8 +60,11 @@ import picocli.CommandLine.ScopeType;
             ConvertCommand.class,
             TailCommand.class,
             SqlCommand.class,
+            DeadLettersCommand.class,
             ReplayCommand.class,
+            DismissCommand.class,
             ResetCommand.class,
+            RemoveCommand.class,
             AutoComplete.GenerateCompletion.class
         })
 public final class Main {

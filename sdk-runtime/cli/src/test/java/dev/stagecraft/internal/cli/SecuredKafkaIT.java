@@ -15,6 +15,7 @@ import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.kafkastreams.KafkaStreamsHost;
+import dev.stagecraft.internal.kafkastreams.LetterChoice;
 import dev.stagecraft.internal.kafkastreams.Replay;
 import dev.stagecraft.internal.kafkastreams.Reset;
 import dev.stagecraft.internal.kafkastreams.RunOptions;
@@ -158,7 +159,9 @@ class SecuredKafkaIT {
         Outcome tail = stagecraft.run("tail", dead, "--properties", "kafka.properties");
         assertThat(tail.expectSuccess().outLines()).singleElement().asString().contains("3000000000");
 
-        assertThat(kafka.topics().names()).contains(name + "-sum-state-changelog", name + "-layout");
+        assertThat(stagecraft.run("remove", Pipelines.FILE, "--yes").expectStatus(2).err())
+ .contains("an ACL is missing for the consumer group");
+assertThat(kafka.topics().names()).contains(name + "-sum-state-changelog", name + "-layout");
         stagecraft.run("reset", Pipelines.FILE, "--to", "earliest", "--yes").expectSuccess();
         assertThat(kafka.topics().names()).doesNotContain(name + "-sum-state-changelog");
         assertThat(kafka.topics().committedOffsets(name, in)).isEqualTo(Map.of(0, 0L));
@@ -206,11 +209,9 @@ class SecuredKafkaIT {
                 .contains(name + "-sum-repartition will grow for ever")
                 .containsOnlyOnce("An ACL to DescribeConfigs is missing");
 
-        assertThat(refusalOf((plan, workspace) -> {
-                    try (Replay replay = new Replay(plan, workspace.surroundings(), Set.of(), Set.of())) {
-                        replay.queueLetters();
-                    }
-                }))
+        assertThat(refusalOf((plan, workspace) -> new Replay(
+                                plan, workspace.surroundings(), LetterChoice.ALL, Set.of(), Set.of())
+                        .queueLetters()))
                 .contains("an ACL is missing for the topic " + dead);
         assertThat(refusalOf(this::reset)).contains("an ACL is missing for the topic " + name + "-sum-");
     }

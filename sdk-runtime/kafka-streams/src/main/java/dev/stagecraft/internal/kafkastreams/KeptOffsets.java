@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 record KeptOffsets(PipelineGroup group) {
     private static final Logger LOG = LoggerFactory.getLogger(KeptOffsets.class);
-    private static final Pattern KEY = Pattern.compile("(start|commit):(.+):(\\d+)");
+    static final Pattern KEY = Pattern.compile("(start|commit):(.+):(\\d+)");
     private static final String FORMAT = "1";
 
     /** Only whole segments are compacted, and some services allow none smaller. */

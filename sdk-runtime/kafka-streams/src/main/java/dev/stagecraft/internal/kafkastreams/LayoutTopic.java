@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ record LayoutTopic(PipelineGroup group, OwnTopics topics) {
     static final Map<String, String> COMPACTED = Map.of("cleanup.policy", "compact");
     private static final String LAYOUT = "layout";
     private static final String CLAIM = "topic:";
+
+    static final Pattern KEY = Pattern.compile(LAYOUT + "|" + CLAIM + ".*");
 
     /** @param isForeign whether the name is taken by a topic that holds something else */
     record Contents(Layout layout, Map<String, String> claims, boolean isForeign) {}
@@ -39,7 +42,7 @@ record LayoutTopic(PipelineGroup group, OwnTopics topics) {
                 reader.read(name(), false, () -> !isForeign.get(), received -> {
                     byte[] bytes = received.message().key();
                     String key = bytes == null ? "" : new String(bytes, UTF_8);
-                    isForeign.set(!key.equals(LAYOUT) && !key.startsWith(CLAIM));
+                    isForeign.set(!KEY.matcher(key).matches());
                     latest.compute(key, (unused, old) -> received.message().value());
                 });
             }

@@ -6,6 +6,7 @@ import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.core.layout.Layout;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.planning.OwnTopics;
+import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -76,6 +77,17 @@ final class Ownership {
                         : Optional.empty());
     }
 
+    /** Those that the layout topic claims, whether or not they exist. */
+    Set<String> claimed() {
+        return claimsIn(stored, group.topics());
+    }
+
+    /** For a replay topic that has no claim. */
+    boolean holdsOwnLetters(String topic) {
+        return rivalFor(topic).isEmpty()
+                && group.firstMessageOf(topic).filter(this::isOwnLetter).isPresent();
+    }
+
     boolean isOwn(String topic) {
         return isClaimed(topic) && rivalFor(topic).isEmpty();
     }
@@ -115,7 +127,7 @@ final class Ownership {
     }
 
     private boolean isClaimed(String topic) {
-        return claimsIn(stored, group.topics()).contains(topic);
+        return claimed().contains(topic);
     }
 
     /** Another pipeline's name would be the topic's, up to some hyphen. */
@@ -148,11 +160,13 @@ final class Ownership {
 
     /** An operator may make a replay topic, and the first release made them without a claim. */
     private boolean holdsOnlyOwnLetters(String topic) {
-        return isReplayTopic(topic)
-                && group.firstMessageOf(topic).stream()
-                        .allMatch(message -> Letter.of(message)
-                                .filter(letter -> letter.pipeline().equals(group.name()))
-                                .isPresent());
+        return isReplayTopic(topic) && group.firstMessageOf(topic).stream().allMatch(this::isOwnLetter);
+    }
+
+    private boolean isOwnLetter(Message message) {
+        return Letter.of(message)
+                .filter(letter -> letter.pipeline().equals(group.name()))
+                .isPresent();
     }
 
     private boolean isReplayTopic(String topic) {

@@ -10,6 +10,7 @@ import dev.stagecraft.api.TransientException;
 import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.LiveSurroundings;
 import dev.stagecraft.internal.connections.TopicReader;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.OwnTopics;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.ClassicGroupDescription;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
@@ -39,6 +41,7 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.ClassicGroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.TopicConfig;
@@ -46,31 +49,43 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
 
-/** A pipeline as its cluster knows it: the consumer group that its copies form, and the topics that they read. */
-record PipelineGroup(KafkaCluster cluster, Plan plan) {
+/**
+ * A pipeline as its cluster knows it: the consumer group that its copies form, and the topics that they read.
+ *
+ * @param planned null for a pipeline that is being removed, which need not plan any more
+ */
+record PipelineGroup(
+        KafkaCluster cluster,
+        PipelineDefinition definition,
+        @Nullable Plan planned) {
     static PipelineGroup of(Plan plan, LiveSurroundings surroundings) {
         KafkaConnection connection = plan.services().inputConnection();
         if (connection == null) {
             throw new ConfigurationException("this pipeline reads files, so it keeps nothing from one run to the next");
         }
-        return new PipelineGroup(surroundings.cluster(connection), plan);
+        return new PipelineGroup(surroundings.cluster(connection), plan.definition(), plan);
+    }
+
+    Plan plan() {
+        return requireNonNull(planned);
     }
 
     String name() {
-        return plan.definition().name();
+        return definition.name();
     }
 
     Settings settings() {
-        return plan.definition().settings();
+        return definition.settings();
     }
 
     OwnTopics topics() {
-        return OwnTopics.of(plan);
+        return new OwnTopics(name());
     }
 
     List<TopicSource> sources() {
-        return plan.sources().stream().map(TopicSource.class::cast).toList();
+        return plan().sources().stream().map(TopicSource.class::cast).toList();
     }
 
     /** The topics that the sources read now. */
@@ -82,7 +97,7 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
 
     /** The topics of its outputs and dead letters on this cluster. */
     List<String> outputTopics() {
-        return plan.writtenTopics()
+        return plan().writtenTopics()
                 .filter(WrittenTopic::isOnInputConnection)
                 .map(WrittenTopic::name)
                 .toList();
@@ -91,20 +106,30 @@ record PipelineGroup(KafkaCluster cluster, Plan plan) {
     /** One that stores anything has to, whatever it may do for its outputs. */
     boolean mayCreateOwnTopics() {
         return settings().createTopics()
-                || plan.steps().stream().anyMatch(step -> step.isShuffled() || plan.hasStore(step));
+                || plan().steps().stream().anyMatch(step -> step.isShuffled() || plan().hasStore(step));
     }
 
     /** One for each thread of a copy that runs, or was killed so lately that the cluster still counts it. */
     Collection<MemberDescription> members() {
+        return description().map(ClassicGroupDescription::members).orElse(List.of());
+    }
+
+    /** Older brokers call a group dead that they do not have. */
+    boolean exists() {
+        return description()
+                .filter(group -> group.state() != ClassicGroupState.DEAD)
+                .isPresent();
+    }
+
+    private Optional<ClassicGroupDescription> description() {
         try {
             // Asking for any consumer group tries the newer protocol first, and backs off for 200 ms.
-            return requireNonNull(cluster.ask(admin ->
-                                    admin.describeClassicGroups(List.of(name())).all())
-                            .get(name()))
-                    .members();
+            return Optional.ofNullable(cluster.ask(admin ->
+                            admin.describeClassicGroups(List.of(name())).all())
+                    .get(name()));
         } catch (ConfigurationException e) {
             if (e.getCause() instanceof GroupIdNotFoundException) {
-                return List.of();
+                return Optional.empty();
             }
             throw e;
         }

@@ -29,7 +29,9 @@ final class StateFolder implements AutoCloseable {
     static final String UUID_FORM = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
     private static final Logger LOG = LoggerFactory.getLogger(StateFolder.class);
-    private static final String KEEPS_OFFSETS = "keeps-offsets";
+    static final String COPY = "copy-";
+    static final String LOCK = "lock";
+    static final String KEEPS_OFFSETS = "keeps-offsets";
     private static final String IDENTITY = "identity";
     private static final Duration BETWEEN_TOUCHES = Duration.ofMinutes(1);
 
@@ -75,9 +77,9 @@ final class StateFolder implements AutoCloseable {
                 Files.writeString(pipeline.resolve(KEEPS_OFFSETS), "");
             }
             for (int number = 1; ; number++) {
-                Path copy = Files.createDirectories(pipeline.resolve("copy-" + number));
+                Path copy = Files.createDirectories(pipeline.resolve(COPY + number));
                 FileChannel lock =
-                        FileChannel.open(copy.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                        FileChannel.open(copy.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
                 if (lock.tryLock() != null) {
                     return new StateFolder(lock, copy, run);
                 }
@@ -91,7 +93,7 @@ final class StateFolder implements AutoCloseable {
     static Optional<Path> usedWithoutKeptOffsets(Path root, String pipeline) {
         return Optional.of(root.resolve(pipeline))
                 .filter(folder ->
-                        Files.exists(folder.resolve("copy-1")) && !Files.exists(folder.resolve(KEEPS_OFFSETS)));
+                        Files.exists(folder.resolve(COPY + 1)) && !Files.exists(folder.resolve(KEEPS_OFFSETS)));
     }
 
     Path path() {

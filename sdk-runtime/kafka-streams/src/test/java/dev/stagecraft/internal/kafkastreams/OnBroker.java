@@ -230,10 +230,13 @@ final class OnBroker implements AfterEachCallback {
     }
 
     long replay(PipelineGroup group) {
-        try (Replay replay = new Replay(group.plan(), surroundings, Set.of(), Set.of())) {
-            replay.queueLetters();
-            return replay.queued();
-        }
+        return replay(group, LetterChoice.ALL);
+    }
+
+    long replay(PipelineGroup group, LetterChoice choice, String... skipped) {
+        Replay replay = new Replay(group.plan(), surroundings, choice, Set.of(skipped), Set.of());
+        replay.queueLetters();
+        return replay.queued();
     }
 
     /** The message of work that must fail as a wrong set-up. */

@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.cli.commands;
 
 import dev.stagecraft.internal.cli.process.Workspace;
+import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.planning.Plan;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,5 +26,11 @@ final class PipelineArguments {
     Plan plan(Workspace workspace) {
         kafka.requireUseFor(pipeline);
         return workspace.plan(pipeline, kafka.addTo(variables.values()), plugins.locations());
+    }
+
+    /** Only its outline, for which no plugin or topic has to exist. */
+    PipelineDefinition read(Workspace workspace) {
+        kafka.requireUseFor(pipeline);
+        return workspace.read(pipeline, kafka.addTo(variables.values()));
     }
 }

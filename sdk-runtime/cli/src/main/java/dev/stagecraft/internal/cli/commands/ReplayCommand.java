@@ -13,10 +13,13 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "replay",
         description =
-                "Feeds a pipeline's dead letters back through it, each once. If no copy is running, it then runs one as run --drain does.")
+                "Feeds a pipeline's waiting dead letters back through it, each once. If no copy is running, it then runs one as run --drain does.")
 public final class ReplayCommand implements Runnable {
     @Mixin
     private PipelineArguments pipeline = new PipelineArguments();
+
+    @Mixin
+    private LetterArguments chosen = new LetterArguments();
 
     @Mixin
     private RunArguments flags = new RunArguments();
@@ -27,14 +30,11 @@ public final class ReplayCommand implements Runnable {
             Plan plan = pipeline.plan(workspace);
             Set<String> skipped = flags.skipped(plan);
             RunOptions options = flags.options(Set.of());
-            boolean running;
-            try (Replay replay = new Replay(plan, workspace.surroundings(), skipped, options.keepingRows())) {
-                replay.queueLetters();
-                running = replay.isPipelineRunning();
-                System.out.println("Dead letters queued: " + replay.queued()
-                        + (replay.passedOver() == 0 ? "" : "; other messages passed over: " + replay.passedOver()));
-            }
-            if (running) {
+            Replay replay = new Replay(plan, workspace.surroundings(), chosen.choice(), skipped, options.keepingRows());
+            replay.queueLetters();
+            System.out.println("Dead letters queued: " + replay.queued()
+                    + (replay.passedOver() == 0 ? "" : "; other messages passed over: " + replay.passedOver()));
+            if (replay.isPipelineRunning()) {
                 System.out.println("The running pipeline takes them from here.");
             } else {
                 PipelineRun.run(plan, workspace, new PipelineRun.Choices(options, true, skipped), new Monitoring());

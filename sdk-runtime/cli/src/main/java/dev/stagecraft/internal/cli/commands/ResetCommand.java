@@ -1,11 +1,9 @@
 package dev.stagecraft.internal.cli.commands;
 
-import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.kafkastreams.Reset;
-import java.io.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,10 +22,8 @@ public final class ResetCommand implements Runnable {
             description = "Where to read from: earliest, latest, a day, or a time such as 2026-03-02T09:00:00Z.")
     private String to = "";
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Do it without asking.")
-    private boolean yes;
+    @Mixin
+    private Confirmation confirmation = new Confirmation();
 
     @Override
     public void run() {
@@ -39,18 +35,9 @@ public final class ResetCommand implements Runnable {
                     + (start instanceof Start.At at ? " to " + at.time() : "") + " will:");
             reset.describe().forEach(change -> System.out.println("  " + change));
             System.out.println("What the pipeline has written stays, and what it reads again is written again.");
-            if (!yes && !isConfirmed()) {
-                throw new ConfigurationException("nothing was changed; to go ahead, answer yes or add --yes");
-            }
+            confirmation.require();
             reset.apply();
             System.out.println("The pipeline is reset.");
         }
-    }
-
-    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17 and 25.
-    private static boolean isConfirmed() {
-        Console terminal = System.console();
-        String answer = terminal == null ? null : terminal.readLine("Go ahead? [yes/no] ");
-        return answer != null && answer.strip().matches("(?i)y|yes");
     }
 }

@@ -12,6 +12,8 @@ import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.codecs.FormatUse;
 import dev.stagecraft.internal.core.codecs.PluginFormat;
+import dev.stagecraft.internal.core.letters.Letter;
+import dev.stagecraft.internal.core.secrets.Redaction;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.formats.ValueDecoder;
@@ -20,6 +22,7 @@ import dev.stagecraft.internal.formats.codecs.ValueDecoders;
 import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
+import dev.stagecraft.internal.kafkastreams.WaitingLetter;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -75,7 +78,22 @@ public final class MessageText {
                             .map(header -> Collections.singletonMap(header.getName(), textOrBytes(header.getValue())))
                             .toList());
         }
-        return Json.write(line);
+        return Printable.of(Json.write(line));
+    }
+
+    public String lineOf(WaitingLetter waiting) {
+        Letter letter = waiting.letter();
+        Message message = letter == null ? waiting.message() : letter.content();
+        Map<String, @Nullable Object> line = new LinkedHashMap<>();
+        line.put("letter", waiting.position().address());
+        line.put("timestamp", waiting.position().getTimestamp());
+        line.put("step", waiting.step());
+        line.put("cause", waiting.cause());
+        line.put("error", Redaction.apply(waiting.error()));
+        line.put("source", letter == null ? null : letter.position().toString());
+        line.put("key", keyOf(message));
+        line.put("value", valueOf(message));
+        return Printable.of(Json.write(line));
     }
 
     @Nullable
