@@ -49,7 +49,7 @@ class HousekeepingIT {
                                 "dismiss",
                                 Pipelines.FILE,
                                 "--cause",
-                                summary.get(1).split(" +")[2],
+                                summary.get(1).split(" +", -1)[2],
                                 "--yes")
                         .expectSuccess()
                         .out())
@@ -66,7 +66,7 @@ class HousekeepingIT {
                         "--set",
                         "TYPE=long",
                         "--letter",
-                        each.get(1).split("\"")[3])
+                        each.get(1).split("\"", -1)[3])
                 .expectSuccess();
         assertThat(topics.values(out)).containsExactly("{\"id\":3000000002}");
         assertThat(stagecraft

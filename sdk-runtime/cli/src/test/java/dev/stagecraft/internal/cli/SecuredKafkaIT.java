@@ -159,9 +159,12 @@ class SecuredKafkaIT {
         Outcome tail = stagecraft.run("tail", dead, "--properties", "kafka.properties");
         assertThat(tail.expectSuccess().outLines()).singleElement().asString().contains("3000000000");
 
-        assertThat(stagecraft.run("remove", Pipelines.FILE, "--yes").expectStatus(2).err())
- .contains("an ACL is missing for the consumer group");
-assertThat(kafka.topics().names()).contains(name + "-sum-state-changelog", name + "-layout");
+        assertThat(stagecraft
+                        .run("remove", Pipelines.FILE, "--yes")
+                        .expectStatus(2)
+                        .err())
+                .contains("an ACL is missing for the consumer group");
+        assertThat(kafka.topics().names()).contains(name + "-sum-state-changelog", name + "-layout");
         stagecraft.run("reset", Pipelines.FILE, "--to", "earliest", "--yes").expectSuccess();
         assertThat(kafka.topics().names()).doesNotContain(name + "-sum-state-changelog");
         assertThat(kafka.topics().committedOffsets(name, in)).isEqualTo(Map.of(0, 0L));
