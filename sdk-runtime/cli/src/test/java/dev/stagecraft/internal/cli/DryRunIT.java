@@ -127,6 +127,36 @@ class DryRunIT {
     }
 
     @Test
+    void eachPartitionKeepsItsOwnEventTimeAndOneThatIsSilentGoesIdleAsInARealDrain() {
+        Topics topics = stagecraft.topics();
+        String in = topics.create("in", 2);
+        Pipelines.onKafka(stagecraft, """
+                settings: {quietAfter: never, idleAfter: 6s}
+                steps:
+                  - {source: kafka, with: {topic: %s, spec: "n:int"}}
+                  - {id: minutes, stage: aggregate, with: {by: {n: n}, window: 1m, aggregates: {c: count(*)}}}
+                  - {stage: write-kafka, with: {topic: %s, key: n, keyFormat: int, value: c, format: text}}
+                """.formatted(in, out));
+        topics.send(
+                List.of(event(in, 0, 1000, 1), event(in, 1, 1000, 1), event(in, 0, 1000, 2), event(in, 1, 1000, 3)));
+        stagecraft.run("run", Pipelines.FILE, "--drain").expectSuccess();
+        topics.send(List.of(event(in, 0, 600_000, 4)));
+
+        Outcome dry =
+                stagecraft.run("run", Pipelines.FILE, "--dry-run", "--drain").expectSuccess();
+
+        assertThat(dry.outLines())
+                .extracting(line -> line.substring(line.indexOf("\"key\"")))
+                .containsExactlyInAnyOrder(
+                        "\"key\":1,\"value\":\"2\"}", "\"key\":2,\"value\":\"1\"}", "\"key\":3,\"value\":\"1\"}");
+        assertThat(topics.read(out)).isEmpty();
+    }
+
+    private static ProducerRecord<byte[], byte[]> event(String topic, int partition, long time, int n) {
+        return new ProducerRecord<>(topic, partition, time, null, ("{\"n\":" + n + "}").getBytes(UTF_8));
+    }
+
+    @Test
     void fromWithoutADryRunIsRefused() {
         assertThat(stagecraft
                         .run("run", Pipelines.FILE, "--from", "earliest")

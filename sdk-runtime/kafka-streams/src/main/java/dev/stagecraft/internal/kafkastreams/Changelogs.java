@@ -5,7 +5,6 @@ import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Reads what a pipeline's steps have committed to their stores, also while it runs. It writes nothing. */
@@ -19,11 +18,11 @@ public final class Changelogs {
     }
 
     /** Hands over each change of a step's store, in each partition's order. A message without a value deletes its key. */
-    public void read(PlannedStep step, BooleanSupplier going, Consumer<TopicReader.Received> receiver) {
+    public void read(PlannedStep step, Consumer<TopicReader.Received> receiver) {
         String topic = group.topics().changelog(step.id());
         if (group.cluster().topics().contains(topic)) {
             try (TopicReader reader = new TopicReader(group.cluster().connection())) {
-                reader.read(topic, false, going, receiver);
+                reader.read(topic, false, () -> true, receiver);
             }
         }
     }

@@ -1,11 +1,8 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import dev.stagecraft.internal.connections.TopicReader;
-import dev.stagecraft.internal.core.progress.Note;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.progress.Survey;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,7 +12,6 @@ import org.slf4j.LoggerFactory;
  */
 final class Drain {
     private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
-    private static final Duration LONGEST_WAIT_FOR_IDLENESS = Duration.ofSeconds(10);
 
     private enum Phase {
         INPUT,
@@ -29,7 +25,7 @@ final class Drain {
     private final ProgressWatch watch;
     private Phase phase = Phase.INPUT;
     private CatchUp pass;
-    private long idleAt = Long.MIN_VALUE;
+    private long idleAt = Survey.NEVER;
 
     /** What the pipeline writes to a topic that it reads takes one more round. */
     private int roundsLeft;
@@ -83,15 +79,14 @@ final class Drain {
     }
 
     private boolean endOrAwaitIdleness() {
-        Survey survey = watch.survey();
-        Map<String, Instant> timers = watch.nextTimers(survey);
-        if (idleAt == Long.MIN_VALUE && !timers.isEmpty()) {
-            long limit = deployment.runtime().clock().millis() + LONGEST_WAIT_FOR_IDLENESS.toMillis();
-            idleAt = deployment.plan().definitions().stream()
-                    .mapToLong(step -> survey.highest(Note.IDLE_AT, step.id()))
-                    .filter(time -> time <= limit)
-                    .reduce(Long.MIN_VALUE, Math::max);
-            if (idleAt != Long.MIN_VALUE) {
+        if (idleAt == Survey.NEVER) {
+            idleAt = watch.survey()
+                    .awaitedIdleness(
+                            deployment.plan().definitions().stream()
+                                    .map(StepDefinition::id)
+                                    .toList(),
+                            deployment.runtime().clock().millis());
+            if (idleAt != Survey.NEVER) {
                 phase = Phase.IDLENESS;
                 return false;
             }

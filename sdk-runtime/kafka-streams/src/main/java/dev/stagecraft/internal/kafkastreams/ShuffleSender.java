@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Sends one task's events through one step's shuffle. Those for a partition wait for the commit, or until they are many, and
@@ -45,8 +44,7 @@ final class ShuffleSender {
     }
 
     void send(byte[] key, byte[] event) {
-        // Stored state depends on this choice, so it never changes, and no producer setting can replace it.
-        int partition = Utils.toPositive(Utils.murmur2(key)) % partitions.size();
+        int partition = ChainPartitions.partitionOf(key, partitions.size());
         Waiting waiting = partitions.get(partition);
         int bytes = event.length + ShuffleMessage.OVERHEAD;
         if (waiting.events.size() == MOST_EVENTS || waiting.key.length + waiting.bytes + bytes > room) {

@@ -16,7 +16,6 @@ import dev.stagecraft.internal.core.progress.Note;
 import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.state.ByteStore;
-import dev.stagecraft.internal.core.state.MergedStore;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,8 +42,12 @@ public final class Snapshot {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(20);
 
+    /** In place of the number of a message's events that are done. */
+    private static final int WATERMARK = -1;
+
     private final PipelineGroup group;
     private final Map<TopicPartition, OffsetAndMetadata> positions;
+    private final ChainPartitions partitions;
     private final Map<TopicPartition, Long> ends = new HashMap<>();
 
     /**
@@ -54,6 +57,7 @@ public final class Snapshot {
     public Snapshot(Plan plan, LiveSurroundings surroundings, RunOptions options) {
         this.group = PipelineGroup.of(plan, surroundings);
         Takeover takeover = new Takeover(group, options.discardable(), options.keepingRows());
+        this.partitions = new ChainPartitions(takeover.partitions());
         Positions known = new Positions(group, takeover.ownInputs());
         if (known.areUnknown()) {
             EarlierRun.requireNone(group, takeover.ownTopics(), Optional.empty());
@@ -98,6 +102,10 @@ public final class Snapshot {
         return isStill && before.equals(group.settledOffsets(inputs));
     }
 
+    public ChainPartitions partitions() {
+        return partitions;
+    }
+
     /** Where a source goes on. Without any, it has never been read. */
     public Map<TopicPartition, Long> positionsOf(TopicSource source) {
         return positions.entrySet().stream()
@@ -119,15 +127,22 @@ public final class Snapshot {
                 copyShuffle(shuffles.get(i), shuffles.size() - i, reader, room);
             }
             group.plan().steps().stream()
-                    .filter(step -> step.state().needsStore())
-                    .forEach(step -> state.restore(step.id(), store -> copyStore(step, reader, store)));
+                    .filter(group.plan()::hasStore)
+                    .forEach(step -> copyStore(step, reader, state));
         }
-        group.sources().forEach(source -> state.notes().put(source.id(), notesOf(source)));
+        positions.forEach((partition, offset) -> originOf(partition.topic())
+                .ifPresent(
+                        origin -> OffsetNotes.read(partition, offset, state.notesOf(origin, partition.partition()))));
         return chains -> room.forEach((key, message) -> {
             ByteBuffer place = ByteBuffer.wrap(key);
             List<PlannedStep> shuffles = group.plan().shuffles();
+            int done = place.getInt(key.length - Integer.BYTES);
             chains.resume(
-                    shuffles.get(shuffles.size() - place.getInt()), message, place.getInt(key.length - Integer.BYTES));
+                    shuffles.get(shuffles.size() - place.getInt()).id(),
+                    place.getInt(),
+                    done == WATERMARK
+                            ? chain -> chain.receiveWatermark(message)
+                            : chain -> chain.receive(message, done, Integer.MAX_VALUE));
         });
     }
 
@@ -141,15 +156,13 @@ public final class Snapshot {
                 .map(OffsetAndMetadata::offset)
                 .orElse(0L));
         reader.readBetween(starts, until, received -> {
-            if (received.message().key() != null) {
-                byte[] place = ByteBuffer.allocate(3 * Integer.BYTES + Long.BYTES)
-                        .putInt(turn)
-                        .putInt(received.partition())
-                        .putLong(received.offset())
-                        .putInt(eventsDoneOf(received))
-                        .array();
-                room.put(place, received.message().value());
-            }
+            byte[] place = ByteBuffer.allocate(3 * Integer.BYTES + Long.BYTES)
+                    .putInt(turn)
+                    .putInt(received.partition())
+                    .putLong(received.offset())
+                    .putInt(received.message().key() == null ? WATERMARK : eventsDoneOf(received))
+                    .array();
+            room.put(place, received.message().value());
         });
         group.offsetsAt(List.copyOf(starts.keySet()), Start.End.EARLIEST).forEach((partition, first) -> {
             long start = requireNonNull(starts.get(partition));
@@ -169,29 +182,28 @@ public final class Snapshot {
                 : 0;
     }
 
-    private void copyStore(PlannedStep step, TopicReader reader, ByteStore store) {
+    private void copyStore(PlannedStep step, TopicReader reader, LocalState state) {
         Map<TopicPartition, Long> until = endsOf(group.topics().changelog(step.id()));
         if (!until.isEmpty()) {
-            MergedStore merged = new MergedStore(store);
+
             reader.readBetween(
                     group.offsetsAt(List.copyOf(until.keySet()), Start.End.EARLIEST),
                     until,
-                    change -> merged.put(
-                            change.partition(),
-                            requireNonNull(change.message().key()),
-                            change.message().value()));
-            merged.finish();
+                    change -> state.bytesOf(step.id(), change.partition())
+                            .put(
+                                    requireNonNull(change.message().key()),
+                                    change.message().value()));
         }
     }
 
-    /** How far time has come in each of its partitions. What a task has noted of itself as a whole holds for that task alone. */
-    private TaskNotes notesOf(TopicSource source) {
-        TaskNotes notes = TaskNotes.empty();
-        positionsOf(source)
-                .keySet()
-                .forEach(partition -> OffsetNotes.read(partition, requireNonNull(positions.get(partition)), notes));
-        notes.byChannel().remove(TaskNotes.WHOLE_TASK);
-        return notes;
+    private Optional<String> originOf(String topic) {
+        return group.plan()
+                .sourceOf(topic)
+                .map(TopicSource::id)
+                .or(() -> group.plan().shuffles().stream()
+                        .map(PlannedStep::id)
+                        .filter(step -> group.topics().shuffle(step).equals(topic))
+                        .findFirst());
     }
 
     private Map<TopicPartition, Long> endsOf(String topic) {

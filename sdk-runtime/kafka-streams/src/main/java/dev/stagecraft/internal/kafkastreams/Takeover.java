@@ -1,13 +1,11 @@
 package dev.stagecraft.internal.kafkastreams;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.connections.TopicReader;
 import dev.stagecraft.internal.core.layout.Conflict;
 import dev.stagecraft.internal.core.layout.Layout;
-import dev.stagecraft.internal.core.layout.StepLayout;
 import dev.stagecraft.internal.core.layout.TableEdit;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.Start;
@@ -23,7 +21,6 @@ import dev.stagecraft.internal.sql.steps.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +41,7 @@ final class Takeover {
     private final Ownership ownership;
     private final Layout stored;
     private final Layout planned;
-    private final Map<String, Integer> partitions = new LinkedHashMap<>();
+    private final Map<String, Integer> partitions;
     private final Set<String> storesToDrop = new TreeSet<>();
     private final Set<String> shufflesToDrop = new TreeSet<>();
 
@@ -59,10 +56,10 @@ final class Takeover {
         this.ownership = new Ownership(group);
         this.stored = ownership.layout();
         if (stored.resetting()) {
-            throw new ConfigurationException(
-                    "a reset of the pipeline \"" + group.name() + "\" was cut short; run stagecraft reset again");
+            throw new ConfigurationException("a reset or a removal of the pipeline \"" + group.name()
+                    + "\" was cut short; run stagecraft reset again, or stagecraft remove");
         }
-        countPartitions();
+        this.partitions = ChainPartitions.of(group, stored).byOrigin();
         this.planned = Layout.of(group.plan(), partitions);
         Problems problems = new Problems();
         checkNames(ownership, problems);
@@ -209,28 +206,6 @@ final class Takeover {
             }
         });
         return losses;
-    }
-
-    private void countPartitions() {
-        group.sources()
-                .forEach(source -> partitions.put(
-                        source.id(),
-                        source.topics().in(group.cluster()).stream()
-                                .mapToInt(name -> group.partitionsOf(name).size())
-                                .max()
-                                .orElseThrow()));
-        for (PlannedStep step : group.plan().shuffles()) {
-            StepLayout before = stored.steps().get(step.id());
-            int widest = step.feeders().stream()
-                    .mapToInt(feeder -> requireNonNull(partitions.get(feeder)))
-                    .max()
-                    .orElseThrow();
-            partitions.put(
-                    step.id(),
-                    before != null && before.shuffled() != null
-                            ? before.partitions()
-                            : requireNonNullElse(group.settings().shufflePartitions(), widest));
-        }
     }
 
     private boolean holdsNothing(Conflict conflict) {

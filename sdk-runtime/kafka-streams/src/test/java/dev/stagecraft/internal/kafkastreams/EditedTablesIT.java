@@ -74,4 +74,35 @@ class EditedTablesIT {
     private String refusalOf(String... steps) {
         return OnBroker.refusalOf(() -> new Takeover(broker.plan("", steps), Set.of(), Set.of()));
     }
+
+    @Test
+    void readerThatWouldSplitARunIsRefusedAndOneThatGoesLeavesItsDeletesRight() {
+        String doubled = "{id: doubled, stage: select, with: {set: {n: n * 2}}}";
+        String copy = "{id: copy, from: large, stage: write-kafka, with: {topic: NAME.copy}}";
+        broker.send("in", 0, 0, "{\"id\":1,\"n\":3}");
+        broker.drain(broker.plan("", ROWS, LARGE, doubled, SUM, WRITE, copy));
+        broker.send("in", 0, 0, "{\"id\":1,\"n\":0}");
+        PipelineGroup joined = broker.plan("", ROWS, LARGE, doubled, SUM, WRITE);
+
+        broker.drain(joined);
+
+        assertThat(broker.output(joined)).containsExactly("{\"sum\":6}", "{\"sum\":null}");
+        assertThat(OnBroker.refusalOf(() -> new Takeover(
+                        broker.plan("", ROWS, LARGE, doubled, SUM, WRITE, copy), Set.of(), Set.of("copy", "large"))))
+                .contains("step \"large\"", "it has a new reader");
+    }
+
+    @Test
+    void readerOfAQueryCanGo() {
+        String query = "{id: q, sql: 'SELECT id, n FROM `in` WHERE n > 1'}";
+        String doubled = "{id: doubled, stage: select, with: {set: {n: n * 2}}}";
+        broker.send("in", 0, 0, "{\"id\":1,\"n\":3}");
+        broker.drain(broker.plan("", ROWS, query, doubled, SUM, WRITE, "{id: copy, from: q, stage: print}"));
+        broker.send("in", 0, 0, "{\"id\":1,\"n\":0}");
+        PipelineGroup joined = broker.plan("", ROWS, query, doubled, SUM, WRITE);
+
+        broker.drain(joined);
+
+        assertThat(broker.output(joined)).containsExactly("{\"sum\":6}", "{\"sum\":null}");
+    }
 }

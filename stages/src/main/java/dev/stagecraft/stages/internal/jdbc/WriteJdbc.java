@@ -25,6 +25,8 @@ import java.util.Map;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An event inserts or replaces the row of its key, and a delete removes it. Attributes go to the columns of their names,
@@ -47,6 +49,8 @@ import org.jspecify.annotations.Nullable;
         options = WriteJdbc.Options.class,
         seesDeletes = true)
 public final class WriteJdbc implements EventProcessor {
+    private static final Logger LOG = LoggerFactory.getLogger(WriteJdbc.class);
+
     /**
      * @param table the table, as {@code name} or {@code schema.name}. A part in double quotes keeps its letter case.
      * @param connection the database's connection, where there are several
@@ -153,6 +157,10 @@ public final class WriteJdbc implements EventProcessor {
         try {
             TargetTable table = findOrCreate(context, database, options);
             if (table == null) {
+                LOG.warn(
+                        "Step \"{}\" would create the table {}. Until that exists, a dry run checks no row against it",
+                        context.stepId(),
+                        options.table());
                 return;
             }
             List<KeyEquality> equalities = table.keyEqualities(database);

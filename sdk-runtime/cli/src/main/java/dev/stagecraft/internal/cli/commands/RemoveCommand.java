@@ -8,7 +8,6 @@ import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.kafkastreams.Removal;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,7 +21,7 @@ public final class RemoveCommand implements Runnable {
             names = "--state-dir",
             paramLabel = "DIR",
             description = "Where its runs have kept local state; by default in the temporary folder.")
-    private Path stateDir = new RunArguments().options(Set.of()).stateDir();
+    private Path stateDir = RunArguments.DEFAULT_STATE_DIR;
 
     @Mixin
     private Confirmation confirmation = new Confirmation();

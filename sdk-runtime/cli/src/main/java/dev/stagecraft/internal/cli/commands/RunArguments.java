@@ -21,14 +21,16 @@ import picocli.CommandLine.Option;
 
 /** The flags of the commands that run a pipeline. */
 final class RunArguments {
+    static final Path DEFAULT_STATE_DIR =
+            Path.of(System.getProperty("java.io.tmpdir"), "stagecraft-" + System.getProperty("user.name"));
+
     private static final Pattern ADDRESS = Pattern.compile("(.+):(\\d{1,9}):(\\d{1,18})");
 
     @Option(
             names = "--state-dir",
             paramLabel = "DIR",
             description = "Where local state is kept; by default in the temporary folder.")
-    private Path stateDir =
-            Path.of(System.getProperty("java.io.tmpdir"), "stagecraft-" + System.getProperty("user.name"));
+    private Path stateDir = DEFAULT_STATE_DIR;
 
     @Option(
             names = "--skip",

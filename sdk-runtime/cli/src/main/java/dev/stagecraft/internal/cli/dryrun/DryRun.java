@@ -17,6 +17,7 @@ import dev.stagecraft.internal.core.planning.DryRunRole;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.kafkastreams.ChainPartitions;
 import dev.stagecraft.internal.kafkastreams.Snapshot;
 import dev.stagecraft.internal.kafkastreams.SpillingStores;
 import java.io.IOException;
@@ -91,7 +92,8 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
     private void read(PipelineRuntime runtime, @Nullable Snapshot snapshot, SpillingStores stores, boolean drains)
             throws InterruptedException {
         Plan plan = runtime.plan();
-        LocalState state = new LocalState(stores::open);
+        LocalState state = new LocalState(
+                stores::open, snapshot == null ? ChainPartitions.of(plan, servers) : snapshot.partitions());
         Consumer<LocalChains> shuffled =
                 snapshot == null ? chains -> {} : snapshot.restore(state, stores.open("the shuffles"));
         PipelineRun.loadTables(runtime, state);
@@ -108,7 +110,9 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
                 })) {
             shuffled.accept(chains);
             feed.run(!drains, () -> !runtime.isStopping() && !System.out.checkError(), System.out::flush);
-            chains.drain();
+            if (drains) {
+                chains.drain();
+            }
             chains.flush();
         }
     }

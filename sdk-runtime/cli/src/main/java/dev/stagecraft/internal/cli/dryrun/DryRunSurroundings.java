@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.stagecraft.api.Converter;
 import dev.stagecraft.api.DataType;
 import dev.stagecraft.api.Event;
+import dev.stagecraft.api.Format;
+import dev.stagecraft.api.FormatChoice;
 import dev.stagecraft.internal.cli.display.MessageText;
+import dev.stagecraft.internal.cli.display.Printable;
 import dev.stagecraft.internal.core.codecs.PluginFormat;
-import dev.stagecraft.internal.core.pipeline.PipelineServices;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.surroundings.Cluster;
@@ -20,11 +22,13 @@ import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +36,17 @@ import org.jspecify.annotations.Nullable;
 public final class DryRunSurroundings implements Surroundings, Preview {
     private final Surroundings real;
     private final Map<Cluster, Cluster> clusters = new ConcurrentHashMap<>();
-    private final Map<Cluster, MessageText> texts = new HashMap<>();
+    private final Map<List<Object>, MessageText> texts = new HashMap<>();
     private final Converter toJson = Converters.to(DataType.JSON);
-    private @Nullable PipelineServices services;
+    private @Nullable Plan plan;
 
     public DryRunSurroundings(Surroundings real) {
         this.real = real;
     }
 
     /** The formats of the plan's plugins are needed to print what they have encoded. */
-    void printFor(Plan plan) {
-        services = plan.services();
+    void printFor(Plan planned) {
+        plan = planned;
     }
 
     @Override
@@ -86,18 +90,30 @@ public final class DryRunSurroundings implements Surroundings, Preview {
             line.put("to", String.join(", ", new TreeSet<>(destinations)));
         }
         line.put(event.isDelete() ? "delete" : "row", toJson.convert(event));
-        System.out.println(Json.write(line));
+        System.out.println(Printable.of(Json.write(line)));
     }
 
     private synchronized void print(KafkaConnection connection, Cluster cluster, Message message) {
+        Plan planned = requireNonNull(plan);
         MessageText text = texts.computeIfAbsent(
-                cluster,
+                List.of(cluster, message.topic()),
                 unused -> new MessageText(
                         cluster,
                         connection,
-                        format -> requireNonNull(services).pluginFormat(format, PluginFormat.PLAIN),
-                        null,
-                        null));
+                        format -> planned.services().pluginFormat(format, PluginFormat.PLAIN),
+                        binaryFormatOf(planned, message.topic(), "key"),
+                        binaryFormatOf(planned, message.topic(), "value")));
         System.out.println(text.lineOf(Map.of("topic", message.topic()), message));
+    }
+
+    /** Null where a message shows its format by itself. */
+    private static @Nullable FormatChoice binaryFormatOf(Plan plan, String topic, String role) {
+        List<FormatChoice> formats = plan.writtenTopics()
+                .filter(written -> written.name().equals(topic))
+                .flatMap(written -> Stream.ofNullable(written.planned()))
+                .flatMap(written -> written.formatOf(role).stream())
+                .distinct()
+                .toList();
+        return formats.equals(List.of(Format.INT)) || formats.equals(List.of(Format.LONG)) ? formats.get(0) : null;
     }
 }

@@ -71,8 +71,10 @@ final class Meters {
                         step,
                         time.toEpochMilli() / MILLIS_IN_A_SECOND));
         metrics.stateSize().read().ifPresent(size -> {
-            gauge(meters, "state.bytes", "The size of the step's files in the state folder", step, size.bytes());
-            gauge(meters, "state.entries", "An estimate of the entries that the step stores", step, size.entries());
+            gauge(meters, "state.bytes", "The size of the step's files in the state folder", step, (double)
+                    size.bytes());
+            gauge(meters, "state.entries", "An estimate of the entries that the step stores", step, (double)
+                    size.entries());
         });
         count(meters, "step.busy.seconds", "Estimated time in the step", step, metrics.busyNanos() / NANOS_IN_A_SECOND);
         metrics.counters().forEach((name, count) -> {

@@ -102,7 +102,7 @@ public final class PipelineRun {
     public static void beginInProcess(PipelineRuntime runtime, RunStatus status) {
         int chains = runtime.plan().origins().size();
         status.begin(
-                runtime, () -> runtime.openChains().get() == chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
+                runtime, () -> runtime.openChains().get() >= chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
     }
 
     public static void loadTables(PipelineRuntime runtime, LocalState state) {

@@ -43,7 +43,7 @@ public final class TopicFeed implements AutoCloseable {
             TopicReader reader = new TopicReader(source.connection());
             readers.put(source, reader);
             reader.begin(source.topics().in(plan.services().surroundings().cluster(source.connection())))
-                    .forEach(partition -> chains.openChannel(source, partition.toString()));
+                    .forEach(partition -> chains.openChannel(source, partition.partition(), partition.toString()));
             placer.accept(source, reader);
         }
         round(going, afterEachPoll);
@@ -83,6 +83,7 @@ public final class TopicFeed implements AutoCloseable {
                 chains.process(
                         source,
                         source.recordOf(received.message(), received.partition(), received.offset()),
+                        received.partition(),
                         new TopicPartition(received.message().topic(), received.partition()).toString());
             }
         });

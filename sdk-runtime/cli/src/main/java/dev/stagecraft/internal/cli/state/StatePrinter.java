@@ -11,6 +11,7 @@ import dev.stagecraft.api.ExtraFields;
 import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.api.internal.values.Values;
+import dev.stagecraft.internal.cli.display.Printable;
 import dev.stagecraft.internal.cli.process.TemporaryFolder;
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
@@ -18,6 +19,7 @@ import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.state.ByteStore;
+import dev.stagecraft.internal.core.state.PartitionStore;
 import dev.stagecraft.internal.core.state.StoreEntries.Described;
 import dev.stagecraft.internal.core.tables.StepContents;
 import dev.stagecraft.internal.formats.values.Converters;
@@ -26,12 +28,12 @@ import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import dev.stagecraft.internal.kafkastreams.Changelogs;
 import dev.stagecraft.internal.kafkastreams.SpillingStores;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +93,13 @@ public final class StatePrinter {
     private static Predicate<Described> matching(String text, EventSpec spec) {
         List<@Nullable Object> wanted = new ArrayList<>();
         if (spec.getNoAttrs() == 1) {
-            wanted.add(Converters.to(spec.getAttr(0).getType()).convert(text));
+            DataType type = spec.getAttr(0).getType();
+            if (text.equals("null")) {
+                return entry -> entry.key().size() == 1
+                        && (entry.key().get(0) == null
+                                || text.equals(entry.key().get(0)));
+            }
+            wanted.add(Converters.to(type).convert(text));
         } else {
             Struct fields = (Struct)
                     requireNonNull(Converters.to(DataType.struct(spec), new UndeclaredFields(ExtraFields.FAIL, ""))
@@ -119,20 +127,20 @@ public final class StatePrinter {
     }
 
     private void print(Part part, Changelogs changelogs, ByteStore latest) {
-        changelogs.read(part.step(), () -> true, change -> {
+        Set<Integer> partitions = new TreeSet<>();
+        changelogs.read(part.step(), change -> {
             byte[] key = requireNonNull(change.message().key());
             byte[] value = change.message().value();
-            latest.put(
-                    ByteBuffer.allocate(Integer.BYTES + key.length)
-                            .putInt(change.partition())
-                            .put(key)
-                            .array(),
-                    value != null && mayBeWanted(part, key, value) ? value : null);
+            partitions.add(change.partition());
+            new PartitionStore(latest, change.partition())
+                    .put(key, value != null && mayBeWanted(part, key, value) ? value : null);
         });
-        latest.forEach((place, value) ->
-                part.contents().describe(Arrays.copyOfRange(place, Integer.BYTES, place.length), value).stream()
-                        .filter(part.isWanted())
-                        .forEach(entry -> print(part, ByteBuffer.wrap(place).getInt(), entry)));
+        for (int partition : partitions) {
+            new PartitionStore(latest, partition)
+                    .forEach((key, value) -> part.contents().describe(key, value).stream()
+                            .filter(part.isWanted())
+                            .forEach(entry -> print(part, partition, entry)));
+        }
     }
 
     /** A value that does not decode matters only if no later one replaces it. */
@@ -157,7 +165,7 @@ public final class StatePrinter {
                                     : named(part.contents().keySpec(), entry.key())));
         }
         entry.fields().forEach((name, value) -> line.put(name, toJson.convert(value)));
-        System.out.println(Json.write(line));
+        System.out.println(Printable.of(Json.write(line)));
         lines++;
     }
 

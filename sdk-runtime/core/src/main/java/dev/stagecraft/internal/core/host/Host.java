@@ -2,10 +2,8 @@ package dev.stagecraft.internal.core.host;
 
 import dev.stagecraft.internal.core.pipeline.HostProfile;
 import dev.stagecraft.internal.core.state.StateBackend;
-import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.surroundings.Sender;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /**
  * What a host gives one instance of a chain. Each part is one that a host has or lacks. The planner refuses a step that
@@ -24,8 +22,7 @@ public interface Host {
         return Optional.empty();
     }
 
-    /** In place of a {@link #shuffle}, where every chain runs on one thread: takes a step's id and an event, as it is. */
-    default Optional<BiConsumer<String, StoredEvents.Stored>> handOver() {
+    default Optional<HandOver> handOver() {
         return Optional.empty();
     }
 

@@ -16,10 +16,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,6 +39,11 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
 
     /** For each such step of the file, a text that changes with what it reads or computes. */
     static Map<String, String> fingerprintsOf(Plan plan) {
+        return fingerprintsOf(plan, part -> isRecomputed(part, plan));
+    }
+
+    /** @param typesCount for the parts whose input's types are to count */
+    private static Map<String, String> fingerprintsOf(Plan plan, Predicate<PlannedStep> typesCount) {
         Map<String, String> fingerprints = new TreeMap<>();
         for (StepDefinition step : plan.definition().steps()) {
             List<PlannedStep> parts = partsOf(step.id(), plan);
@@ -52,7 +59,10 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
                         tablesReadBy(step, parts.get(0))
                                 + (step.inputNames().isEmpty() ? "" : " as " + step.inputNames())
                                 + SEPARATOR
-                                + hashOf(List.of(step.type(), workOf(step, parts), recomputedFrom(parts, plan))));
+                                + hashOf(List.of(
+                                        step.type(),
+                                        workOf(step, parts),
+                                        inputTypesOf(parts.stream().filter(typesCount)))));
             }
         }
         return fingerprints;
@@ -89,13 +99,15 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
     }
 
     /** Another type could make a row pass that had failed, and it would then be taken back without having been given. */
-    private static List<String> recomputedFrom(List<PlannedStep> parts, Plan plan) {
-        return parts.stream()
-                .filter(part -> part.role().isRepeatable()
-                        && plan.steps().stream()
-                                .anyMatch(end -> end.role().kind() == TableRole.Kind.RECOMPUTED_ROWS
-                                        && end.role().root().equals(part.role().root())))
-                .map(part -> part.input().upstream().spec() + " by "
+    private static boolean isRecomputed(PlannedStep part, Plan plan) {
+        return part.role().isRepeatable()
+                && plan.steps().stream()
+                        .anyMatch(end -> end.role().kind() == TableRole.Kind.RECOMPUTED_ROWS
+                                && end.role().root().equals(part.role().root()));
+    }
+
+    private static List<String> inputTypesOf(Stream<PlannedStep> parts) {
+        return parts.map(part -> part.input().upstream().spec() + " by "
                         + part.input().upstream().keyType())
                 .toList();
     }
@@ -114,6 +126,8 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
     /** In the file's order. */
     public static List<TableEdit> between(Layout stored, Plan plan) {
         Map<String, String> planned = fingerprintsOf(plan);
+        Map<String, String> ifRecomputed =
+                fingerprintsOf(plan, part -> part.role().isRepeatable());
         Map<String, Set<String>> sources = new HashMap<>();
         List<TableEdit> edits = new ArrayList<>();
         for (StepDefinition step : plan.definition().steps()) {
@@ -135,6 +149,7 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
                     .noneMatch(part -> (part.placesRows() && !part.role().keepsRows())
                             || step.partOf() != null
                             || part.role().isRepeatable());
+            Optional<String> moved = MovedRuns.of(step.id(), stored, plan);
             if (before == null) {
                 edits.add(new TableEdit(
                         step.id(),
@@ -149,7 +164,9 @@ public record TableEdit(String step, Set<String> sources, String reason, boolean
                         own,
                         "its rows are those of " + inputsIn(before) + ", and it now reads " + inputsIn(now),
                         false));
-            } else if (!before.equals(now)) {
+            } else if (moved.isPresent()) {
+                edits.add(new TableEdit(step.id(), own, moved.get(), false));
+            } else if (!before.equals(now) && !before.equals(ifRecomputed.get(step.id()))) {
                 edits.add(new TableEdit(
                         step.id(),
                         own,

@@ -10,53 +10,39 @@ import dev.stagecraft.internal.core.events.Envelope;
 import dev.stagecraft.internal.core.events.RuntimeEvent;
 import dev.stagecraft.internal.core.failures.Closing;
 import dev.stagecraft.internal.core.failures.RunFailedException;
-import dev.stagecraft.internal.core.host.Channels;
-import dev.stagecraft.internal.core.host.Host;
-import dev.stagecraft.internal.core.host.LetterSink;
-import dev.stagecraft.internal.core.host.Tables;
 import dev.stagecraft.internal.core.letters.Letter;
 import dev.stagecraft.internal.core.letters.Place;
-import dev.stagecraft.internal.core.planning.Plan;
-import dev.stagecraft.internal.core.planning.PlannedStep;
+import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.TimePlan;
 import dev.stagecraft.internal.core.progress.Survey;
-import dev.stagecraft.internal.core.progress.TaskNotes;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.PlannedSource;
 import dev.stagecraft.internal.core.sources.SourceRecord;
-import dev.stagecraft.internal.core.state.StateBackend;
 import dev.stagecraft.internal.core.storage.Storage;
 import dev.stagecraft.internal.core.storage.Uris;
-import dev.stagecraft.internal.core.stored.ShuffleMessage;
-import dev.stagecraft.internal.core.stored.StoredEvents;
 import dev.stagecraft.internal.core.time.ClockLead;
-import dev.stagecraft.internal.core.time.Watermarks;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One instance of every chain of a plan, on the caller's thread. Shuffles are queues, which are empty after each call. */
+/** Every chain of a plan, with one instance for each of its partitions, on the caller's thread. Shuffles are queues, which are empty after each call. */
 public final class LocalChains implements AutoCloseable {
-    private record Shuffled(String step, Consumer<Chain> delivery) {}
-
-    /** A timer that gives a page at a time waits at this many, so that the shuffles take bounded room. */
-    private static final int MOST_SHUFFLED = 1000;
-
-    private final Map<String, Chain> chains = new LinkedHashMap<>();
-    private final Queue<Shuffled> shuffled = new ArrayDeque<>();
+    private final Map<String, List<Chain>> chains = new LinkedHashMap<>();
+    private final List<Chain> all = new ArrayList<>();
+    private final Queue<LocalHost.Shuffled> shuffled = new ArrayDeque<>();
     private final PipelineRuntime runtime;
     private final LocalState state;
 
@@ -65,11 +51,14 @@ public final class LocalChains implements AutoCloseable {
         this.runtime = runtime;
         this.state = state;
         try {
-            runtime.plan()
-                    .origins()
-                    .forEach(origin -> chains.put(
-                            origin,
-                            Chain.open(runtime, origin, new LocalHost(origin, state, shuffled, runtime.plan()))));
+            for (String origin : runtime.plan().origins()) {
+                int first = all.size();
+                for (int partition = 0; partition < state.partitioner().partitionsOf(origin); partition++) {
+                    all.add(Chain.open(
+                            runtime, origin, new LocalHost(origin, partition, state, shuffled, runtime.plan())));
+                }
+                chains.put(origin, List.copyOf(all.subList(first, all.size())));
+            }
         } catch (RuntimeException | Error e) {
             Closing.after(e, this);
             throw e;
@@ -77,24 +66,24 @@ public final class LocalChains implements AutoCloseable {
     }
 
     public void process(PlannedSource source, SourceRecord record) {
-        chainOf(source.id()).process(record);
+        chainOf(source.id(), 0).process(record);
         emptyShuffles();
     }
 
     /** Has event time wait for one partition of a topic. */
-    public void openChannel(PlannedSource source, String channel) {
-        chainOf(source.id()).openChannel(channel, Map.of());
+    public void openChannel(PlannedSource source, int partition, String channel) {
+        chainOf(source.id(), partition).openChannel(channel, Map.of());
     }
 
-    public void process(PlannedSource source, SourceRecord record, String channel) {
-        chainOf(source.id()).process(record, channel);
+    public void process(PlannedSource source, SourceRecord record, int partition, String channel) {
+        chainOf(source.id(), partition).process(record, channel);
         emptyShuffles();
     }
 
     /** Finishes the work on the tables that a source waits for. */
     public void prepareFor(PlannedSource source) {
         for (String earlier : runtime.plan().readOrder().chainsBefore(source.id(), runtime.plan())) {
-            chainOf(earlier).emptyBatches();
+            requireNonNull(chains.get(earlier)).forEach(Chain::emptyBatches);
             tick();
         }
     }
@@ -106,7 +95,7 @@ public final class LocalChains implements AutoCloseable {
      */
     public void read(FileSource source, Predicate<Runnable> runner) {
         prepareFor(source);
-        Chain chain = chainOf(source.id());
+        Chain chain = chainOf(source.id(), 0);
         Storage storage = runtime.plan().services().surroundings().storage();
         Set<URI> files = source.files().keySet();
         files.forEach(file ->
@@ -162,40 +151,46 @@ public final class LocalChains implements AutoCloseable {
         return first;
     }
 
-    /**
-     * Takes the events of a message that another host has left in a step's shuffle, from one position on. Their senders are one
-     * task here, so those senders' watermarks say nothing.
-     */
-    public void resume(PlannedStep step, byte[] message, int from) {
-        StoredEvents form = new StoredEvents(step.input().upstream(), runtime.plan()::keysOf);
-        for (byte[] bytes : ShuffleMessage.read(message).stream().skip(from).toList()) {
-            StoredEvents.Stored stored = form.read(bytes);
-            chainOf(step.id())
-                    .receive(new StoredEvents.Stored(
-                            stored.event(), stored.channel().replaceFirst(":\\d+$", ":0"), Watermarks.NONE));
-            emptyShuffles();
+    /** Has an instance of a shuffled step take what another host has left in its shuffle. */
+    public void resume(String step, int partition, Consumer<Chain> delivery) {
+        shuffled.add(new LocalHost.Shuffled(step, partition, delivery));
+        emptyShuffles();
+    }
+
+    /** Does the work that waits for no input, and like a drain on Kafka waits once for a partition that is about to count as idle. */
+    public void drain() throws InterruptedException {
+        settle();
+        long now = runtime.clock().millis();
+        long idleAt = survey().awaitedIdleness(
+                        runtime.plan().definitions().stream()
+                                .map(StepDefinition::id)
+                                .toList(),
+                        now);
+        if (idleAt != Survey.NEVER) {
+            Thread.sleep(Math.max(0, idleAt + 1 - now));
+            settle();
         }
     }
 
-    /** Does all the work that waits for no input and no time, as a drain does. */
-    public void drain() {
-        for (Chain chain : chains.values()) {
+    private void settle() {
+        for (Chain chain : all) {
             chain.emptyBatches();
             emptyShuffles();
         }
-        while (nextDue() <= runtime.clock().millis() && !runtime.isStopping()) {
+        noteCaughtUp();
+        do {
             tick();
-        }
+        } while (nextDue() <= runtime.clock().millis() && !runtime.isStopping());
     }
 
     public void replay(Letter letter, Place place) {
-        chainOf(place.chain()).replay(letter);
+        chainOf(place.chain(), place.partition()).replay(letter);
         emptyShuffles();
     }
 
     /** Does the work that is due without input. */
     public void tick() {
-        for (Chain chain : chains.values()) {
+        for (Chain chain : all) {
             chain.tick();
             emptyShuffles();
         }
@@ -203,16 +198,19 @@ public final class LocalChains implements AutoCloseable {
 
     /** Tells the chains that no input has been waiting until now. */
     public void noteCaughtUp() {
-        Survey survey = new Survey(
-                chains.values().stream().map(Chain::notes).toList(),
-                runtime.clock().millis());
-        chains.values().forEach(chain -> chain.hear(survey));
+        Survey survey = survey();
+        all.forEach(chain -> chain.hear(survey));
+    }
+
+    private Survey survey() {
+        return new Survey(
+                all.stream().map(Chain::notes).toList(), runtime.clock().millis());
     }
 
     /** When {@link #tick} may next have work, in milliseconds; {@link Long#MAX_VALUE} for never. */
     public long nextDue() {
         long next = Long.MAX_VALUE;
-        for (Chain chain : chains.values()) {
+        for (Chain chain : all) {
             next = Math.min(next, chain.nextDue());
         }
         return next;
@@ -220,97 +218,42 @@ public final class LocalChains implements AutoCloseable {
 
     /** Fires every timer and empties every batch. */
     public void finish() {
-        chains.values().forEach(chain -> chain.finish(this::emptyShuffles));
+        all.forEach(chain -> chain.finish(this::emptyShuffles));
     }
 
     public void flush() {
-        chains.forEach((origin, chain) -> {
-            chain.flush();
-            state.notes().put(origin, chain.notes());
+        chains.forEach((origin, instances) -> {
+            for (int partition = 0; partition < instances.size(); partition++) {
+                instances.get(partition).flush();
+                state.keepNotes(origin, partition, instances.get(partition).notes());
+            }
         });
     }
 
     private void emptyShuffles() {
         while (deliverShuffled()) {
-            chains.values().forEach(Chain::tick);
+            all.forEach(Chain::tick);
         }
     }
 
     /** Says whether they were so many that work may have waited. */
     private boolean deliverShuffled() {
         boolean wasFull = false;
-        for (Shuffled next = shuffled.poll(); next != null; next = shuffled.poll()) {
-            wasFull |= shuffled.size() + 1 >= MOST_SHUFFLED;
-            next.delivery().accept(chainOf(next.step()));
+        for (LocalHost.Shuffled next = shuffled.poll(); next != null; next = shuffled.poll()) {
+            wasFull |= shuffled.size() + 1 >= LocalHost.MOST_SHUFFLED;
+            next.delivery().accept(chainOf(next.step(), next.partition()));
         }
         return wasFull;
     }
 
-    private Chain chainOf(String origin) {
-        return requireNonNull(chains.get(origin));
+    /** A single instance takes every partition. */
+    private Chain chainOf(String origin, int partition) {
+        List<Chain> instances = requireNonNull(chains.get(origin));
+        return instances.get(partition % instances.size());
     }
 
     @Override
     public void close() {
-        Closing.all(chains.values().stream(), "could not close");
-    }
-
-    private record LocalHost(String origin, LocalState kept, Queue<Shuffled> shuffled, Plan plan)
-            implements Host, Channels {
-        @Override
-        public int partition() {
-            return 0;
-        }
-
-        @Override
-        public Optional<StateBackend> state() {
-            return Optional.of((step, states) -> kept.storeOf(step));
-        }
-
-        @Override
-        public Optional<BiConsumer<String, StoredEvents.Stored>> handOver() {
-            return Optional.of((step, event) -> shuffled.add(new Shuffled(step, chain -> chain.receive(event))));
-        }
-
-        /** An engine's pipeline runs here only in a test, which observes what is rejected. */
-        @Override
-        public Optional<LetterSink> deadLetters() {
-            return plan.services().host().takesOutputs() ? Optional.of((name, letter) -> {}) : Optional.empty();
-        }
-
-        @Override
-        public Optional<Tables> tables() {
-            return Optional.of(topic -> kept.tableOf(topic)::get);
-        }
-
-        @Override
-        public Optional<Channels> channels() {
-            return Optional.of(this);
-        }
-
-        @Override
-        public boolean hasTimeLeft() {
-            return shuffled.size() < MOST_SHUFFLED;
-        }
-
-        @Override
-        public int instancesOf(String chain) {
-            return 1;
-        }
-
-        @Override
-        public TaskNotes restoredNotes() {
-            return kept.notes().getOrDefault(origin, TaskNotes.empty());
-        }
-
-        @Override
-        public void broadcast(String step, byte[] watermark) {
-            shuffled.add(new Shuffled(step, chain -> chain.receiveWatermark(watermark)));
-        }
-
-        @Override
-        public long watermarkInterval(String step) {
-            return 0;
-        }
+        Closing.all(all.stream(), "could not close");
     }
 }

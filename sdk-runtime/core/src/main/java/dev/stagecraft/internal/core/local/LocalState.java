@@ -7,51 +7,58 @@ import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.sources.TopicTable;
 import dev.stagecraft.internal.core.state.ByteStore;
 import dev.stagecraft.internal.core.state.MemoryStore;
+import dev.stagecraft.internal.core.state.PartitionStore;
 import dev.stagecraft.internal.core.state.StateCache;
 import dev.stagecraft.internal.core.state.StepStore;
 import dev.stagecraft.internal.core.surroundings.Message;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The stores and tables of the in-process host. They hold only bytes, so a run that opens them again is a real restart. */
 public final class LocalState {
+    private record Task(String stepOrOrigin, int partition) {}
 
     private final Function<String, ByteStore> newStore;
     private final StateCache cache;
-    private final Map<String, StepStore> stores = new HashMap<>();
-    private final Map<String, TaskNotes> notes = new HashMap<>();
+    private final Partitioner partitioner;
+    private final Map<String, ByteStore> bytesByStep = new HashMap<>();
+    private final Map<Task, StepStore> stores = new HashMap<>();
+    private final Map<Task, TaskNotes> notes = new HashMap<>();
     private final Map<String, ByteStore> tables = new HashMap<>();
 
     /** All on the heap. */
     public LocalState() {
-        this(owner -> new MemoryStore(), StateCache.forATest());
+        this(owner -> new MemoryStore(), StateCache.forATest(), Partitioner.ONE);
     }
 
     /** @param newStore is told whose store it makes, for messages */
     public LocalState(Function<String, ByteStore> newStore) {
-        this(newStore, StateCache.forOneOf(1));
+        this(newStore, Partitioner.ONE);
     }
 
-    private LocalState(Function<String, ByteStore> newStore, StateCache cache) {
+    public LocalState(Function<String, ByteStore> newStore, Partitioner partitioner) {
+        this(newStore, StateCache.forOneOf(1), partitioner);
+    }
+
+    private LocalState(Function<String, ByteStore> newStore, StateCache cache, Partitioner partitioner) {
         this.newStore = newStore;
         this.cache = cache;
+        this.partitioner = partitioner;
     }
 
-    StepStore storeOf(String step) {
-        return stores.computeIfAbsent(step, unused -> cache.over(newStore.apply(ownerOf(step))));
+    Partitioner partitioner() {
+        return partitioner;
     }
 
-    /** Gives a step, before it starts, the store that another host has left it. */
-    public void restore(String step, Consumer<ByteStore> filler) {
-        ByteStore store = newStore.apply(ownerOf(step));
-        filler.accept(store);
-        stores.put(step, cache.over(store));
+    StepStore storeOf(String step, int partition) {
+        return stores.computeIfAbsent(new Task(step, partition), unused -> cache.over(bytesOf(step, partition)));
     }
 
-    private static String ownerOf(String step) {
-        return "step \"" + step + "\"";
+    /** What lies behind a step's cache. Another host's entries can be put there before the step starts. */
+    public ByteStore bytesOf(String step, int partition) {
+        ByteStore all = bytesByStep.computeIfAbsent(step, unused -> newStore.apply("step \"" + step + "\""));
+        return partitioner.equals(Partitioner.ONE) ? all : new PartitionStore(all, partition);
     }
 
     /** Takes in a message of a table's topic. */
@@ -63,9 +70,13 @@ public final class LocalState {
                 new RecordPosition(table.topic(), partition, offset, message.timestamp(), false));
     }
 
-    /** By chain, as of its last flush. */
-    public Map<String, TaskNotes> notes() {
-        return notes;
+    /** A task's, as of its last flush. They may be added to before it starts. */
+    public TaskNotes notesOf(String origin, int partition) {
+        return notes.computeIfAbsent(new Task(origin, partition), unused -> TaskNotes.empty());
+    }
+
+    void keepNotes(String origin, int partition, TaskNotes latest) {
+        notes.put(new Task(origin, partition), latest);
     }
 
     public ByteStore tableOf(String topic) {

@@ -1,9 +1,9 @@
 package dev.stagecraft.internal.core.operators;
 
+import dev.stagecraft.internal.core.host.HandOver;
 import dev.stagecraft.internal.core.host.Shuffle;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.stored.StoredEvents;
-import java.util.function.BiConsumer;
 
 /** How the events of one chain reach a shuffled step. */
 interface ShuffleRoute {
@@ -15,10 +15,9 @@ interface ShuffleRoute {
     Runnable prepare(StoredEvents.Stored event, byte[] key);
 
     static ShuffleRoute to(PlannedStep step, ChainContext chain) {
-        BiConsumer<String, StoredEvents.Stored> receiver =
-                chain.host().handOver().orElse(null);
+        HandOver receiver = chain.host().handOver().orElse(null);
         if (receiver != null) {
-            return (event, key) -> () -> receiver.accept(step.id(), event);
+            return (event, key) -> () -> receiver.send(step.id(), key, event);
         }
         Shuffle shuffle = chain.host().shuffle().orElseThrow();
         StoredEvents form = new StoredEvents(step.input().upstream(), chain.plan()::keysOf);

@@ -1,7 +1,9 @@
 package dev.stagecraft.internal.core.progress;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -11,6 +13,8 @@ import java.util.Map;
 public final class Survey {
     /** For {@link #caughtUpTo} while the pipeline has not yet been seen to catch up. */
     public static final long NEVER = Long.MIN_VALUE;
+
+    private static final Duration LONGEST_WAIT_FOR_IDLENESS = Duration.ofSeconds(10);
 
     private final Map<String, Long> highest = new HashMap<>();
     private final Map<String, Long> lowest = new HashMap<>();
@@ -30,6 +34,16 @@ public final class Survey {
     /** A wall-clock time such that all input from before it has passed every step. */
     public long caughtUpTo() {
         return caughtUpTo;
+    }
+
+    /** When a partition will count as idle, if a timer waits and that is soon enough for a drain to wait too; otherwise {@link #NEVER}. */
+    public long awaitedIdleness(List<String> steps, long now) {
+        return steps.stream().allMatch(step -> lowest(Note.WAITS_FOR, step) == Long.MAX_VALUE)
+                ? NEVER
+                : steps.stream()
+                        .mapToLong(step -> highest(Note.IDLE_AT, step))
+                        .filter(time -> time <= now + LONGEST_WAIT_FOR_IDLENESS.toMillis())
+                        .reduce(NEVER, Math::max);
     }
 
     /** {@link Long#MIN_VALUE} if no task has the note. */

@@ -19,6 +19,7 @@ import dev.stagecraft.internal.core.surroundings.TopicRequest;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Problems;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +125,7 @@ public final class PublisherCheck extends PublisherSettings {
             return;
         }
         if (found.isEmpty()) {
+            Optional.ofNullable(planned).ifPresent(written -> written.writtenAs(part.role(), part.format()));
             if (part.format() == Format.AVRO) {
                 problems.attemptOn(registry, location, () -> {
                     requireNonNull(planned).writtenWith(part.role(), part.schema(stage.resources(), cluster));

@@ -1,5 +1,6 @@
 package dev.stagecraft.internal.core.surroundings;
 
+import dev.stagecraft.api.FormatChoice;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ public final class PlannedTopic {
     private final TopicRequest request;
     private final boolean isCreated;
     private final Map<String, Schema> schemas = new HashMap<>();
+    private final Map<String, FormatChoice> formats = new HashMap<>();
 
     public PlannedTopic(TopicRequest request, boolean isCreated) {
         this.request = request;
@@ -28,6 +30,14 @@ public final class PlannedTopic {
     /** @param role "key" or "value" */
     public void writtenWith(String role, Schema schema) {
         schemas.put(role, schema);
+    }
+
+    public void writtenAs(String role, FormatChoice format) {
+        formats.put(role, format);
+    }
+
+    public Optional<FormatChoice> formatOf(String role) {
+        return Optional.ofNullable(formats.get(role));
     }
 
     /** Empty unless that part is Avro. */

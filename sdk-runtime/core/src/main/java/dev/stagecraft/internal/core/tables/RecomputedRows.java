@@ -23,7 +23,7 @@ final class RecomputedRows extends RunEnd {
         PlannedStep reader = step;
         while (true) {
             PlannedStep.Inlet inlet = reader.inlets().get(0);
-            run.add(0, inlet.adapter()::apply);
+            run.add(0, inlet.adapter());
             reader = chain.plan().steps().stream()
                     .filter(writer -> writer.main().equals(inlet.edge()))
                     .findFirst()
