@@ -24,7 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The release that CompatibilityIT builds and compares with; see docs/compatibility.md. -->
-    <baseline.commits>e181b4cc94539ed47587e2672e81e3def6c0cdbe</baseline.commits>
+    <baseline.commits>e181b4cc94539ed47587e2672e81e3def6c0cdbe,d72e5ea57d9c5b359a0c0b9b521884680dc23111</baseline.commits>
     <jline.version>4.6.0</jline.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- The last release that runs on JDK 17. -->
