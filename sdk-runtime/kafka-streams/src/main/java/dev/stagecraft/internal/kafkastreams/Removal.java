@@ -40,7 +40,12 @@ public final class Removal {
     /** What {@link #apply} will do, a line for each change. */
     public List<String> changes() {
         List<String> lines = new ArrayList<>();
-        belongings.topics().forEach(topic -> lines.add("delete the topic " + topic));
+        belongings
+                .topics()
+                .forEach(topic -> lines.add("delete the topic " + topic
+                        + (topic.equals(group.topics().replayed())
+                                ? "; to a new pipeline of this name, dead letters that were replayed or dismissed then wait again"
+                                : "")));
         if (belongings.consumerGroup() == Belongings.ConsumerGroup.OWN) {
             lines.add("delete the consumer group " + group.name());
         }

@@ -45,7 +45,7 @@ public final class WaitingLetters {
     /**
      * Looks, and writes nothing.
      *
-     * @throws ConfigurationException if the choice names a step or a letter that is not there
+     * @throws ConfigurationException if the choice names a step, a cause or a letter that is not there
      */
     public WaitingLetters(Plan plan, LiveSurroundings surroundings, LetterChoice choice) {
         this(PipelineGroup.of(plan, surroundings), choice);
@@ -53,7 +53,7 @@ public final class WaitingLetters {
 
     WaitingLetters(PipelineGroup group, LetterChoice choice) {
         this.group = group;
-        this.choice = choice;
+        this.choice = choice.withQueriesOf(group.plan());
         List<ErrorPolicy.DeadLetter> policies = ReplayTopics.sourcesOf(group);
         if (policies.isEmpty()) {
             throw new ConfigurationException("the pipeline has no dead-letter topic on the connection that it reads");
@@ -173,15 +173,21 @@ public final class WaitingLetters {
         Set<String> steps = new TreeSet<>(choice.steps());
         known.forEach(steps::remove);
         Set<String> addresses = new TreeSet<>(choice.addresses());
-        if (!steps.isEmpty() || !addresses.isEmpty()) {
+        Set<String> causes = new TreeSet<>(choice.causes());
+        if (!steps.isEmpty() || !addresses.isEmpty() || !causes.isEmpty()) {
             look(letter -> {
                 steps.remove(letter.step());
+                causes.remove(letter.cause());
                 addresses.remove(letter.position().address());
             });
         }
         if (!steps.isEmpty()) {
             throw new ConfigurationException(
                     "--step: " + Names.unknown("step", steps.iterator().next(), known));
+        }
+        if (!causes.isEmpty()) {
+            throw new ConfigurationException("--cause: no dead letter of this pipeline waits with the cause "
+                    + String.join(" or ", causes) + "; stagecraft dead-letters shows those that do");
         }
         if (!addresses.isEmpty()) {
             throw new ConfigurationException("--letter: no dead letter of this pipeline waits at "

@@ -38,6 +38,26 @@ class WaitingLettersIT {
     }
 
     @Test
+    void queryStandsForItsStepsAndACauseThatNoLetterHasIsRefused() {
+        broker.send("in", 0, 0, "{\"id\":0}");
+        PipelineGroup group = broker.plan(
+                "",
+                SOURCE.formatted("int"),
+                "{id: q, onError: {deadLetter: NAME.dead}, sql: 'SELECT id FROM `in` WHERE 1 / id > 0'}",
+                SINK);
+        broker.drain(group);
+
+        assertThat(waiting(group))
+                .extracting(WaitingLetter::step)
+                .singleElement()
+                .asString()
+                .startsWith("q--");
+        assertThat(refusalOf(() -> broker.replay(group, new LetterChoice(Set.of(), Set.of("deadbeef"), Set.of()))))
+                .contains("waits with the cause deadbeef");
+        assertThat(new WaitingLetters(group, inStep("q")).dismiss()).isOne();
+    }
+
+    @Test
     void chosenLettersAreSettledOnceAndTheOthersStayWaiting() {
         Stream.of("\"a\"", "3000000001", "0", "\"b\"", "3000000002", "3000000003")
                 .forEach(id -> broker.send("in", 0, 0, "{\"id\":" + id + "}"));

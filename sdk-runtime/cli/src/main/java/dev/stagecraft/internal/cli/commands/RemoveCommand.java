@@ -39,6 +39,8 @@ public final class RemoveCommand implements Runnable {
             changes.forEach(change -> System.out.println("  " + change));
             System.out.println("Its inputs, outputs and dead letters stay. It leaves:");
             removal.leftovers().forEach(leftover -> System.out.println("  " + leftover));
+            System.out.println("  any local state that is not under " + stateDir.toAbsolutePath()
+                    + "; name its folder with --state-dir");
             if (!changes.isEmpty()) {
                 confirmation.require();
                 removal.apply();

@@ -27,7 +27,7 @@ public final class ResetCommand implements Runnable {
 
     @Override
     public void run() {
-        Start start = Start.parse(to);
+        Start start = Start.ofFlag("--to", to);
         try (Workspace workspace = new Workspace()) {
             Plan plan = pipeline.plan(workspace);
             Reset reset = new Reset(plan, workspace.surroundings(), start);

@@ -53,7 +53,7 @@ public final class RunCommand implements Runnable {
             throw new ConfigurationException(
                     "--from goes with --dry-run; to move the pipeline itself, use stagecraft reset --to");
         }
-        Start start = from == null ? null : Start.parse(from);
+        Start start = from == null ? null : Start.ofFlag("--from", from);
         try (Workspace workspace = isDryRun ? new Workspace(DryRunSurroundings::new) : new Workspace();
                 Monitoring monitoring = watching.open()) {
             monitoring.watch(() -> run(workspace, monitoring, start));

@@ -84,7 +84,7 @@ public final class TailCommand implements Runnable {
             throw new ConfigurationException(
                     "--last: expected 0 to " + MOST_LAST + ", found " + last + "; for more, use --from");
         }
-        Start start = from == null ? Start.End.EARLIEST : Start.parse(from);
+        Start start = from == null ? Start.End.EARLIEST : Start.ofFlag("--from", from);
         try (Workspace workspace = new Workspace()) {
             KafkaCluster cluster = workspace.surroundings().cluster(kafka.connection(workspace.surroundings()));
             MessageText text = new MessageText(

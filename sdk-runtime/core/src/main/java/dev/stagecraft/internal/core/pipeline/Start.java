@@ -20,6 +20,15 @@ public sealed interface Start {
     /** At the first message with this timestamp or a later one. */
     record At(Instant time) implements Start {}
 
+    /** Like {@link #parse}, for the value of a flag, which a problem then names. */
+    static Start ofFlag(String flag, String text) {
+        try {
+            return parse(text);
+        } catch (ConfigurationException e) {
+            throw new ConfigurationException(flag + ": " + e.getMessage(), e);
+        }
+    }
+
     /** @throws ConfigurationException unless the text is an end or a time */
     static Start parse(String text) {
         for (End end : End.values()) {
