@@ -44,7 +44,8 @@ import org.slf4j.LoggerFactory;
 public final class KafkaCluster implements Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaCluster.class);
     private static final String ANSWER_TIMEOUT_MILLIS = "10000";
-    private static final long DEFAULT_MAX_MESSAGE_BYTES = 1024 * 1024 + 12;
+    /** A broker's own default. */
+    public static final int DEFAULT_MAX_MESSAGE_BYTES = 1024 * 1024 + 12;
 
     private final KafkaConnection connection;
     private final ProducerPool producers;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.cli.monitoring.RunStatus;
-import dev.stagecraft.internal.cli.process.TemporaryFolder;
+import dev.stagecraft.internal.cli.process.TemporaryStores;
 import dev.stagecraft.internal.cli.run.PipelineRun;
 import dev.stagecraft.internal.cli.run.TopicFeed;
 import dev.stagecraft.internal.connections.LiveSurroundings;
@@ -19,8 +19,6 @@ import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.kafkastreams.ChainPartitions;
 import dev.stagecraft.internal.kafkastreams.Snapshot;
-import dev.stagecraft.internal.kafkastreams.SpillingStores;
-import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
@@ -70,16 +68,12 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
     @Override
     public boolean readTopics(PipelineRuntime runtime, PipelineRun.Choices choices, RunStatus status) {
         PipelineRun.beginInProcess(runtime, status);
-        try (TemporaryFolder folder = TemporaryFolder.create("stagecraft-dry-run");
-                SpillingStores stores =
-                        new SpillingStores(folder.path(), Runtime.getRuntime().maxMemory() / 4)) {
+        try (TemporaryStores stores = new TemporaryStores("stagecraft-dry-run")) {
             read(
                     runtime,
                     from == null ? new Snapshot(runtime.plan(), servers, choices.options()) : null,
                     stores,
                     choices.drain());
-        } catch (IOException e) {
-            throw new ConfigurationException("cannot make a temporary folder: " + e, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
@@ -89,7 +83,7 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
         return choices.drain() && !runtime.isStopping();
     }
 
-    private void read(PipelineRuntime runtime, @Nullable Snapshot snapshot, SpillingStores stores, boolean drains)
+    private void read(PipelineRuntime runtime, @Nullable Snapshot snapshot, TemporaryStores stores, boolean drains)
             throws InterruptedException {
         Plan plan = runtime.plan();
         LocalState state = new LocalState(

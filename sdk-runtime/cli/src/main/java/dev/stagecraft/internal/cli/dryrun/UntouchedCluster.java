@@ -3,6 +3,7 @@ package dev.stagecraft.internal.cli.dryrun;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stagecraft.api.internal.syntax.OptionScalars;
+import dev.stagecraft.internal.connections.KafkaCluster;
 import dev.stagecraft.internal.core.surroundings.Cluster;
 import dev.stagecraft.internal.core.surroundings.Message;
 import dev.stagecraft.internal.core.surroundings.PartSerializer;
@@ -24,9 +25,6 @@ import org.slf4j.LoggerFactory;
 /** A real cluster that is only read. What is sent to it goes to a printer. */
 final class UntouchedCluster implements Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(UntouchedCluster.class);
-
-    /** A broker's default. */
-    private static final int MAX_MESSAGE_BYTES = 1024 * 1024 + 12;
 
     private final Cluster real;
     private final BiConsumer<Cluster, Message> printer;
@@ -57,7 +55,7 @@ final class UntouchedCluster implements Cluster {
                     return new TopicLimits(
                             Optional.ofNullable(request.config().get("max.message.bytes"))
                                     .map(OptionScalars::toInt)
-                                    .orElse(MAX_MESSAGE_BYTES),
+                                    .orElse(KafkaCluster.DEFAULT_MAX_MESSAGE_BYTES),
                             Long.MAX_VALUE,
                             Long.MAX_VALUE,
                             request.config().getOrDefault("cleanup.policy", "").contains("compact"));

@@ -2,7 +2,7 @@ package dev.stagecraft.internal.cli.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.internal.cli.process.TemporaryFolder;
+import dev.stagecraft.internal.cli.process.TemporaryStores;
 import dev.stagecraft.internal.cli.run.PipelineRun;
 import dev.stagecraft.internal.cli.run.TopicFeed;
 import dev.stagecraft.internal.core.events.Shape;
@@ -15,9 +15,7 @@ import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
 import dev.stagecraft.internal.core.sources.FileSource;
 import dev.stagecraft.internal.core.sources.TopicSource;
-import dev.stagecraft.internal.kafkastreams.SpillingStores;
 import dev.stagecraft.internal.sql.Queries;
-import java.io.IOException;
 import java.time.Clock;
 import java.util.function.BooleanSupplier;
 
@@ -32,7 +30,7 @@ final class QueryRun {
             boolean drains,
             RowPrinter.Form form,
             BooleanSupplier isStopped)
-            throws IOException, InterruptedException {
+            throws InterruptedException {
         Edge edge = new Edge(id, Edge.MAIN);
         Shape shape = shapeOf(id, plan);
         boolean readsFiles = plan.services().inputConnection() == null;
@@ -40,9 +38,7 @@ final class QueryRun {
         PipelineRuntime runtime = new PipelineRuntime(plan, Clock.systemUTC(), result);
         BooleanSupplier going = () -> result.wantsMore() && !isStopped.getAsBoolean();
         boolean isWhole = false;
-        try (TemporaryFolder folder = TemporaryFolder.create("stagecraft-sql");
-                SpillingStores stores =
-                        new SpillingStores(folder.path(), Runtime.getRuntime().maxMemory() / 4)) {
+        try (TemporaryStores stores = new TemporaryStores("stagecraft-sql")) {
             LocalState state = new LocalState(stores::open);
             PipelineRun.loadTables(runtime, state);
             try (LocalChains chains = new LocalChains(runtime, state);

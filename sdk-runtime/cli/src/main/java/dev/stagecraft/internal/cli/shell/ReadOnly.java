@@ -1,6 +1,7 @@
 package dev.stagecraft.internal.cli.shell;
 
 import dev.stagecraft.api.ConfigurationException;
+import dev.stagecraft.internal.core.operators.StageInstance;
 import dev.stagecraft.internal.core.pipeline.ErrorPolicy;
 import dev.stagecraft.internal.core.pipeline.PipelineDefinition;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
@@ -49,9 +50,7 @@ final class ReadOnly {
                         || !part.destinations().isEmpty()
                         || step.type().equals("print"))
                 .findFirst();
-        if (writer.filter(part ->
-                        !part.input().stage().declaration().outputSpec().strip().equals("*"))
-                .isPresent()) {
+        if (writer.filter(part -> !StageInstance.passesEventsOn(part)).isPresent()) {
             throw new ConfigurationException(
                     "the query would run the step \"" + step.id() + "\", which writes; read an earlier step");
         }

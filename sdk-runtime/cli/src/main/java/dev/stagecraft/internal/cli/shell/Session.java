@@ -2,7 +2,6 @@ package dev.stagecraft.internal.cli.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stagecraft.api.ConfigurationException;
 import dev.stagecraft.internal.cli.process.Workspace;
 import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.planning.Plan;
@@ -18,7 +17,6 @@ import dev.stagecraft.internal.core.yaml.RecordBinder;
 import dev.stagecraft.internal.core.yaml.ScalarTypes;
 import dev.stagecraft.internal.core.yaml.Variables;
 import dev.stagecraft.internal.sql.Queries;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -126,8 +124,6 @@ public final class Session {
                     drains,
                     form,
                     () -> isStopped);
-        } catch (IOException e) {
-            throw new ConfigurationException("cannot make a temporary folder: " + e, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             stop();

@@ -12,7 +12,7 @@ import dev.stagecraft.api.Struct;
 import dev.stagecraft.api.internal.names.Names;
 import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.cli.display.Printable;
-import dev.stagecraft.internal.cli.process.TemporaryFolder;
+import dev.stagecraft.internal.cli.process.TemporaryStores;
 import dev.stagecraft.internal.core.failures.HostError;
 import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
@@ -26,8 +26,6 @@ import dev.stagecraft.internal.formats.values.Converters;
 import dev.stagecraft.internal.formats.values.Json;
 import dev.stagecraft.internal.formats.values.UndeclaredFields;
 import dev.stagecraft.internal.kafkastreams.Changelogs;
-import dev.stagecraft.internal.kafkastreams.SpillingStores;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,6 +46,7 @@ public final class StatePrinter {
 
     private final List<Part> parts = new ArrayList<>();
     private final Converter toJson = Converters.to(DataType.JSON);
+    private final boolean isForOneKey;
     private long lines;
 
     /**
@@ -55,6 +54,7 @@ public final class StatePrinter {
      * @throws ConfigurationException if no such step stores anything, or the key fits none of its parts
      */
     public StatePrinter(Plan plan, String name, @Nullable String key) {
+        this.isForOneKey = key != null;
         List<PlannedStep> storing =
                 plan.steps().stream().filter(step -> step.state().needsStore()).toList();
         List<PlannedStep> named =
@@ -111,12 +111,8 @@ public final class StatePrinter {
 
     public void print(Changelogs changelogs) {
         for (Part part : parts) {
-            try (TemporaryFolder folder = TemporaryFolder.create("stagecraft-state");
-                    SpillingStores stores = new SpillingStores(
-                            folder.path(), Runtime.getRuntime().maxMemory() / 4)) {
+            try (TemporaryStores stores = new TemporaryStores("stagecraft-state")) {
                 print(part, changelogs, stores.open("step \"" + part.step().id() + "\""));
-            } catch (IOException e) {
-                throw new ConfigurationException("cannot make a temporary folder: " + e, e);
             } catch (HostError e) {
                 throw e.original();
             }
@@ -133,7 +129,7 @@ public final class StatePrinter {
             byte[] value = change.message().value();
             partitions.add(change.partition());
             new PartitionStore(latest, change.partition())
-                    .put(key, value != null && mayBeWanted(part, key, value) ? value : null);
+                    .put(key, value != null && (!isForOneKey || mayBeWanted(part, key, value)) ? value : null);
         });
         for (int partition : partitions) {
             new PartitionStore(latest, partition)
