@@ -186,7 +186,7 @@ public final class Chain implements AutoCloseable {
         }
         records.flushed();
         // A pooled producer that waits for its cluster is a hang like any other.
-        context.activity().begin(context.origin(), null);
+        context.activity().begin(context.origin(), "flush");
         try {
             context.outbox().flush();
         } finally {

@@ -41,7 +41,7 @@ public final class StageInstance implements AutoCloseable {
     }
 
     public void init() {
-        watched(() -> call("could not start", () -> {
+        watched("start", () -> call("could not start", () -> {
             processor =
                     step.inDryRun() == DryRunRole.REPLACED ? new StandIn(passesEventsOn(step)) : stage.instantiate();
             processor.init(context, step.input().definition().with().flatten());
@@ -55,7 +55,7 @@ public final class StageInstance implements AutoCloseable {
     public void flush() {
         long startedAt = System.nanoTime();
         try {
-            watched(() -> call("could not flush", () -> processor().flush()));
+            watched("flush", () -> call("could not flush", () -> processor().flush()));
         } finally {
             metrics.spent(System.nanoTime() - startedAt);
         }
@@ -66,7 +66,7 @@ public final class StageInstance implements AutoCloseable {
         EventProcessor started = processor;
         processor = null;
         if (started != null) {
-            watched(() -> Closing.all(
+            watched("close", () -> Closing.all(
                     Stream.<AutoCloseable>concat(Stream.of(started::close), context.leases())
                             .map(part -> () -> stage.run(part::close)),
                     "step \"" + step.id() + "\" could not close"));
@@ -86,8 +86,7 @@ public final class StageInstance implements AutoCloseable {
         }
     }
 
-    private void watched(Runnable call) {
-        activity.begin(step.id(), null);
+    private void watched(String purpose, Runnable call) { activity.begin(step.id(), purpose);
         try {
             call.run();
         } finally {

@@ -9,15 +9,22 @@ public final class Activity {
     /** One try at a record or a batch, or a stage's start, flush or close. */
     public static final class Call {
         final Thread thread = Thread.currentThread();
-        final @Nullable RecordPosition position;
+        private final @Nullable RecordPosition position;
+        private final String purpose;
 
         /** Read without a lock: a thread that hangs has long since written it. */
         public String step;
 
-        private Call(String step, @Nullable RecordPosition position) {
-            this.step = step;
-            this.position = position;
-        }
+        private Call(String step, @Nullable RecordPosition position, String purpose) {
+this.step = step;
+this.position = position;
+this.purpose = purpose;
+}
+
+/** The record that it is at, or else what it is for. */
+String subject() {
+return position == null ? "to " + purpose : "at " + position;
+}
     }
 
     private final AtomicReference<@Nullable Call> current = new AtomicReference<>();
@@ -29,12 +36,19 @@ public final class Activity {
         return sending;
     }
 
-    /** @param position null for a call that is about no record */
-    public Call begin(String step, @Nullable RecordPosition position) {
-        Call call = new Call(step, position);
-        current.lazySet(call);
-        return call;
-    }
+    public Call begin(String step, RecordPosition position) {
+return begin(new Call(step, position, "process"));
+}
+
+/** @param purpose of a call that is about no record, as a verb */
+public void begin(String step, String purpose) {
+begin(new Call(step, null, purpose));
+}
+
+private Call begin(Call call) {
+current.lazySet(call);
+return call;
+}
 
     public void end() {
         current.lazySet(null);

@@ -58,7 +58,7 @@ public final class HangWatch implements AutoCloseable {
                 "Step \"{}\" has been in one call for {} s, {}{}",
                 call.step,
                 time.toMillis() / 1000.0,
-                call.position == null ? "to start, flush or close" : "at " + call.position,
+                call.subject(),
                 Arrays.stream(call.thread.getStackTrace())
                         .takeWhile(frame -> !frame.getClassName().startsWith(OPERATORS))
                         .limit(FRAMES_SHOWN)
