@@ -32,8 +32,11 @@ public final class Bench implements AutoCloseable {
     /** Of every contender, as Flink's parallelism too. */
     static final int THREADS = Integer.getInteger("threads", 2);
 
-    /** What Stagecraft is meant to need, and so what its peers get, but for Flink. */
+    /** What Stagecraft is meant to need. */
     static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
+
+    /** Flink needs more, and all contenders of a race get the same. */
+    static final List<String> HEAP_BESIDE_FLINK = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
 
     final Path folder = Files.createTempDirectory("stagecraft-bench");
     final Sandbox servers = Sandbox.start(folder);

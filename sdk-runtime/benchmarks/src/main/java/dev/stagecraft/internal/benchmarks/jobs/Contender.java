@@ -102,9 +102,7 @@ interface Contender {
                     "--add-opens=java.base/java.lang=ALL-UNNAMED",
                     "-Djava.io.tmpdir=" + bench.folder));
             command.addAll(javaOptions);
-            if (program == FlinkSql.class) {
-                command.addAll(List.of("-Xms1g", "-Xmx1g"));
-            }
+
             command.addAll(List.of("-cp", classPathOf(program), program.getName(), file.toString()));
             return new ProcessBuilder(command);
         };

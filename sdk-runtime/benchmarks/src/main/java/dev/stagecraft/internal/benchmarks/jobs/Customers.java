@@ -36,6 +36,7 @@ public final class Customers {
         try (Race race = new Race(
                 bench,
                 Job.of(INPUT, "customers.avro", Customers::change),
+                Bench.HEAP,
                 Contender.pipeline(Contender.example("customers")),
                 Contender.peer(CustomersByHand.class),
                 Contender.peer(ByteCopy.class))) {

@@ -70,7 +70,7 @@ public final class Games {
                             user));
             return ours.command(own, work, run, javaOptions);
         };
-        try (Race race = new Race(bench, job, registered, Contender.peer(GamesInTheDsl.class))) {
+        try (Race race = new Race(bench, job, Bench.HEAP, registered, Contender.peer(GamesInTheDsl.class))) {
             List<List<Cost>> costs = race.run(SESSIONS, 2);
             Report.faster("`games`", "the DSL of Kafka Streams", costs.get(0), costs.get(1), "µs", 1.25);
         }

@@ -21,7 +21,7 @@ public final class Growth {
         Map<Integer, List<Cost>> memory = new HashMap<>();
         List<List<Cost>> times = Rounds.alternate(List.of(10 * CHANGES, CHANGES), (changes, round) -> {
             Job job = Orders.job(new Shop());
-            try (Run run = new Run(bench, Orders.ours(), job)) {
+            try (Run run = new Run(bench, Orders.ours(), job, Bench.HEAP)) {
                 run.awaitStart();
                 Cost each = run.work(job.rounds().apply(changes), false);
                 memory.computeIfAbsent(changes, unused -> new ArrayList<>()).add(Cost.ofTime(run.peakMegabytes()));

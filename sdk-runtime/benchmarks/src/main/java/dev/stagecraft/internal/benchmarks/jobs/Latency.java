@@ -46,7 +46,7 @@ public final class Latency {
         Set<Map<String, Outputs.Digest>> results = new HashSet<>();
         List<List<Cost>> delays = Rounds.alternate(contenders, (contender, round) -> {
             Shop shop = new Shop();
-            try (Run run = new Run(bench, contender, Orders.job(shop))) {
+            try (Run run = new Run(bench, contender, Orders.job(shop), Bench.HEAP_BESIDE_FLINK)) {
                 // The first order shows when the customers and products are in.
                 delaysOf(bench, run, shop, FIRST_MARK, 1);
                 delaysOf(bench, run, shop, FIRST_MARK + 1, WARM_UP);

@@ -127,7 +127,7 @@ public final class Nexmark {
                 isTable ? List.of(RESULTS) : List.of(),
                 List.of(),
                 count -> auctions.next(count, read));
-        try (Race race = new Race(bench, job, ours(query, read), inFlink(query, read))) {
+        try (Race race = new Race(bench, job, Bench.HEAP_BESIDE_FLINK, ours(query, read), inFlink(query, read))) {
             List<List<Cost>> costs = race.run(query.events(), 2);
             return Report.faster("Nexmark " + query.number(), "Flink SQL", costs.get(0), costs.get(1), "µs", 1);
         }

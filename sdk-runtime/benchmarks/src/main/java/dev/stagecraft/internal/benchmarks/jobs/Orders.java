@@ -58,8 +58,13 @@ public final class Orders {
     private Orders() {}
 
     public static void run(Bench bench) throws Exception {
-        try (Race race =
-                new Race(bench, job(new Shop()), ours(), inFlink(MINI_BATCHES), Contender.peer(OrdersInTheDsl.class))) {
+        try (Race race = new Race(
+                bench,
+                job(new Shop()),
+                Bench.HEAP_BESIDE_FLINK,
+                ours(),
+                inFlink(MINI_BATCHES),
+                Contender.peer(OrdersInTheDsl.class))) {
             List<List<Cost>> costs = race.run(CHANGES, 3);
             Report.faster("`orders`", "Flink SQL", costs.get(0), costs.get(1), "µs", 2);
             Report.faster("`orders`", "the DSL of Kafka Streams", costs.get(0), costs.get(2), "µs", 2);

@@ -20,20 +20,22 @@ final class Race implements AutoCloseable {
 
     private final Bench bench;
     private final Job job;
+    private final List<String> heap;
     private final List<Contender> contenders;
     private final List<Run> runs = new ArrayList<>();
 
     /** @param contenders ours first */
-    Race(Bench bench, Job job, Contender... contenders) {
+    Race(Bench bench, Job job, List<String> heap, Contender... contenders) {
         this.bench = bench;
         this.job = job;
+        this.heap = heap;
         this.contenders = List.of(contenders);
     }
 
     /** Starts the contenders, and has each work off the same backlogs. Every value of the first is compared. */
     List<Run> warmUp(int messages) throws Exception {
         for (Contender contender : contenders.subList(0, Math.min(MOST_CONTENDERS, contenders.size()))) {
-            runs.add(new Run(bench, contender, job));
+            runs.add(new Run(bench, contender, job, heap));
         }
         for (Run run : runs) {
             run.awaitStart();

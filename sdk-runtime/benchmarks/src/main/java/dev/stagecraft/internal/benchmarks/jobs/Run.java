@@ -45,7 +45,7 @@ final class Run implements AutoCloseable {
     /** By topic, or a rhythm in the input would leave partitions empty, and event time would stand still. */
     private final Map<String, Integer> keyless = new HashMap<>();
 
-    Run(Bench bench, Contender contender, Job job) throws Exception {
+    Run(Bench bench, Contender contender, Job job, List<String> heap) throws Exception {
         this.bench = bench;
         this.log = bench.folder.resolve(name + ".log");
         this.allocations = new Allocations(bench.folder.resolve(name + ".gc"));
@@ -67,7 +67,7 @@ final class Run implements AutoCloseable {
                         bench,
                         job,
                         name,
-                        Stream.concat(Bench.HEAP.stream(), Stream.of(allocations.javaOption()))
+                        Stream.concat(heap.stream(), Stream.of(allocations.javaOption()))
                                 .toList())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

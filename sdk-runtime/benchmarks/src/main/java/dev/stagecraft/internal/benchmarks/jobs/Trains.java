@@ -49,7 +49,12 @@ public final class Trains {
             return Job.Input.of(
                     "mq.trains", "ID:" + number, Json.write(Map.of("messageID", "ID:" + number, "text", text)));
         });
-        try (Race race = new Race(bench, job, Contender.pipeline(PIPELINE), Contender.flink(IN_FLINK, Map.of()))) {
+        try (Race race = new Race(
+                bench,
+                job,
+                Bench.HEAP_BESIDE_FLINK,
+                Contender.pipeline(PIPELINE),
+                Contender.flink(IN_FLINK, Map.of()))) {
             List<List<Cost>> costs = race.run(ENVELOPES, 2);
             Report.faster("The explode of `trains`", "Flink SQL", costs.get(0), costs.get(1), "µs", 1.25);
         }
