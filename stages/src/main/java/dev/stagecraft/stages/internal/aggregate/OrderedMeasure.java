@@ -97,16 +97,17 @@ final class OrderedMeasure extends Measure {
     @Override
     Object add(@Nullable Object kept, Struct sample, byte @Nullable [] row, Instant window) {
         long count = kept == null ? 1 : (Long) kept + 1;
-        values.count(
-                window,
-                termsOf(
-                        sample,
-                        row != null
-                                ? row
-                                : ByteBuffer.allocate(Long.BYTES).putLong(count).array()),
-                sample.get(0),
-                1);
-        if (keeps != ALL) {
+        List<@Nullable Object> terms = termsOf(
+                sample,
+                row != null
+                        ? row
+                        : ByteBuffer.allocate(Long.BYTES).putLong(count).array());
+        boolean isFull = keeps != ALL && count > keeps;
+        if (isFull && !values.holdsAnyAfter(window, terms)) {
+            return count;
+        }
+        values.count(window, terms, sample.get(0), 1);
+        if (isFull) {
             // Two sessions may just have become one.
             first(window, 2 * keeps + 1).stream().skip(keeps).forEach(values::remove);
         }
@@ -129,8 +130,10 @@ final class OrderedMeasure extends Measure {
     }
 
     private List<@Nullable Object> termsOf(Struct sample, byte[] tie) {
-        List<@Nullable Object> terms = new ArrayList<>();
-        IntStream.range(1, sampleSpec.getNoAttrs()).forEach(i -> terms.add(sample.get(i)));
+        List<@Nullable Object> terms = new ArrayList<>(sampleSpec.getNoAttrs());
+        for (int i = 1; i < sampleSpec.getNoAttrs(); i++) {
+            terms.add(sample.get(i));
+        }
         terms.add(isByValue ? sample.get(0) : tie);
         return terms;
     }

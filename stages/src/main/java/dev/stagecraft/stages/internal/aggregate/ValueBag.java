@@ -62,8 +62,7 @@ final class ValueBag {
 
     /** Gives how often the value is there now. */
     long count(Instant window, List<@Nullable Object> terms, @Nullable Object value, long by) {
-        Struct where = Struct.of(
-                place, Stream.concat(Stream.of(window), terms.stream()).toArray());
+        Struct where = placeOf(window, terms);
         Struct held = state().get(where);
         long count = (held == null ? 0 : requireNonNull(held.getLong("count"))) + by;
         if (count > 0) {
@@ -74,10 +73,16 @@ final class ValueBag {
         return count;
     }
 
+    /** Whether a window has a value that comes later in the order. */
+    boolean holdsAnyAfter(Instant window, List<@Nullable Object> terms) {
+        List<Map.Entry<Struct, Struct>> next = state().after(placeOf(window, terms), 1);
+        return !next.isEmpty() && window.equals(next.get(0).getKey().get(0));
+    }
+
     /** The first values of a window, a page at a time. */
     void read(Instant window, long most, Consumer<Held> reader) {
         // Nulls come last, so this is after all of any earlier window.
-        Struct from = boundAt(window.minusNanos(1));
+        Struct from = placeOf(window.minusNanos(1), List.of());
         for (long left = most; left > 0; left -= PAGE) {
             List<Map.Entry<Struct, Struct>> page = state().after(from, (int) Math.min(left, PAGE));
             for (Map.Entry<Struct, Struct> entry : page) {
@@ -120,13 +125,17 @@ final class ValueBag {
 
     /** Puts off the expiry, for an event that adds no value. The entry is in no window. */
     void keepAlive() {
-        state().put(boundAt(null), Struct.of(content, null, 0L));
+        state().put(placeOf(null, List.of()), Struct.of(content, null, 0L));
     }
 
-    private Struct boundAt(@Nullable Instant window) {
-        @Nullable Object[] terms = new Object[place.getNoAttrs()];
-        terms[0] = window;
-        return Struct.of(place, terms);
+    /** Terms that are left out are null. */
+    private Struct placeOf(@Nullable Instant window, List<@Nullable Object> terms) {
+        @Nullable Object[] fields = new Object[place.getNoAttrs()];
+        fields[0] = window;
+        for (int i = 0; i < terms.size(); i++) {
+            fields[i + 1] = terms.get(i);
+        }
+        return Struct.of(place, fields);
     }
 
     private SortedState<Struct, Struct> state() {

@@ -77,19 +77,16 @@ public final class AvroInput {
         return Double.longBitsToDouble(Long.reverseBytes(ByteBuffer.wrap(bytes).getLong(take(Double.BYTES))));
     }
 
-    /** Takes the next string if it is this short one of ASCII, which spares making it again. */
+    /** Takes the next string if it is this one and of ASCII, which spares making it again. */
     public boolean skipString(String expected) {
+        int start = position;
         int length = expected.length();
-        if (length >= remaining() || bytes[position] != 2 * length) {
-            return false;
+        boolean isIt = readLong() == length && length <= remaining();
+        for (int i = 0; isIt && i < length; i++) {
+            isIt = bytes[position + i] == expected.charAt(i);
         }
-        for (int i = 0; i < length; i++) {
-            if (bytes[position + 1 + i] != expected.charAt(i)) {
-                return false;
-            }
-        }
-        position += 1 + length;
-        return true;
+        position = isIt ? position + length : start;
+        return isIt;
     }
 
     public String readString() {
