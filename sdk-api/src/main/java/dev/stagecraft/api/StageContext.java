@@ -23,7 +23,7 @@ public interface StageContext {
     DataType inputKeyType();
 
     /**
-     * Whether this is {@code run --dry-run}, in which a stage must change nothing outside the pipeline. Publishers and state are
+     * Whether this is {@code run --dry-run} or a query of the SQL shell, in which a stage must change nothing outside the pipeline. Publishers and state are
      * safe to use as always. See {@link PlanContext#handlesDryRun}.
      */
     boolean isDryRun();

@@ -3,7 +3,9 @@ package dev.stagecraft.internal.cli;
 import static dev.stagecraft.internal.cli.support.Topics.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stagecraft.internal.cli.support.Database;
 import dev.stagecraft.internal.cli.support.Outcome;
+import dev.stagecraft.internal.cli.support.PluginJar;
 import dev.stagecraft.internal.cli.support.RunningCommand;
 import dev.stagecraft.internal.cli.support.Stagecraft;
 import dev.stagecraft.internal.cli.support.Topics;
@@ -152,6 +154,32 @@ class SqlShellIT {
                 .extracting(GroupListing::groupId)
                 .doesNotContain("shell");
         assertThat(topics.committedOffsets("shell", topic)).isEqualTo(Map.of());
+    }
+
+    @Test
+    void aQueryOfAPipelinesStepLetsNoStageWrite() {
+        Database database = stagecraft.database();
+        database.execute("CREATE TABLE seen (id INT)");
+        PluginJar.of(stagecraft.folder().resolve("own.jar"), Scribbler.class, Notary.class);
+        stagecraft.write("ids.jsonl", "{\"id\":1}\n");
+        stagecraft.write(Pipelines.FILE, """
+                version: 2
+                name: writers
+                plugins: [own.jar]
+                connections: {db: {url: "${JDBC_URL}"}}
+                steps:
+                  - {source: file, with: {path: ids.jsonl, spec: "id:int"}}
+                  - {stage: scribbler}
+                  - {stage: notary}
+                  - {stage: print}
+                  - {stage: write-jdbc, with: {table: seen, primaryKey: id}}
+                  - {id: stored, stage: write-file, with: {folder: written}}
+                """);
+
+        assertThat(sql("SELECT id FROM stored", "--pipeline", Pipelines.FILE)).containsExactly("{\"id\":1}");
+        assertThat(database.query("SELECT id FROM seen")).isEmpty();
+        assertThat(stagecraft.folder().resolve("notarised")).doesNotExist();
+        assertThat(stagecraft.folder().resolve("written")).doesNotExist();
     }
 
     private List<String> sql(String statements, String... more) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stagecraft.api.TransientException;
+import dev.stagecraft.internal.cli.dryrun.DryRunSurroundings;
 import dev.stagecraft.internal.cli.logging.ProgressLine;
 import dev.stagecraft.internal.cli.process.Termination;
 import dev.stagecraft.internal.cli.process.Workspace;
@@ -61,12 +62,14 @@ public final class SqlCommand implements Runnable {
     public void run() {
         boolean isTerminal = ProgressLine.isTerminal("out");
         RowPrinter.Form form = requireNonNullElse(output, isTerminal ? RowPrinter.Form.TABLE : RowPrinter.Form.JSON);
-        try (Workspace workspace = new Workspace()) {
+        try (Workspace workspace = new Workspace();
+                Workspace dry = new Workspace(DryRunSurroundings::new)) {
             if (pipeline != null) {
                 kafka.requireUseFor(pipeline);
             }
             Session session = new Session(
                     workspace,
+                    dry,
                     new Variables(kafka.addTo(variables.values()), System.getenv()),
                     pipeline,
                     plugins.locations(),

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Cuts a pipeline down to what one of its steps reads, and keeps that from writing. */
+/** Cuts the plan of a dry run down to what one of its steps reads, and leaves out the sinks on the way. */
 final class ReadOnly {
     private ReadOnly() {}
 
@@ -47,7 +47,7 @@ final class ReadOnly {
                 .filter(part -> Edge.parse(part.id()).step().equals(step.id())
                         && !part.role().keepsRows())
                 .filter(part -> !part.writtenTopics().isEmpty()
-                        || !part.destinations().isEmpty()
+                        || part.inDryRun().isPrinted()
                         || step.type().equals("print"))
                 .findFirst();
         if (writer.filter(part -> !StageInstance.passesEventsOn(part)).isPresent()) {

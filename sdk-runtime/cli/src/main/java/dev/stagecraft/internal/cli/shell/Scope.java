@@ -45,6 +45,7 @@ final class Scope {
     private static final Logger LOG = LoggerFactory.getLogger(Scope.class);
 
     private final Workspace workspace;
+    private final Workspace dry;
     private final List<String> plugins;
     private final Script script;
     private final URI base;
@@ -55,8 +56,14 @@ final class Scope {
     private final Set<String> words = new ConcurrentSkipListSet<>();
 
     /** @param pipelineFile null for none */
-    Scope(Workspace workspace, Variables variables, @Nullable String pipelineFile, List<String> plugins) {
+    Scope(
+            Workspace workspace,
+            Workspace dry,
+            Variables variables,
+            @Nullable String pipelineFile,
+            List<String> plugins) {
         this.workspace = workspace;
+        this.dry = dry;
         this.plugins = plugins;
         this.base = Workspace.locate(requireNonNullElse(pipelineFile, "."));
         this.script = new Script("shell", variables, new Undeclared());
@@ -77,12 +84,18 @@ final class Scope {
         return base;
     }
 
+    /** As a dry run, since the query may read a pipeline's steps, which must change nothing. */
     Plan plan(Query query) {
-        Plan plan = workspace.plan(
+        Plan plan = dry.plan(
                 definitionOf(script.stepsFor(QUERY, query), true, query.text().location()), plugins);
         plan.sources()
                 .forEach(source -> words.addAll(Attributes.names(source.shape().spec())));
         return plan;
+    }
+
+    /** What has to run for the query of a plan. */
+    Plan withoutSinks(Plan plan) {
+        return dry.plan(ReadOnly.leadingTo(QUERY, plan), plugins);
     }
 
     /** Of a source alone. */

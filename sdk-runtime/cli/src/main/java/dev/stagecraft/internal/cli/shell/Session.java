@@ -26,29 +26,32 @@ import org.slf4j.LoggerFactory;
 public final class Session {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
-    private final Workspace workspace;
     private final Variables variables;
-    private final List<String> plugins;
+
     private final boolean drains;
     private final RowPrinter.Form form;
     private final Scope scope;
     private final Listings listings;
     private volatile boolean isStopped;
 
-    /** @param pipelineFile null for none */
+    /**
+     * @param dry plans the queries, as dry runs
+     * @param pipelineFile null for none
+     */
     public Session(
             Workspace workspace,
+            Workspace dry,
             Variables variables,
             @Nullable String pipelineFile,
             List<String> plugins,
             boolean drains,
             RowPrinter.Form form) {
-        this.workspace = workspace;
+
         this.variables = variables;
-        this.plugins = plugins;
+
         this.drains = drains;
         this.form = form;
-        this.scope = new Scope(workspace, variables, pipelineFile, plugins);
+        this.scope = new Scope(workspace, dry, variables, pipelineFile, plugins);
         this.listings = new Listings(scope, form);
     }
 
@@ -117,13 +120,7 @@ public final class Session {
         Node.Scalar run = new Node.Scalar(printable.text(), false, text.location(), text.source());
         Plan plan = scope.plan(new Query(run, query.dialect(), query.reads(), query.readsATable()));
         try {
-            QueryRun.run(
-                    workspace.plan(ReadOnly.leadingTo(Scope.QUERY, plan), plugins),
-                    Scope.QUERY,
-                    printable,
-                    drains,
-                    form,
-                    () -> isStopped);
+            QueryRun.run(scope.withoutSinks(plan), Scope.QUERY, printable, drains, form, () -> isStopped);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             stop();
