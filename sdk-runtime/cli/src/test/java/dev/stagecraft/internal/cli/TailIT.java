@@ -72,6 +72,17 @@ class TailIT {
     }
 
     @Test
+    void aNegativeLimitIsRefused() {
+        String brokers = stagecraft.sandbox().kafka().bootstrapServers();
+
+        assertThat(stagecraft
+                        .run("tail", "any", "--bootstrap-server", brokers, "-n", -1)
+                        .expectStatus(2)
+                        .err())
+                .contains("--max-messages: expected 0 or more, found -1");
+    }
+
+    @Test
     void oneIntKeyIsFollowedFromItsLastMessageAndCannotControlTheTerminal() {
         Topics topics = stagecraft.topics();
         String topic = topics.create("keys");

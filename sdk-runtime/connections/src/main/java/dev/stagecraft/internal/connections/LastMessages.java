@@ -17,7 +17,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a topic's last messages. Counting offsets back from the end would not do, since markers, aborted messages and
@@ -65,7 +64,7 @@ record LastMessages(TopicReader reader, Predicate<Message> wanted, BooleanSuppli
             reader.readBetween(Map.of(partition, from), Map.of(partition, until), going, received -> {
                 Message message = received.message();
                 if (wanted.test(message)) {
-                    earlier.addLast(new Place(partition, received.offset(), message.timestamp(), sizeOf(message)));
+                    earlier.addLast(new Place(partition, received.offset(), message.timestamp(), message.size()));
                     if (earlier.size() + found.size() > count) {
                         earlier.removeFirst();
                     }
@@ -106,17 +105,5 @@ record LastMessages(TopicReader reader, Predicate<Message> wanted, BooleanSuppli
                 receiver.accept(received);
             }
         }
-    }
-
-    private static long sizeOf(Message message) {
-        return lengthOf(message.key())
-                + lengthOf(message.value())
-                + message.headers().stream()
-                        .mapToLong(header -> header.getName().length() + lengthOf(header.getValue()))
-                        .sum();
-    }
-
-    private static long lengthOf(byte @Nullable [] bytes) {
-        return bytes == null ? 0 : bytes.length;
     }
 }

@@ -63,7 +63,7 @@ public record TopicExcerpt(
                 new LastMessages(reader, wanted, going).read(starts, ends, last, receiver);
             }
             if (follow) {
-                reader.seek(ends);
+                reader.turnTo(ends);
                 reader.readOn(going, filtering);
             }
         }

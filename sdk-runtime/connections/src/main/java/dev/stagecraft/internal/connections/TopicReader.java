@@ -132,10 +132,10 @@ public final class TopicReader implements AutoCloseable {
                 () -> consumer.assignment().stream().collect(toMap(partition -> partition, consumer::position)));
     }
 
-    /** Turns to these offsets of these partitions. */
-    void seek(Map<TopicPartition, Long> offsets) {
+    /** Reads only these partitions from here on, from these offsets. */
+    void turnTo(Map<TopicPartition, Long> offsets) {
         consumer.assign(offsets.keySet());
-        offsets.forEach(consumer::seek);
+        skipTo(offsets);
     }
 
     /** Hands over the messages of some partitions from one offset up to, and without, another. */
@@ -149,7 +149,7 @@ public final class TopicReader implements AutoCloseable {
             Map<TopicPartition, Long> ends,
             BooleanSupplier going,
             Consumer<Received> receiver) {
-        seek(starts);
+        turnTo(starts);
         poll(ends, false, going, received -> {
             if (received.offset()
                     < requireNonNull(
@@ -191,8 +191,7 @@ public final class TopicReader implements AutoCloseable {
      */
     public long skipToMessage(TopicPartition partition, long from) {
         return translating(() -> {
-            consumer.assign(List.of(partition));
-            consumer.seek(partition, from);
+            turnTo(Map.of(partition, from));
             var records = consumer.poll(POLL).records(partition);
             return records.isEmpty()
                     ? consumer.position(partition)

@@ -70,11 +70,9 @@ record Deployment(
     /** The chain that reads a topic. */
     Optional<String> originOf(String topic) {
         return plan().origins().stream()
-                .filter(origin -> topic.equals(replayTopics.get(origin))
-                        || sourceOf(origin)
-                                .map(source -> source.topics().includes(topic))
-                                .orElseGet(() -> topic.equals(group.topics().shuffle(origin))))
-                .findFirst();
+                .filter(origin -> topic.equals(replayTopics.get(origin)))
+                .findFirst()
+                .or(() -> group.originOf(topic));
     }
 
     /** Whether the tasks have anything to tell each other. Only steps with a store do work between records. */

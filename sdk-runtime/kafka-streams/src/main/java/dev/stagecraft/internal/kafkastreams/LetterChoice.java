@@ -27,7 +27,7 @@ public record LetterChoice(Set<String> steps, Set<String> causes, Set<String> ad
     LetterChoice withQueriesOf(Plan plan) {
         Set<String> all = new HashSet<>(steps);
         for (StepDefinition step : plan.definitions()) {
-            if (step.partOf() != null && steps.contains(step.partOf().query())) {
+            if (step.queryId().filter(steps::contains).isPresent()) {
                 all.add(step.id());
             }
         }

@@ -15,6 +15,7 @@ import dev.stagecraft.internal.core.pipeline.Settings;
 import dev.stagecraft.internal.core.pipeline.Start;
 import dev.stagecraft.internal.core.planning.OwnTopics;
 import dev.stagecraft.internal.core.planning.Plan;
+import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.planning.WrittenTopic;
 import dev.stagecraft.internal.core.sources.TopicSource;
 import dev.stagecraft.internal.core.surroundings.KafkaConnection;
@@ -93,6 +94,16 @@ record PipelineGroup(
         return sources().stream()
                 .flatMap(source -> source.topics().in(cluster).stream())
                 .toList();
+    }
+
+    /** The chain that reads a source's topic or a shuffle. */
+    Optional<String> originOf(String topic) {
+        return plan().sourceOf(topic)
+                .map(TopicSource::id)
+                .or(() -> plan().shuffles().stream()
+                        .map(PlannedStep::id)
+                        .filter(step -> topics().shuffle(step).equals(topic))
+                        .findFirst());
     }
 
     /** The topics of its outputs and dead letters on this cluster. */

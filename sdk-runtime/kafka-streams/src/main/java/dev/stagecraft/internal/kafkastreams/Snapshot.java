@@ -130,7 +130,7 @@ public final class Snapshot {
                     .filter(group.plan()::hasStore)
                     .forEach(step -> copyStore(step, reader, state));
         }
-        positions.forEach((partition, offset) -> originOf(partition.topic())
+        positions.forEach((partition, offset) -> group.originOf(partition.topic())
                 .ifPresent(
                         origin -> OffsetNotes.read(partition, offset, state.notesOf(origin, partition.partition()))));
         return chains -> room.forEach((key, message) -> {
@@ -194,16 +194,6 @@ public final class Snapshot {
                                     requireNonNull(change.message().key()),
                                     change.message().value()));
         }
-    }
-
-    private Optional<String> originOf(String topic) {
-        return group.plan()
-                .sourceOf(topic)
-                .map(TopicSource::id)
-                .or(() -> group.plan().shuffles().stream()
-                        .map(PlannedStep::id)
-                        .filter(step -> group.topics().shuffle(step).equals(topic))
-                        .findFirst());
     }
 
     private Map<TopicPartition, Long> endsOf(String topic) {

@@ -80,6 +80,9 @@ public final class TailCommand implements Runnable {
         if (from != null && offset != null) {
             throw new ConfigurationException("--from and --offset both say where to begin; give one of them");
         }
+        if (limit < 0) {
+            throw new ConfigurationException("--max-messages: expected 0 or more, found " + limit);
+        }
         if (last != null && (last < 0 || last > MOST_LAST)) {
             throw new ConfigurationException(
                     "--last: expected 0 to " + MOST_LAST + ", found " + last + "; for more, use --from");

@@ -17,9 +17,11 @@ import dev.stagecraft.internal.core.planning.DryRunRole;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
 import dev.stagecraft.internal.core.runtime.PipelineRuntime;
+import dev.stagecraft.internal.core.runtime.RunPhase;
 import dev.stagecraft.internal.kafkastreams.ChainPartitions;
 import dev.stagecraft.internal.kafkastreams.Snapshot;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -67,13 +69,15 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
 
     @Override
     public boolean readTopics(PipelineRuntime runtime, PipelineRun.Choices choices, RunStatus status) {
-        PipelineRun.beginInProcess(runtime, status);
+        AtomicReference<RunPhase> phase = new AtomicReference<>(RunPhase.STARTING);
+        status.begin(runtime, phase::get, Map::of);
         try (TemporaryStores stores = new TemporaryStores("stagecraft-dry-run")) {
             read(
                     runtime,
                     from == null ? new Snapshot(runtime.plan(), servers, choices.options()) : null,
                     stores,
-                    choices.drain());
+                    choices.drain(),
+                    () -> phase.set(RunPhase.RUNNING));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
@@ -83,7 +87,12 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
         return choices.drain() && !runtime.isStopping();
     }
 
-    private void read(PipelineRuntime runtime, @Nullable Snapshot snapshot, TemporaryStores stores, boolean drains)
+    private void read(
+            PipelineRuntime runtime,
+            @Nullable Snapshot snapshot,
+            TemporaryStores stores,
+            boolean drains,
+            Runnable onceOpen)
             throws InterruptedException {
         Plan plan = runtime.plan();
         LocalState state = new LocalState(
@@ -102,6 +111,7 @@ public record DryRun(LiveSurroundings servers, @Nullable Start from) implements 
                         reader.skipTo(positions);
                     }
                 })) {
+            onceOpen.run();
             shuffled.accept(chains);
             feed.run(!drains, () -> !runtime.isStopping() && !System.out.checkError(), System.out::flush);
             if (drains) {

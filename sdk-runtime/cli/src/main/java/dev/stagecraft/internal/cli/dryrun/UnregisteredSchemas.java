@@ -50,10 +50,9 @@ final class UnregisteredSchemas implements SchemaRegistry {
     }
 
     private synchronized int add(String subject, String type, RegistrySchema schema, List<String> refusals) {
-        if (!refusals.isEmpty()) {
-            throw new ConfigurationException(
-                    "the registry would refuse the schema for \"" + subject + "\":\n" + String.join("\n", refusals));
-        }
+        SchemaStore.refusalOf(subject, refusals).ifPresent(refusal -> {
+            throw new ConfigurationException(refusal);
+        });
         LOG.info("A real run would register its schema under {}, unless that has it already", subject);
         added.add(new SchemaStore.Stored(FIRST_ID + added.size(), type, schema));
         return FIRST_ID + added.size() - 1;

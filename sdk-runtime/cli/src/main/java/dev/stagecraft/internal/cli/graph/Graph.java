@@ -133,19 +133,19 @@ public record Graph(String name, List<Step> steps, List<Link> links) {
                 step.role().kind() == TableRole.Kind.RECOMPUTED_ROWS ? "recomputed rows" : "stored rows",
                 kind,
                 StepNotes.tableOf(step.input().upstream()).orElseThrow(),
-                queryOf(step.input().definition()));
+                step.input().definition().queryId().orElse(""));
     }
 
     private static Step stepOf(StepDefinition step, Kind kind, String otherwise, Plan plan) {
         StepOptions options = StepOptions.of(step, plan.services().catalog());
         String subject =
                 options.textOf("topic").or(() -> options.textOf("table")).orElse(otherwise);
-        return new Step(step.id(), step.type(), kind, Redaction.apply(subject), queryOf(step));
-    }
-
-    private static String queryOf(StepDefinition step) {
-        StepDefinition.PartOfQuery part = step.partOf();
-        return part == null ? "" : part.query();
+        return new Step(
+                step.id(),
+                step.type(),
+                kind,
+                Redaction.apply(subject),
+                step.queryId().orElse(""));
     }
 
     private static String keyOf(PlannedStep step) {

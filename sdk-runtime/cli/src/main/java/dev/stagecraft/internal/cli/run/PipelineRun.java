@@ -86,7 +86,9 @@ public final class PipelineRun {
     }
 
     private static boolean readFiles(PipelineRuntime runtime, Choices choices, RunStatus status) {
-        beginInProcess(runtime, status);
+        int chains = runtime.plan().origins().size();
+        status.begin(
+                runtime, () -> runtime.openChains().get() >= chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
         try (SpillingStores stores = new SpillingStores(
                 choices.options().stateDir(), Runtime.getRuntime().maxMemory() / 4)) {
             LocalState state = new LocalState(stores::open);
@@ -96,13 +98,6 @@ public final class PipelineRun {
             throw e.original();
         }
         return !runtime.isStopping();
-    }
-
-    /** For a host that runs every chain on the caller's thread. */
-    public static void beginInProcess(PipelineRuntime runtime, RunStatus status) {
-        int chains = runtime.plan().origins().size();
-        status.begin(
-                runtime, () -> runtime.openChains().get() >= chains ? RunPhase.RUNNING : RunPhase.STARTING, Map::of);
     }
 
     public static void loadTables(PipelineRuntime runtime, LocalState state) {

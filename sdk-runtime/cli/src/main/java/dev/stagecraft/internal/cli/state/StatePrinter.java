@@ -14,7 +14,6 @@ import dev.stagecraft.api.internal.values.Values;
 import dev.stagecraft.internal.cli.display.Printable;
 import dev.stagecraft.internal.cli.process.TemporaryStores;
 import dev.stagecraft.internal.core.failures.HostError;
-import dev.stagecraft.internal.core.pipeline.StepDefinition;
 import dev.stagecraft.internal.core.planning.Edge;
 import dev.stagecraft.internal.core.planning.Plan;
 import dev.stagecraft.internal.core.planning.PlannedStep;
@@ -30,6 +29,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -84,10 +84,10 @@ public final class StatePrinter {
     }
 
     private static boolean isPartOf(PlannedStep step, String name) {
-        StepDefinition.PartOfQuery partOf = step.input().definition().partOf();
+
         return step.id().equals(name)
                 || step.id().startsWith(name + ".")
-                || (partOf != null && partOf.query().equals(name));
+                || step.input().definition().queryId().equals(Optional.of(name));
     }
 
     private static Predicate<Described> matching(String text, EventSpec spec) {

@@ -75,10 +75,9 @@ final class PluginRegistry implements TopicRegistry {
                 .map(latest -> successor.apply(latest.usedAs(type, subject).schema()))
                 .orElse(first);
         List<String> reasons = registers ? List.of() : store.incompatibilities(subject, type, own);
-        if (!reasons.isEmpty()) {
-            throw new ConfigurationException(
-                    "the registry would refuse the schema for \"" + subject + "\":\n" + String.join("\n", reasons));
-        }
+        SchemaStore.refusalOf(subject, reasons).ifPresent(refusal -> {
+            throw new ConfigurationException(refusal);
+        });
         return new SchemaStore.Stored(registers ? store.register(subject, type, own) : 0, type, own);
     }
 

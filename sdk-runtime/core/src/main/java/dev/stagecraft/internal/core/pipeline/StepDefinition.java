@@ -3,6 +3,7 @@ package dev.stagecraft.internal.core.pipeline;
 import dev.stagecraft.internal.core.yaml.Location;
 import dev.stagecraft.internal.core.yaml.Node;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,11 @@ public record StepDefinition(
     public Node.@Nullable Scalar query() {
         Node.Entry entry = node instanceof Node.Mapping keys ? keys.entries().get(SQL) : null;
         return entry != null && entry.value() instanceof Node.Scalar text && !text.isNull() ? text : null;
+    }
+
+    /** The id of the query that has become this step; empty if none has. */
+    public Optional<String> queryId() {
+        return Optional.ofNullable(partOf).map(PartOfQuery::query);
     }
 
     /** Whether the file gives the id, so that it stays the same when other steps come and go. */

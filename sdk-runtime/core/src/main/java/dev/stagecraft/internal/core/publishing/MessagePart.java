@@ -22,6 +22,7 @@ import dev.stagecraft.internal.formats.avro.GenericValues;
 import dev.stagecraft.internal.formats.avro.RegisteredSchema;
 import dev.stagecraft.internal.formats.avro.SchemaHeaders;
 import dev.stagecraft.internal.formats.avro.SchemaRegistry;
+import dev.stagecraft.internal.formats.avro.SchemaStore;
 import dev.stagecraft.internal.formats.codecs.ValueEncoders;
 import dev.stagecraft.internal.formats.values.ConversionRules;
 import dev.stagecraft.internal.formats.values.Converters;
@@ -94,10 +95,8 @@ record MessagePart(
 
         Schema schema = ownSchema(resources);
         String own = subjectOf(schema, cluster);
-        List<String> reasons = cluster.registry().incompatibilities(own, schema);
-        return reasons.isEmpty()
-                ? List.of()
-                : List.of("the registry would refuse the schema for \"" + own + "\":\n" + String.join("\n", reasons));
+        return SchemaStore.refusalOf(own, cluster.registry().incompatibilities(own, schema)).stream()
+                .toList();
     }
 
     /** Registers the schema, if there is one to register. */

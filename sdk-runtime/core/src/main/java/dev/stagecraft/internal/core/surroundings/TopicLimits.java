@@ -1,11 +1,7 @@
 package dev.stagecraft.internal.core.surroundings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.stagecraft.api.BadValueException;
-import dev.stagecraft.api.Header;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a topic accepts. Messages are checked before they are sent, because a refusal by the broker comes too late to
@@ -29,10 +25,9 @@ public record TopicLimits(int maxBytes, long maxAheadMillis, long maxBehindMilli
     }
 
     public void check(Message message, long nowMillis) {
-        long size = RECORD_OVERHEAD + lengthOf(message.key()) + lengthOf(message.value());
-        for (Header header : message.headers()) {
-            size += HEADER_OVERHEAD + lengthOf(header.getName().getBytes(UTF_8)) + lengthOf(header.getValue());
-        }
+        long size = RECORD_OVERHEAD
+                + message.size()
+                + (long) HEADER_OVERHEAD * message.headers().size();
         if (size > maxBytes) {
             throw refused(
                     message,
@@ -49,10 +44,6 @@ public record TopicLimits(int maxBytes, long maxAheadMillis, long maxBehindMilli
         if (compacted && message.key() == null) {
             throw refused(message, "it is compacted, and the key is null");
         }
-    }
-
-    private static long lengthOf(byte @Nullable [] bytes) {
-        return bytes == null ? 0 : bytes.length;
     }
 
     private static BadValueException refused(Message message, String reason) {

@@ -35,6 +35,14 @@ public interface SchemaStore {
         }
     }
 
+    /** The message for {@link #incompatibilities}; empty if there are none. */
+    static Optional<String> refusalOf(String subject, List<String> incompatibilities) {
+        return incompatibilities.isEmpty()
+                ? Optional.empty()
+                : Optional.of("the registry would refuse the schema for \"" + subject + "\":\n"
+                        + String.join("\n", incompatibilities));
+    }
+
     /** The schema's id under a subject, where it and its references are added if need be. */
     int register(String subject, String type, RegistrySchema schema);
 
