@@ -155,11 +155,11 @@ class RecoveryIT {
         other.stop();
         topics.send(in, Pipelines.ids(100, 200).toArray(String[]::new));
         run.awaitLine("{\"id\":100}");
-// On a busy machine an earlier flush may have been slow enough for a warning too.
-int earlier = run.err().length();
-run.awaitThat("a flush that hangs", () -> run.err().substring(earlier).contains("to flush"));
-run.kill();
-assertThat(topics.committedOffsets(group, in)).isEqualTo(Map.of(0, 100L));
+        // On a busy machine an earlier flush may have been slow enough for a warning too.
+        int earlier = run.err().length();
+        run.awaitThat("a flush that hangs", () -> run.err().substring(earlier).contains("to flush"));
+        run.kill();
+        assertThat(topics.committedOffsets(group, in)).isEqualTo(Map.of(0, 100L));
         other.restart();
         stagecraft.run("run", Pipelines.FILE, "--drain").expectSuccess();
 

@@ -41,11 +41,14 @@ public final class StageInstance implements AutoCloseable {
     }
 
     public void init() {
-        watched("start", () -> call("could not start", () -> {
-            processor =
-                    step.inDryRun() == DryRunRole.REPLACED ? new StandIn(passesEventsOn(step)) : stage.instantiate();
-            processor.init(context, step.input().definition().with().flatten());
-        }));
+        watched(
+                "start",
+                () -> call("could not start", () -> {
+                    processor = step.inDryRun() == DryRunRole.REPLACED
+                            ? new StandIn(passesEventsOn(step))
+                            : stage.instantiate();
+                    processor.init(context, step.input().definition().with().flatten());
+                }));
     }
 
     void abortRecord() {
@@ -66,10 +69,12 @@ public final class StageInstance implements AutoCloseable {
         EventProcessor started = processor;
         processor = null;
         if (started != null) {
-            watched("close", () -> Closing.all(
-                    Stream.<AutoCloseable>concat(Stream.of(started::close), context.leases())
-                            .map(part -> () -> stage.run(part::close)),
-                    "step \"" + step.id() + "\" could not close"));
+            watched(
+                    "close",
+                    () -> Closing.all(
+                            Stream.<AutoCloseable>concat(Stream.of(started::close), context.leases())
+                                    .map(part -> () -> stage.run(part::close)),
+                            "step \"" + step.id() + "\" could not close"));
         }
     }
 
@@ -86,7 +91,8 @@ public final class StageInstance implements AutoCloseable {
         }
     }
 
-    private void watched(String purpose, Runnable call) { activity.begin(step.id(), purpose);
+    private void watched(String purpose, Runnable call) {
+        activity.begin(step.id(), purpose);
         try {
             call.run();
         } finally {

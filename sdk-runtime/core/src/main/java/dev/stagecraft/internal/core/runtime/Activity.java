@@ -16,15 +16,15 @@ public final class Activity {
         public String step;
 
         private Call(String step, @Nullable RecordPosition position, String purpose) {
-this.step = step;
-this.position = position;
-this.purpose = purpose;
-}
+            this.step = step;
+            this.position = position;
+            this.purpose = purpose;
+        }
 
-/** The record that it is at, or else what it is for. */
-String subject() {
-return position == null ? "to " + purpose : "at " + position;
-}
+        /** The record that it is at, or else what it is for. */
+        String subject() {
+            return position == null ? "to " + purpose : "at " + position;
+        }
     }
 
     private final AtomicReference<@Nullable Call> current = new AtomicReference<>();
@@ -37,18 +37,18 @@ return position == null ? "to " + purpose : "at " + position;
     }
 
     public Call begin(String step, RecordPosition position) {
-return begin(new Call(step, position, "process"));
-}
+        return begin(new Call(step, position, "process"));
+    }
 
-/** @param purpose of a call that is about no record, as a verb */
-public void begin(String step, String purpose) {
-begin(new Call(step, null, purpose));
-}
+    /** @param purpose of a call that is about no record, as a verb */
+    public void begin(String step, String purpose) {
+        begin(new Call(step, null, purpose));
+    }
 
-private Call begin(Call call) {
-current.lazySet(call);
-return call;
-}
+    private Call begin(Call call) {
+        current.lazySet(call);
+        return call;
+    }
 
     public void end() {
         current.lazySet(null);
