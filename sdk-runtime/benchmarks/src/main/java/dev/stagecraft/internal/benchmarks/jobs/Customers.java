@@ -15,7 +15,7 @@ import java.util.List;
 public final class Customers {
     private static final String INPUT = "customers.changes";
     private static final int CUSTOMERS = 10_000;
-    private static final int CHANGES = 600_000;
+    private static final int CHANGES = 1_800_000;
 
     private Customers() {}
 

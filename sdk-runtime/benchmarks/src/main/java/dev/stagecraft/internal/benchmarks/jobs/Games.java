@@ -18,7 +18,7 @@ import org.apache.kafka.common.serialization.Serializer;
 public final class Games {
     private static final int PLAYERS = 10_000;
     private static final int COUNTRIES = 50;
-    private static final int SESSIONS = 400_000;
+    private static final int SESSIONS = 1_200_000;
 
     private Games() {}
 

@@ -27,7 +27,7 @@ public final class Nexmark {
             "bid", "auction:long, bidder:long, price:long, dateTime:long, extra:string");
 
     /**
-     * @param events in each round, so that it takes some seconds
+     * @param events in each round, so that it takes some seconds. With fewer, the JIT compilers are still at work
      * @param key of a result that is a table; empty for a stream
      * @param inFlink null where it differs only in {@code WITHIN FOREVER}
      */
@@ -42,20 +42,20 @@ public final class Nexmark {
     private static final List<Query> QUERIES = List.of(
             new Query(
                     1,
-                    400_000,
+                    1_200_000,
                     "auction BIGINT, bidder BIGINT, price DECIMAL(23,3), `dateTime` BIGINT, extra STRING",
                     "",
                     "SELECT auction, bidder, 0.908 * price AS price, `dateTime`, extra FROM bid",
                     null),
-            new Query(3, 3_000_000, "name STRING, city STRING, state STRING, id BIGINT", "", """
+            new Query(3, 9_000_000, "name STRING, city STRING, state STRING, id BIGINT", "", """
                     SELECT p.name, p.city, p.state, a.id FROM auction a JOIN person p WITHIN FOREVER ON a.seller = p.id
                     WHERE a.category = 10 AND p.state IN ('OR', 'ID', 'CA')""", null),
-            new Query(4, 120_000, "category BIGINT, average BIGINT", "category", """
+            new Query(4, 360_000, "category BIGINT, average BIGINT", "category", """
                     SELECT category, SUM(winning) / COUNT(*) AS average
                     FROM (SELECT MAX(b.price) AS winning, a.category FROM auction a JOIN bid b WITHIN FOREVER ON a.id = b.auction
                           WHERE b.`dateTime` BETWEEN a.`dateTime` AND a.expires GROUP BY a.id, a.category) closed
                     GROUP BY category""", null),
-            new Query(5, 250_000, "auction BIGINT, num BIGINT", "", """
+            new Query(5, 750_000, "auction BIGINT, num BIGINT", "", """
                     WITH counts AS (SELECT window_start, auction, COUNT(*) AS num
                                     FROM bid WINDOW HOPPING (SIZE 10 SECONDS, ADVANCE BY 2 SECONDS) GROUP BY auction)
                     SELECT auction, num
@@ -67,7 +67,7 @@ public final class Nexmark {
                                 FROM TABLE(HOP(TABLE bid, DESCRIPTOR(placed), INTERVAL '2' SECONDS, INTERVAL '10' SECONDS))
                                 GROUP BY window_start, window_end, auction))
                     WHERE place = 1"""),
-            new Query(8, 1_000_000, "id BIGINT, name STRING", "", """
+            new Query(8, 3_000_000, "id BIGINT, name STRING", "", """
                     SELECT p.id, p.name
                     FROM (SELECT id, name, window_start FROM person WINDOW TUMBLING (SIZE 10 SECONDS) GROUP BY id, name) p
                     JOIN (SELECT seller, window_start FROM auction WINDOW TUMBLING (SIZE 10 SECONDS) GROUP BY seller) a
@@ -80,7 +80,7 @@ public final class Nexmark {
                     ON p.id = a.seller AND p.window_start = a.window_start AND p.window_end = a.window_end"""),
             new Query(
                     18,
-                    100_000,
+                    300_000,
                     "auction BIGINT, bidder BIGINT, price BIGINT, `dateTime` BIGINT, extra STRING",
                     "bidder, auction",
                     """
@@ -91,7 +91,7 @@ public final class Nexmark {
                     SELECT auction, bidder, price, `dateTime`, extra
                     FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY bidder, auction ORDER BY placed DESC) AS place FROM bid)
                     WHERE place = 1"""),
-            new Query(20, 150_000, """
+            new Query(20, 450_000, """
                     auction BIGINT, bidder BIGINT, price BIGINT, `dateTime` BIGINT, extra STRING, itemName STRING, description STRING,
                     initialBid BIGINT, reserve BIGINT, opened BIGINT, expires BIGINT, seller BIGINT, category BIGINT, details STRING""", "", """
                     SELECT b.auction, b.bidder, b.price, b.`dateTime`, b.extra, a.itemName, a.description, a.initialBid, a.reserve,

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** The explode of the example trains, with JSON in place of Avro: Flink reads a registry's Avro only with Confluent's jars. */
 public final class Trains {
-    private static final int ENVELOPES = 30_000;
+    private static final int ENVELOPES = 90_000;
     private static final int ELEMENTS = 10;
     private static final String PIPELINE = """
             version: 2
